@@ -1,0 +1,268 @@
+//! The whole game: its places, its things, where play starts and how it is won.
+
+use index_vec::IndexVec;
+
+use super::{
+    AreaId, DatumId, EffectId, Exprs, FlagId, ItemId, LocationId, Lock, LockId, Part, RuleId, SettingId, Sources, Span,
+    SpotId, Step, StepId, StepKind, ValueId, VarId,
+};
+
+#[derive(Clone, Debug)]
+pub struct Graph {
+    pub name: String,
+    pub sources: Sources,
+    pub exprs: Exprs,
+    pub areas: IndexVec<AreaId, Area>,
+    pub spots: IndexVec<SpotId, Spot>,
+    pub steps: IndexVec<StepId, Step>,
+    /// The steps that have no `from`.
+    pub anywhere: Vec<StepId>,
+    pub locations: IndexVec<LocationId, Location>,
+    pub locks: IndexVec<LockId, Lock>,
+    /// What each flag is called.
+    pub flags: IndexVec<FlagId, String>,
+    pub items: IndexVec<ItemId, Item>,
+    pub variables: IndexVec<VarId, Variable>,
+    pub settings: IndexVec<SettingId, Setting>,
+    pub data: IndexVec<DatumId, Datum>,
+    pub start: Start,
+    /// A play wins in any state where this holds. It must cost nothing.
+    pub goal: RuleId,
+    /// The variable that pays a rule's cost. Without one, harm is free.
+    pub health: Option<VarId>,
+    /// Whether a step needs only the upfront part of its price at hand.
+    pub overdraft: bool,
+    pub withholding: Withholding,
+    /// Items that the user has ruled out.
+    pub without: Vec<ItemId>,
+    /// Items that are yet to be placed.
+    pub pool: Vec<(ItemId, u32)>,
+    /// What a reader had to assume, for every answer to repeat ("damage is ignored").
+    pub assumptions: Vec<String>,
+}
+
+/// What it means to do without a copy of an item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Withholding {
+    /// The step that would give it cannot be taken.
+    StepRefused,
+    /// The step is taken and that copy is not gained.
+    GivesNothing,
+}
+
+/// A group of spots. Areas nest: a floor in a dungeon, a room in a region.
+#[derive(Clone, Debug)]
+pub struct Area {
+    pub name: String,
+    pub parent: Option<AreaId>,
+    /// Runs on a move from outside the area to inside it, outer areas first.
+    pub on_entry: EffectId,
+}
+
+#[derive(Clone, Debug)]
+pub struct Spot {
+    /// The full name.
+    pub name: String,
+    /// The innermost area.
+    pub area: Option<AreaId>,
+    /// Runs on a move from another spot, after the hooks of its areas.
+    pub on_entry: EffectId,
+    pub coord: Option<[f32; 2]>,
+    /// The steps that start here. [`Graph::add_step`] keeps this up to date.
+    pub steps: Vec<StepId>,
+    pub span: Option<Span>,
+}
+
+/// Something that can be visited once, by any one of its steps.
+#[derive(Clone, Debug)]
+pub struct Location {
+    /// The full name; with several steps, the name of one of them.
+    pub name: String,
+    pub role: LocationRole,
+    pub item: Option<ItemId>,
+    /// Set once it is visited.
+    pub flag: FlagId,
+    /// [`Graph::add_step`] keeps this up to date.
+    pub steps: Vec<StepId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LocationRole {
+    /// Holds a pickup, or could. Gives nothing when the question is what an inventory reaches.
+    Check,
+    /// Always gives the same thing, and is listed among the locations.
+    Event,
+    /// As an event, but the format does not count it as a location, so no answer lists it.
+    Automatic,
+}
+
+/// Something counted, and never lost.
+///
+/// A pickup that gives other things (a bundle, a progressive item, ammunition behind a launcher) is one item, and
+/// readers write each resource that rules test as a sum over the pickups that give it. What-ifs and formulas are then
+/// about pickups, and the engine needs no second kind of counter.
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub name: String,
+    pub kind: ItemKind,
+    /// Runs each time a copy is gained.
+    pub collect: EffectId,
+    pub span: Option<Span>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ItemKind {
+    Pickup,
+    /// A switch, a wall, a boss: fixed in place.
+    Event,
+    /// An event that a reader made up. No answer names it.
+    Hidden,
+    /// A thing that rules count but that this game hands out only inside other pickups, or not at all. A user can
+    /// still start with it; answers list it only then.
+    Resource,
+}
+
+#[derive(Clone, Debug)]
+pub struct Variable {
+    /// Without the `^`.
+    pub name: String,
+    pub kind: VarKind,
+    pub start: i32,
+    pub span: Option<Span>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum VarKind {
+    Flag,
+    /// With a `max`, each assignment is clamped to between 0 and it. Paying a price is no assignment.
+    Integer {
+        max: Option<ValueId>,
+    },
+    Word(Vec<String>),
+    Spot,
+    Area,
+}
+
+/// A number that is fixed for a run.
+#[derive(Clone, Debug)]
+pub struct Setting {
+    pub name: String,
+    pub value: i32,
+    /// For a trick, its highest level: 1 if it is only on or off.
+    pub trick: Option<i32>,
+}
+
+/// A constant for each spot.
+#[derive(Clone, Debug)]
+pub struct Datum {
+    pub name: String,
+    pub values: IndexVec<SpotId, i32>,
+    /// Its value at no spot.
+    pub default: i32,
+}
+
+impl Datum {
+    pub fn at(&self, spot: i32) -> i32 {
+        SpotId::from_value(spot).and_then(|spot| self.values.get(spot).copied()).unwrap_or(self.default)
+    }
+}
+
+/// Where play begins. Variables carry their own starting values, and no entry hook runs.
+#[derive(Clone, Debug)]
+pub struct Start {
+    pub spot: SpotId,
+    /// Starting items. All are added, and then their `collect` effects run, once a copy, in the order of their ids.
+    pub have: Vec<(ItemId, u32)>,
+    /// Items gained before the question was asked. Their effects are over, and no what-if takes them away.
+    pub held: Vec<(ItemId, u32)>,
+    pub flags: Vec<FlagId>,
+}
+
+impl Graph {
+    /// A game with nothing in it. It needs at least its starting spot before it can be played.
+    pub fn new(name: String, withholding: Withholding) -> Self {
+        Self {
+            name,
+            sources: Sources::default(),
+            exprs: Exprs::default(),
+            areas: IndexVec::new(),
+            spots: IndexVec::new(),
+            steps: IndexVec::new(),
+            anywhere: Vec::new(),
+            locations: IndexVec::new(),
+            locks: IndexVec::new(),
+            flags: IndexVec::new(),
+            items: IndexVec::new(),
+            variables: IndexVec::new(),
+            settings: IndexVec::new(),
+            data: IndexVec::new(),
+            start: Start { spot: SpotId::new(0), have: Vec::new(), held: Vec::new(), flags: Vec::new() },
+            goal: RuleId::FALSE,
+            health: None,
+            overdraft: false,
+            withholding,
+            without: Vec::new(),
+            pool: Vec::new(),
+            assumptions: Vec::new(),
+        }
+    }
+
+    pub fn add_spot(&mut self, name: String, area: Option<AreaId>, span: Option<Span>) -> SpotId {
+        self.spots.push(Spot { name, area, on_entry: EffectId::NOTHING, coord: None, steps: Vec::new(), span })
+    }
+
+    pub fn add_item(&mut self, name: String, kind: ItemKind, span: Option<Span>) -> ItemId {
+        self.items.push(Item { name, kind, collect: EffectId::NOTHING, span })
+    }
+
+    /// A location with a flag of its own and, as yet, no step that visits it.
+    pub fn add_location(&mut self, name: String, role: LocationRole, item: Option<ItemId>) -> LocationId {
+        let flag = self.flags.push(name.clone());
+        self.locations.push(Location { name, role, item, flag, steps: Vec::new() })
+    }
+
+    pub fn add_step(&mut self, step: Step) -> StepId {
+        let id = self.steps.next_idx();
+        match step.from {
+            Some(spot) => self.spots[spot].steps.push(id),
+            None => self.anywhere.push(id),
+        }
+        if let Some(location) = step.location() {
+            self.locations[location].steps.push(id);
+        }
+        self.steps.push(step)
+    }
+
+    /// The item that `step` gives, if it visits a location.
+    pub fn item_of(&self, step: &Step) -> Option<ItemId> {
+        match step.kind {
+            StepKind::Location { location, instead } => instead.or(self.locations[location].item),
+            _ => None,
+        }
+    }
+
+    /// The areas that contain `spot`, innermost first.
+    pub fn areas_of(&self, spot: SpotId) -> impl Iterator<Item = AreaId> + '_ {
+        std::iter::successors(self.spots[spot].area, |&area| self.areas[area].parent)
+    }
+
+    pub fn is_within(&self, spot: SpotId, area: AreaId) -> bool {
+        self.areas_of(spot).any(|outer| outer == area)
+    }
+
+    /// The expressions that decide whether `step` is legal and where it leads.
+    pub fn conditions_of<'a>(&'a self, step: &'a Step) -> impl Iterator<Item = Part> + 'a {
+        let lock_prices = step.lock.into_iter().flat_map(|lock| &self.locks[lock].prices);
+        let amounts = step.prices.iter().chain(lock_prices).flat_map(|price| [Some(price.amount), price.upfront]);
+        amounts.chain([step.to]).flatten().map(Part::Value).chain([Part::Rule(step.req)])
+    }
+
+    /// Every effect that anything in the game can run: steps, entry hooks and items.
+    pub fn effects(&self) -> impl Iterator<Item = EffectId> + '_ {
+        (self.steps.iter().flat_map(|step| [step.before, step.effect, step.after]))
+            .chain(self.areas.iter().map(|area| area.on_entry))
+            .chain(self.spots.iter().map(|spot| spot.on_entry))
+            .chain(self.items.iter().map(|item| item.collect))
+            .filter(|&effect| effect != EffectId::NOTHING)
+    }
+}

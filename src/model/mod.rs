@@ -1,0 +1,20 @@
+//! What a game is, whatever file it came from: spots, steps, items, context variables and rules.
+//!
+//! Nothing here knows a format or touches a file. Readers build a [`Graph`]; every later layer only reads it.
+
+mod expr;
+mod graph;
+mod ids;
+mod source;
+mod step;
+
+pub use expr::{Arith, Compare, Effect, Exprs, Part, Rule, Value};
+pub use graph::{
+    Area, Datum, Graph, Item, ItemKind, Location, LocationRole, Setting, Spot, Start, VarKind, Variable, Withholding,
+};
+pub use ids::{
+    AreaId, DatumId, EffectId, FileId, FlagId, ItemId, LocationId, LockId, NONE, RuleId, SettingId, SpotId, StepId,
+    ValueId, VarId,
+};
+pub use source::{SourceFile, Sources, Span};
+pub use step::{Lock, Price, Seconds, Step, StepKind, Timing};

@@ -1,0 +1,40 @@
+//! Where in the author's files a part of the graph was written.
+
+use std::sync::Arc;
+
+use index_vec::IndexVec;
+
+use super::FileId;
+
+/// A range of bytes in one source file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Span {
+    pub file: FileId,
+    pub start: u32,
+    pub end: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct SourceFile {
+    /// The path as the user would type it.
+    pub path: String,
+    pub text: Arc<str>,
+}
+
+/// Every file that a graph was read from, kept so that any message can quote it.
+#[derive(Clone, Debug, Default)]
+pub struct Sources {
+    pub files: IndexVec<FileId, SourceFile>,
+}
+
+impl Sources {
+    pub fn path(&self, span: Span) -> &str {
+        &self.files[span.file].path
+    }
+
+    /// The line, from 1, on which `span` starts. Scans the file, so call it for messages only.
+    pub fn line(&self, span: Span) -> usize {
+        let before = self.files[span.file].text.bytes().take(span.start as usize);
+        1 + before.filter(|&byte| byte == b'\n').count()
+    }
+}

@@ -1,0 +1,11 @@
+//! Exact play: one state, one step at a time. This is the definition of what a graph means, and what every proof of
+//! "possible" is checked against.
+
+mod eval;
+mod state;
+mod step;
+mod what_if;
+
+pub use state::State;
+pub use step::{Illegal, Play};
+pub use what_if::WhatIf;

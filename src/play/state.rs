@@ -1,0 +1,28 @@
+//! One exact moment of a play.
+
+use fixedbitset::FixedBitSet;
+use index_vec::IndexVec;
+
+use crate::model::{FlagId, ItemId, SpotId, VarId};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct State {
+    pub position: SpotId,
+    pub values: IndexVec<VarId, i32>,
+    pub counts: IndexVec<ItemId, u32>,
+    pub flags: FixedBitSet,
+}
+
+impl State {
+    pub fn flag(&self, flag: FlagId) -> bool {
+        self.flags.contains(flag.index())
+    }
+
+    /// Becomes `other` without allocating.
+    pub fn restore(&mut self, other: &Self) {
+        self.position = other.position;
+        self.values.raw.copy_from_slice(&other.values.raw);
+        self.counts.raw.copy_from_slice(&other.counts.raw);
+        self.flags.as_mut_slice().copy_from_slice(other.flags.as_slice());
+    }
+}

@@ -1,0 +1,25 @@
+//! Readers: one folder for each format, each lowering its files to a [`Graph`].
+
+mod problem;
+mod reading;
+
+use std::path::PathBuf;
+
+pub use problem::{Level, Problem, suggest};
+pub use reading::Reading;
+
+/// What to read besides the graph itself.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct LoadOptions {
+    /// A `.rdvgame` or an OoT Randomizer spoiler log.
+    pub spoiler: Option<PathBuf>,
+    /// A settings file.
+    pub settings: Option<PathBuf>,
+    /// Settings, tricks and rule variants by name. These override the settings file and the spoiler.
+    pub set: Vec<(String, String)>,
+    /// The level of every trick that `set` does not name. A trick that has no levels is on at 1 or more.
+    pub tricks: Option<u32>,
+    /// Where OoT Randomizer's tables are, if not in `tables` beside its `data` folder.
+    pub tables: Option<PathBuf>,
+}

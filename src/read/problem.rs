@@ -1,0 +1,58 @@
+//! Mistakes found in a user's input.
+
+use crate::model::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    /// The input cannot be used.
+    Error,
+    /// The input loads, but probably does not say what its author meant.
+    Warning,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    /// Names the kind of mistake, as in `unknown-spot`. Scripts match on it, so it never changes.
+    pub id: &'static str,
+    pub level: Level,
+    pub message: String,
+    /// The text at fault, if it is in a file.
+    pub span: Option<Span>,
+    /// What to do about it.
+    pub help: Option<String>,
+}
+
+impl Problem {
+    pub fn error(id: &'static str, span: impl Into<Option<Span>>, message: impl Into<String>) -> Self {
+        Self { id, level: Level::Error, message: message.into(), span: span.into(), help: None }
+    }
+
+    pub fn warning(id: &'static str, span: impl Into<Option<Span>>, message: impl Into<String>) -> Self {
+        Self { level: Level::Warning, ..Self::error(id, span, message) }
+    }
+
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    /// Ends the message with "did you mean ...?" if one of `known` is close to `name`.
+    pub fn suggesting<'a>(mut self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        if let Some(nearest) = suggest(name, known) {
+            self.message.push_str(&format!("; did you mean `{nearest}`?"));
+        }
+        self
+    }
+}
+
+/// The name that `name` is most likely a misspelling of. Ties go to the one that sorts first.
+pub fn suggest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let name = name.to_lowercase();
+    let length = name.chars().count();
+    let tolerance = (length / 3).clamp(1, 4);
+    (known.into_iter())
+        .filter(|candidate| candidate.chars().count().abs_diff(length) <= tolerance)
+        .map(|candidate| (strsim::osa_distance(&name, &candidate.to_lowercase()), candidate))
+        .filter(|&(distance, _)| distance <= tolerance)
+        .min()
+        .map(|(_, candidate)| candidate)
+}
