@@ -3,8 +3,8 @@
 use index_vec::IndexVec;
 
 use super::{
-    AreaId, DatumId, EffectId, Exprs, FlagId, ItemId, LocationId, Lock, LockId, Part, RuleId, SettingId, Sources, Span,
-    SpotId, Step, StepId, StepKind, ValueId, VarId,
+    AreaId, DatumId, EffectId, Exprs, FlagId, ItemId, LocationId, Lock, LockId, Part, PlacementLimits, RuleId,
+    SettingId, Sources, Span, SpotId, Step, StepId, StepKind, ValueId, VarId,
 };
 
 #[derive(Clone, Debug)]
@@ -37,6 +37,7 @@ pub struct Graph {
     pub without: Vec<ItemId>,
     /// Items that are yet to be placed.
     pub pool: Vec<(ItemId, u32)>,
+    pub placement: PlacementLimits,
     /// What a reader had to assume, for every answer to repeat ("damage is ignored").
     pub assumptions: Vec<String>,
 }
@@ -203,6 +204,7 @@ impl Graph {
             withholding,
             without: Vec::new(),
             pool: Vec::new(),
+            placement: PlacementLimits::default(),
             assumptions: Vec::new(),
         }
     }

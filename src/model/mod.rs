@@ -5,6 +5,7 @@
 mod expr;
 mod graph;
 mod ids;
+mod placement;
 mod source;
 mod step;
 
@@ -16,5 +17,6 @@ pub use ids::{
     AreaId, DatumId, EffectId, FileId, FlagId, ItemId, LocationId, LockId, NONE, RuleId, SettingId, SpotId, StepId,
     ValueId, VarId,
 };
+pub use placement::PlacementLimits;
 pub use source::{SourceFile, Sources, Span};
 pub use step::{Lock, Price, Seconds, Step, StepKind, Timing};
