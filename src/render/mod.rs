@@ -1,0 +1,5 @@
+//! Turns answers and problems into text.
+
+mod problem;
+
+pub use problem::problems;

@@ -1,0 +1,173 @@
+//! Shows mistakes in the input as a compiler would: file, line, the marked text, and what to do.
+
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Renderer, Snippet};
+use hashbrown::HashMap;
+
+use crate::model::{FileId, Sources, Span};
+use crate::read::{Level, Problem};
+
+/// The most characters quoted on each side of the marked text. A JSON file may be a single line.
+const MARGIN: usize = 60;
+/// The most characters, and lines, of marked text.
+const MARKED: usize = 160;
+const MARKED_LINES: usize = 3;
+/// The most characters of a message, which may quote a name of any length.
+const MESSAGE: usize = 600;
+
+/// `problems` in the order given, styled with ANSI codes. No control character of the input is passed on.
+pub fn problems(sources: &Sources, problems: &[Problem]) -> String {
+    // Lines are already cut to size, so the renderer is told never to cut them again.
+    let renderer = Renderer::styled().term_width(16 * MESSAGE);
+    let mut line_starts: HashMap<FileId, Vec<usize>> = HashMap::new();
+    let mut out = String::new();
+    for problem in problems {
+        let level = match problem.level {
+            Level::Error => annotate_snippets::Level::ERROR,
+            Level::Warning => annotate_snippets::Level::WARNING,
+        };
+        let mut group = Group::with_title(level.primary_title(sentence(&problem.message)).id(problem.id));
+        let mut origins: Option<[String; 2]> = None;
+        if let Some(span) = problem.span {
+            let file = &sources.files[span.file];
+            let starts = line_starts.entry(span.file).or_insert_with(|| starts_of_lines(&file.text));
+            let Excerpt { line, column, text, marked } = Excerpt::new(&file.text, starts, span);
+            let path = sentence(&file.path);
+            let column_in_excerpt = text[..marked.start].chars().count() + 1;
+            origins = Some([column_in_excerpt, column].map(|column| format!("{path}:{line}:{column}")));
+            let mark = AnnotationKind::Primary.span(marked);
+            group = group.element(Snippet::source(text).path(path).line_start(line).annotation(mark));
+        }
+        if let Some(help) = &problem.help {
+            let lines: Vec<String> = help.lines().take(2 * MARKED_LINES).map(sentence).collect();
+            group = group.element(annotate_snippets::Level::HELP.message(lines.join("\n")));
+        }
+        let rendered = renderer.render(&[group]);
+        out.push_str(&match origins {
+            // The renderer counts columns from the start of what it is given.
+            Some([in_excerpt, in_file]) => rendered.replacen(&in_excerpt, &in_file, 1),
+            None => rendered,
+        });
+        out.push_str("\n\n");
+    }
+    out
+}
+
+/// The part of a file that is quoted.
+struct Excerpt {
+    line: usize,
+    column: usize,
+    text: String,
+    marked: Range<usize>,
+}
+
+impl Excerpt {
+    fn new(source: &str, line_starts: &[usize], span: Span) -> Self {
+        let boundary = |offset: u32| {
+            (0..=source.len().min(offset as usize)).rev().find(|&at| source.is_char_boundary(at)).unwrap_or(0)
+        };
+        let start = boundary(span.start);
+        let line = line_starts.partition_point(|&line_start| line_start <= start);
+        let last = line_starts.get(line - 1 + MARKED_LINES).map_or(source.len(), |next| next - 1);
+        let marked = head(&source[start..boundary(span.end).clamp(start, last)], MARKED).trim_end();
+        let before = &source[line_starts[line - 1]..start];
+        let after = source[start + marked.len()..].lines().next().unwrap_or("");
+
+        let (near_before, near_after) = (tail(before, MARGIN), head(after, MARGIN));
+        let mut text = String::from(if near_before.len() < before.len() { "..." } else { "" });
+        text.extend(near_before.chars().map(printable));
+        let marked_from = text.len();
+        let lines: Vec<String> = marked.lines().map(|line| line.chars().map(printable).collect()).collect();
+        text.push_str(&lines.join("\n"));
+        let marked = marked_from..text.len();
+        text.extend(near_after.chars().map(printable));
+        text.push_str(if near_after.len() < after.len() { "..." } else { "" });
+        Self { line, column: before.chars().count() + 1, text, marked }
+    }
+}
+
+fn starts_of_lines(text: &str) -> Vec<usize> {
+    std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect()
+}
+
+/// One printable line. A long one loses its middle, since the end is where a suggestion stands.
+fn sentence(text: &str) -> String {
+    let whole = head(text, MESSAGE).len() == text.len();
+    let parts = if whole { [text, "", ""] } else { [head(text, MESSAGE / 3), "...", tail(text, MESSAGE / 3)] };
+    parts.into_iter().flat_map(str::chars).map(printable).collect()
+}
+
+/// A stand-in for any character that could drive a terminal or reorder the line.
+fn printable(character: char) -> char {
+    match character {
+        '\t' => ' ',
+        '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
+        _ if character.is_control() => char::REPLACEMENT_CHARACTER,
+        _ => character,
+    }
+}
+
+fn head(text: &str, characters: usize) -> &str {
+    text.char_indices().nth(characters).map_or(text, |(at, _)| &text[..at])
+}
+
+fn tail(text: &str, characters: usize) -> &str {
+    text.char_indices().nth_back(characters - 1).map_or(text, |(at, _)| &text[at..])
+}
+
+#[cfg(test)]
+pub(crate) mod tests {
+    use super::*;
+    use crate::read::Reading;
+
+    /// What a user sees when the output is not a terminal.
+    pub(crate) fn plain(reading: &Reading) -> String {
+        let styled = problems(&reading.sources, &reading.problems);
+        let mut pieces = styled.split("\x1b[");
+        let first = pieces.next().unwrap_or("").to_owned();
+        pieces.fold(first, |text, piece| text + piece.split_once('m').expect("only styles are escapes").1)
+    }
+
+    fn marking(text: &str, marked: Range<usize>, message: &str) -> Reading {
+        let mut reading = Reading::default();
+        let file = reading.add("game.yaml".to_owned(), text);
+        let span = Span { file, start: marked.start as u32, end: marked.end as u32 };
+        reading.report(Problem::error("unknown-spot", span, message).help(message));
+        reading
+    }
+
+    #[test]
+    fn shows_file_line_marked_text_and_help() {
+        let mut reading = marking("name: Café\r\nstart: Valt # é\r\n", 20..24, "no spot `Valt`");
+        reading.report(Problem::warning("unused-option", None, "a warning about no file"));
+        insta::with_settings!({snapshot_path => "../../snapshots", prepend_module_to_snapshot => false}, {
+            insta::assert_snapshot!("problem_layout", plain(&reading));
+        });
+    }
+
+    #[test]
+    fn control_characters_do_not_reach_the_terminal() {
+        let text = "a\x1b]0;x\x07 \u{9b}2J\u{202e}\rb\0";
+        let shown = plain(&marking(text, 3..9, text));
+        assert!(!shown.chars().any(|c| (c.is_control() && c != '\n') || c == '\u{202e}'), "{shown:?}");
+    }
+
+    #[test]
+    fn long_lines_are_cut_and_keep_their_column() {
+        let text = "é".repeat(500_000);
+        let shown = plain(&marking(&text, 200_000..900_000, &text));
+        assert!(shown.contains("game.yaml:1:100001"), "{shown}");
+        assert!(shown.chars().count() < 2_000);
+    }
+
+    #[test]
+    fn any_span_can_be_shown() {
+        let text = "é: 1\r\n\n\t- 鍵\n\n\n\nz\n";
+        for start in 0..text.len() + 2 {
+            for end in 0..text.len() + 2 {
+                assert!(plain(&marking(text, start..end, "wrong")).contains("game.yaml:"));
+            }
+        }
+    }
+}
