@@ -2,6 +2,7 @@
 
 mod problem;
 mod reading;
+mod yaml;
 
 use std::path::PathBuf;
 
