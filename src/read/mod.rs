@@ -1,7 +1,9 @@
 //! Readers: one folder for each format, each lowering its files to a [`Graph`].
 
+mod collect_loops;
 mod problem;
 mod reading;
+mod rule;
 mod yaml;
 
 use std::path::PathBuf;

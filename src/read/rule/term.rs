@@ -1,0 +1,126 @@
+//! What a piece of a rule turns out to be, and the limits on its size.
+
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
+
+use super::{At, Lowering, Type};
+use crate::model::{AreaId, EffectId, ItemId, LocationId, Part, RuleId, Seconds, ValueId};
+
+/// The most parts that a rule may have with its helpers written out. Play evaluates it as a tree.
+pub const MAX_PARTS: usize = 100_000;
+/// How deep a rule may nest with its helpers written out. Later layers recurse over it.
+pub const MAX_DEPTH: usize = 250;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Term {
+    Condition(RuleId),
+    Value(ValueId, Type),
+    Effect(EffectId),
+    Real(Real),
+    Item(ItemId),
+    Area(AreaId),
+    Location(LocationId),
+    /// Quoted text, which its use makes a word, an item or a place.
+    Text(Rc<str>),
+    /// `$default`, which takes its type from its use.
+    Default,
+}
+
+/// What the surroundings need. It settles the type of quoted text and of a missing `ELSE`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Want {
+    Anything,
+    Condition,
+    Effect,
+    Value(Type),
+}
+
+/// A number that may have a fraction.
+#[derive(Clone, Debug)]
+pub struct Real {
+    pub seconds: Seconds,
+    /// The nodes of `seconds`.
+    pub parts: usize,
+}
+
+// `Seconds` holds floats, and has no equality of its own. Its debug form shows each of them exactly.
+impl PartialEq for Real {
+    fn eq(&self, other: &Self) -> bool {
+        format!("{self:?}") == format!("{other:?}")
+    }
+}
+
+impl Eq for Real {}
+
+impl Hash for Real {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        format!("{self:?}").hash(state);
+    }
+}
+
+/// The size of an expression as a tree.
+#[derive(Clone, Copy, Debug)]
+pub struct Extent {
+    parts: usize,
+    depth: usize,
+}
+
+impl Term {
+    /// What to ask of another term that is compared with this one, or is another branch of the same choice.
+    pub fn want(&self) -> Want {
+        match self {
+            Self::Condition(_) => Want::Condition,
+            Self::Effect(_) => Want::Effect,
+            &Self::Value(_, kind) => Want::Value(kind),
+            _ => Want::Anything,
+        }
+    }
+}
+
+impl Lowering<'_> {
+    pub(super) fn check_extent(&mut self, term: &Term, at: At) -> Option<()> {
+        let extent = match *term {
+            Term::Condition(rule) => self.extent(Part::Rule(rule)),
+            Term::Value(value, _) => self.extent(Part::Value(value)),
+            Term::Effect(effect) => self.extent(Part::Effect(effect)),
+            _ => return Some(()),
+        };
+        if extent.depth > MAX_DEPTH {
+            return self.too_deep(at);
+        }
+        if extent.parts > MAX_PARTS {
+            let message = format!("with its helpers written out, this is over the limit of {MAX_PARTS} parts");
+            return self.fail(self.error("limit", at, message));
+        }
+        Some(())
+    }
+
+    pub(super) fn too_deep<T>(&mut self, at: At) -> Option<T> {
+        let message = format!("with its helpers written out, this nests deeper than the limit of {MAX_DEPTH}");
+        self.fail(self.error("limit", at, message))
+    }
+
+    fn extent(&mut self, root: Part) -> Extent {
+        let extents = &mut self.rules.extents;
+        let mut pending = vec![root];
+        while let Some(&part) = pending.last() {
+            let waiting = pending.len();
+            if !extents.contains_key(&part) {
+                let mut extent = Extent { parts: 1, depth: 1 };
+                self.graph.exprs.operands(part, |operand| match extents.get(&operand) {
+                    Some(inner) => {
+                        extent.parts = extent.parts.saturating_add(inner.parts);
+                        extent.depth = extent.depth.max(inner.depth + 1);
+                    }
+                    None => pending.push(operand),
+                });
+                if pending.len() > waiting {
+                    continue;
+                }
+                extents.insert(part, extent);
+            }
+            pending.pop();
+        }
+        extents[&root]
+    }
+}
