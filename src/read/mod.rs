@@ -1,6 +1,7 @@
 //! Readers: one folder for each format, each lowering its files to a [`Graph`].
 
 mod collect_loops;
+mod ootr;
 mod problem;
 mod reading;
 mod rule;

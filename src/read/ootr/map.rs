@@ -1,0 +1,125 @@
+//! Regions as spots: their areas, and where each exit leads once entrances are shuffled.
+
+use std::collections::VecDeque;
+
+use hashbrown::HashMap;
+use index_vec::IndexVec;
+
+use super::entrances::{self, ARROW};
+use super::files::{Name, Region};
+use super::seed::Seed;
+use super::tables::Tables;
+use crate::model::{Area, AreaId, EffectId, Graph, Span, SpotId};
+use crate::read::{Problem, Reading};
+
+pub struct Map<'a> {
+    pub regions: IndexVec<SpotId, &'a Region<'a>>,
+    by_name: HashMap<&'a str, SpotId>,
+    /// Where each exit of each region leads; `None` after a mistake.
+    pub targets: IndexVec<SpotId, Vec<Option<SpotId>>>,
+    pub savewarps: IndexVec<SpotId, Option<SpotId>>,
+}
+
+impl<'a> Map<'a> {
+    pub fn declare(
+        graph: &mut Graph,
+        regions: &'a [Region<'a>],
+        tables: &Tables,
+        seed: &Seed,
+        reading: &mut Reading,
+    ) -> Self {
+        let mut map = Self {
+            regions: IndexVec::new(),
+            by_name: HashMap::new(),
+            targets: IndexVec::new(),
+            savewarps: IndexVec::new(),
+        };
+        for region in regions {
+            let Name { text, span } = &region.name;
+            let spot = graph.add_spot(text.to_string(), None, Some(*span));
+            if let Some(first) = map.by_name.insert(text, spot) {
+                let (first, sources) = (map.regions[first].name.span, &reading.sources);
+                let message =
+                    format!("region `{text}` is already defined at {}:{}", sources.path(first), sources.line(first));
+                reading.report(Problem::error("duplicate-name", *span, message));
+            }
+            map.regions.push(region);
+        }
+        let moved = entrances::moved(&map, tables, seed, reading);
+        for region in regions {
+            let targets = region.exits.iter().map(|exit| {
+                let written = map.require(&exit.name.text, exit.name.span, reading);
+                moved.get(&(&*region.name.text, &*exit.name.text)).copied().or(written)
+            });
+            let targets = targets.collect();
+            map.targets.push(targets);
+            let savewarp = region.savewarp.as_ref().and_then(|Name { text, span }| {
+                let Some((_, target)) = text.split_once(ARROW) else {
+                    reading.report(Problem::error("syntax", *span, "a savewarp is written `FROM -> TO`"));
+                    return None;
+                };
+                map.require(target, *span, reading)
+            });
+            map.savewarps.push(savewarp);
+        }
+        map.assign_areas(graph);
+        map
+    }
+
+    pub fn find(&self, name: &str) -> Option<SpotId> {
+        self.by_name.get(name).copied()
+    }
+
+    pub fn unknown(&self, name: &str, span: impl Into<Option<Span>>) -> Problem {
+        Problem::error("unknown-spot", span, format!("there is no region `{name}`"))
+            .suggesting(name, self.by_name.keys().copied())
+    }
+
+    fn require(&self, name: &str, span: Span, reading: &mut Reading) -> Option<SpotId> {
+        self.find(name).ok_or_else(|| reading.report(self.unknown(name, span))).ok()
+    }
+
+    pub fn dungeon(&self, spot: SpotId) -> Option<&'a str> {
+        self.regions[spot].dungeon.as_ref().map(|dungeon| &*dungeon.text)
+    }
+
+    /// A region lies in its dungeon or its hint area. A house, grotto or boss room has neither, and lies in the nearest
+    /// area that leads to it.
+    fn assign_areas(&self, graph: &mut Graph) {
+        let mut by_name: HashMap<String, AreaId> = HashMap::new();
+        for (spot, region) in self.regions.iter_enumerated() {
+            let name = self
+                .dungeon(spot)
+                .map(str::to_owned)
+                .or_else(|| region.hint_area.as_ref().map(|area| title(&area.text)));
+            graph.spots[spot].area = name.map(|name| {
+                let area = |name: &String| Area { name: name.clone(), parent: None, on_entry: EffectId::NOTHING };
+                *by_name.entry(name).or_insert_with_key(|name| graph.areas.push(area(name)))
+            });
+        }
+        // Spawns and warp songs lead everywhere from the root, so it takes only what no real place leads to.
+        let root = self.find("Root");
+        let placed = self.regions.indices().filter(|&spot| graph.spots[spot].area.is_some() && Some(spot) != root);
+        for mut queue in [placed.collect::<VecDeque<SpotId>>(), root.into_iter().collect()] {
+            while let Some(spot) = queue.pop_front() {
+                let Some(area) = graph.spots[spot].area else { continue };
+                for &target in self.targets[spot].iter().flatten() {
+                    if graph.spots[target].area.is_none() {
+                        graph.spots[target].area = Some(area);
+                        queue.push_back(target);
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// `TEMPLE_OF_TIME` as `Temple of Time`.
+fn title(constant: &str) -> String {
+    let words = constant.split('_').map(|word| {
+        let capitals = usize::from(word != "OF");
+        let letters = word.chars().enumerate();
+        letters.map(|(index, letter)| if index < capitals { letter } else { letter.to_ascii_lowercase() }).collect()
+    });
+    words.collect::<Vec<String>>().join(" ")
+}

@@ -1,0 +1,422 @@
+//! Lowers parsed rules to the model: expands helpers, folds settings, and turns `here` and `at` into hidden events.
+//!
+//! Every operand is lowered even when the settings have already decided the whole, so that a mistake shows under any
+//! settings. A part with a mistake in it is reported and becomes false.
+
+mod builtins;
+mod compare;
+
+use std::borrow::Cow;
+
+use hashbrown::{HashMap, HashSet};
+use index_vec::IndexVec;
+use serde_json::Value as Json;
+
+use super::files::{Entry, Helper, Helpers};
+use super::items::Items;
+use super::map::Map;
+use super::modes::Modes;
+use super::seed::Seed;
+use super::settings::is_truthy;
+use super::syntax::{Expr, Form, Word, WordKind, is_name_character};
+use crate::model::{
+    Compare, Graph, ItemId, ItemKind, LocationRole, Part, Rule, RuleId, Setting, SettingId, Span, SpotId, Step,
+    StepKind, Value,
+};
+use crate::read::{Problem, Reading};
+
+/// Limits on one rule with its helpers written out. OoT Randomizer's own stay under a twentieth of the size.
+const MAX_DEPTH: u32 = 128;
+const MAX_SIZE: u32 = 50_000;
+/// The limit on the parts lowered for a whole world, which only helpers that cannot be memoised can run up.
+const MAX_WORK: u32 = 2_000_000;
+
+/// What `at_day` and `at_night` mean in the rule at hand.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Clock {
+    /// It is that time now, or Sun's Song can make it so.
+    Ordinary,
+    /// As `Ordinary`, but night needs Sun's Song, as a setting asks of Gold Skulltulas.
+    NightBySong,
+    /// It is that time now, and still will be beyond the exit.
+    Carried,
+}
+
+bitflags::bitflags! {
+    /// What a rule took from its place. A helper that takes nothing means the same everywhere.
+    #[derive(Clone, Copy)]
+    struct Reads: u8 {
+        const REGION = 1;
+        const DAY = 2;
+        const NIGHT = 4;
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Scope<'s, 'a> {
+    region: SpotId,
+    clock: Clock,
+    /// Whether a time counts if the region can have it, and not only if it is that time now.
+    any_visit: bool,
+    parameters: &'s [String],
+    arguments: &'s [Word<'a>],
+}
+
+/// A helper's name and arguments.
+type Use<'a> = (&'a str, Vec<(WordKind, Cow<'a, str>)>);
+
+pub struct Rules<'a> {
+    pub graph: &'a mut Graph,
+    pub reading: &'a mut Reading,
+    pub seed: &'a Seed,
+    pub map: &'a Map<'a>,
+    pub items: &'a Items<'a>,
+    pub modes: Modes,
+    helpers: &'a Helpers<'a>,
+    tricks: HashMap<&'a str, SettingId>,
+    /// The settings that rules have read, each with the words it was compared with.
+    settings_read: HashMap<String, Vec<String>>,
+    expanded: HashMap<Use<'a>, RuleId>,
+    expanding: Vec<&'a str>,
+    hidden: HashMap<(SpotId, RuleId), ItemId>,
+    hidden_in: HashMap<SpotId, u32>,
+    reads: Reads,
+    /// The size and the depth of each rule as a tree.
+    measures: IndexVec<RuleId, (u32, u32)>,
+    depth: u32,
+    work: u32,
+    mistakes: u32,
+    reported: HashSet<Span>,
+}
+
+impl<'a> Rules<'a> {
+    pub fn new(
+        graph: &'a mut Graph,
+        reading: &'a mut Reading,
+        seed: &'a Seed,
+        map: &'a Map<'a>,
+        items: &'a Items<'a>,
+        helpers: &'a Helpers<'a>,
+    ) -> Self {
+        let modes = Modes::declare(graph, map, &seed.settings);
+        let tricks = seed.settings.tricks.iter().map(|(name, on)| {
+            (name.as_str(), graph.settings.push(Setting { name: name.clone(), value: i32::from(*on), trick: Some(1) }))
+        });
+        Self {
+            tricks: tricks.collect(),
+            graph,
+            reading,
+            seed,
+            map,
+            items,
+            modes,
+            helpers,
+            settings_read: HashMap::new(),
+            expanded: HashMap::new(),
+            expanding: Vec::new(),
+            hidden: HashMap::new(),
+            hidden_in: HashMap::new(),
+            reads: Reads::empty(),
+            measures: IndexVec::new(),
+            depth: 0,
+            work: 0,
+            mistakes: 0,
+            reported: HashSet::new(),
+        }
+    }
+
+    /// The rule of an exit, location or event of `region`.
+    pub fn entry(&mut self, entry: &Entry<'a>, region: SpotId, clock: Clock) -> RuleId {
+        match &entry.rule {
+            _ if self.seed.settings.word("logic_rules") == "none" => RuleId::TRUE,
+            Some(rule) => self.whole(rule, Scope { region, clock, any_visit: false, parameters: &[], arguments: &[] }),
+            None => RuleId::FALSE,
+        }
+    }
+
+    /// What the bare `name` would mean in a rule of `region` written at `span`.
+    pub fn named(&mut self, name: &'a str, region: SpotId, span: Span) -> RuleId {
+        let rule = Expr { form: Form::Word(Word { kind: WordKind::Name, text: name.into(), span }), span };
+        self.whole(&rule, Scope { region, clock: Clock::Ordinary, any_visit: false, parameters: &[], arguments: &[] })
+    }
+
+    /// The rule that `copies` of an item are held, which is false if the tables have no such item.
+    pub fn holds(&mut self, item: &str, copies: u32) -> RuleId {
+        match self.items.find(item) {
+            Some(item) => self.items.at_least(&mut self.graph.exprs, item, copies),
+            None => RuleId::from_bool(copies == 0),
+        }
+    }
+
+    /// Lists the folded flags and numbers among the graph's settings, and doubts chosen words that look misspelt.
+    pub fn finish(self) {
+        let mut read: Vec<(String, Vec<String>)> = self.settings_read.into_iter().collect();
+        read.sort();
+        for (name, words) in read {
+            match self.seed.settings.get(&name) {
+                Some(Json::String(word)) if self.seed.settings.is_chosen(&name) && !words.contains(word) => {
+                    if let Some(nearest) = crate::read::suggest(word, words.iter().map(String::as_str)) {
+                        let message = format!("no rule compares `{name}` with `{word}`; did you mean `{nearest}`?");
+                        self.reading.report(Problem::warning("bad-setting", None, message));
+                    }
+                }
+                Some(value) => {
+                    let number = value.as_bool().map(i32::from).or_else(|| value.as_i64()?.try_into().ok());
+                    self.graph.settings.extend(number.map(|value| Setting { name, value, trick: None }));
+                }
+                None => {}
+            }
+        }
+    }
+
+    fn whole(&mut self, rule: &Expr<'a>, scope: Scope<'_, 'a>) -> RuleId {
+        let outer = std::mem::replace(&mut self.reads, Reads::empty());
+        let mut lowered = self.lower(rule, scope);
+        // The randomizer asks separately whether a region can have day and whether it can have night, so a rule that
+        // names both may be met on two visits.
+        if self.reads.contains(Reads::DAY | Reads::NIGHT) && scope.clock != Clock::Carried {
+            lowered = self.lower(rule, Scope { any_visit: true, ..scope });
+        }
+        self.reads = outer;
+        let (size, depth) = self.measure(lowered);
+        if size > MAX_SIZE || depth > MAX_DEPTH { self.too_large(rule.span) } else { lowered }
+    }
+
+    fn lower(&mut self, expr: &Expr<'a>, scope: Scope<'_, 'a>) -> RuleId {
+        self.work = self.work.saturating_add(1);
+        if self.work > MAX_WORK {
+            return RuleId::FALSE;
+        }
+        if self.work == MAX_WORK || self.depth == MAX_DEPTH {
+            return self.too_large(expr.span);
+        }
+        self.depth += 1;
+        let rule = match &expr.form {
+            Form::Word(word) => self.word(&scope.substitute(word), scope),
+            Form::All(operands) | Form::Any(operands) => {
+                let operands: Vec<RuleId> = operands.iter().map(|operand| self.lower(operand, scope)).collect();
+                if matches!(expr.form, Form::All(_)) {
+                    self.graph.exprs.all(operands)
+                } else {
+                    self.graph.exprs.any(operands)
+                }
+            }
+            Form::Not(operand) => self.negation(operand, expr.span, scope),
+            Form::Compare(operator, sides) => self.compare(*operator, sides, expr.span, scope),
+            Form::Tuple(members) => self.count(members, expr.span, scope),
+            Form::Call(name, arguments) => self.call(&scope.substitute(name), arguments, scope),
+            Form::Subscript(table, key) => self.subscript(table, key, scope),
+        };
+        self.depth -= 1;
+        rule
+    }
+
+    fn word(&mut self, word: &Word<'a>, scope: Scope<'_, 'a>) -> RuleId {
+        let name: &str = &word.text;
+        match word.kind {
+            WordKind::Number => return RuleId::from_bool(name.parse() != Ok(0.0)),
+            WordKind::Quoted => return self.item(word, 1),
+            WordKind::Name if matches!(name, "True" | "False") => return RuleId::from_bool(name == "True"),
+            WordKind::Name if self.helpers.contains_key(name) => return self.call(word, &[], scope),
+            WordKind::Name => {}
+        }
+        if let Some(item) = self.items.find(name) {
+            self.items.at_least(&mut self.graph.exprs, item, 1)
+        } else if let Some(trick) = self.trick(name) {
+            trick
+        } else if let Some(value) = self.setting(name) {
+            RuleId::from_bool(is_truthy(value))
+        } else {
+            self.call(word, &[], scope)
+        }
+    }
+
+    fn item(&mut self, word: &Word<'a>, copies: u32) -> RuleId {
+        match self.items.find(&word.text) {
+            Some(item) => self.items.at_least(&mut self.graph.exprs, item, copies),
+            None => self.mistake(word.span, |rules| {
+                let problem =
+                    Problem::error("unknown-item", word.span, format!("there is no item or event `{}`", word.text));
+                match word.kind {
+                    WordKind::Quoted => {
+                        problem.suggesting(&word.text, rules.graph.items.iter().map(|item| item.name.as_str()))
+                    }
+                    _ => problem.suggesting(&word.text, rules.items.keys()),
+                }
+            }),
+        }
+    }
+
+    fn trick(&mut self, name: &str) -> Option<RuleId> {
+        let level = self.graph.exprs.value(Value::Setting(*self.tricks.get(name)?));
+        Some(self.graph.exprs.compare(level, Compare::Ge, 1))
+    }
+
+    fn setting(&mut self, name: &str) -> Option<&'a Json> {
+        let value = self.seed.value(name)?;
+        self.settings_read.entry_ref(name).or_default();
+        Some(value)
+    }
+
+    fn count(&mut self, members: &[Expr<'a>], span: Span, scope: Scope<'_, 'a>) -> RuleId {
+        let [Expr { form: Form::Word(item), .. }, copies] = members else {
+            return self.error("syntax", span, "a count is written `(Item, 2)`".to_owned());
+        };
+        let copies = self.amount(copies, scope);
+        self.item(&scope.substitute(item), copies)
+    }
+
+    fn negation(&mut self, operand: &Expr<'a>, span: Span, scope: Scope<'_, 'a>) -> RuleId {
+        let outer = std::mem::replace(&mut self.reads, Reads::empty());
+        let operand = self.lower(operand, scope);
+        let reads_time = self.reads.intersects(Reads::DAY | Reads::NIGHT) && self.modes.tracks_time();
+        self.reads |= outer;
+        let exprs = &mut self.graph.exprs;
+        let counts = |part: &Part| match *part {
+            Part::Rule(rule) => matches!(exprs[rule], Rule::Has(..)),
+            Part::Value(value) => matches!(exprs[value], Value::Count(_)),
+            Part::Effect(_) => false,
+        };
+        if reads_time || exprs.parts([Part::Rule(operand)]).iter().any(counts) {
+            let message =
+                "`not` applies only to settings, tricks and age: the randomizer assumes that progress never hurts";
+            return self.error("negated-item", span, message.to_owned());
+        }
+        exprs.rule(Rule::Not(operand))
+    }
+
+    fn call(&mut self, name: &Word<'a>, arguments: &[Expr<'a>], scope: Scope<'_, 'a>) -> RuleId {
+        match self.helpers.get_key_value(&*name.text) {
+            Some((key, helper)) if !builtins::outranks_helpers(key) => {
+                if arguments.len() != helper.parameters.len() {
+                    return self.wrong_count(name, helper.parameters.len(), arguments.len());
+                }
+                let arguments: Option<Vec<Word>> =
+                    arguments.iter().map(|argument| self.argument(argument, scope)).collect();
+                arguments.map_or(RuleId::FALSE, |arguments| self.expand(key, helper, name.span, &arguments, scope))
+            }
+            _ => self.builtin(name, arguments, scope),
+        }
+    }
+
+    fn expand(
+        &mut self,
+        name: &'a str,
+        helper: &'a Helper<'a>,
+        span: Span,
+        arguments: &[Word<'a>],
+        scope: Scope<'_, 'a>,
+    ) -> RuleId {
+        let usage: Use = (name, arguments.iter().map(|word| (word.kind, word.text.clone())).collect());
+        if let Some(&rule) = self.expanded.get(&usage) {
+            return rule;
+        }
+        if let Some(first) = self.expanding.iter().position(|&open| open == name) {
+            let message = format!("helper `{name}` uses itself: {} -> {name}", self.expanding[first..].join(" -> "));
+            let help = "to mean the item of the same name, write it in quotes";
+            let problem = Problem::error("recursive-helper", span, message);
+            return self
+                .mistake(span, |rules| if rules.items.find(name).is_some() { problem.help(help) } else { problem });
+        }
+        let Some(body) = &helper.body else { return RuleId::FALSE };
+        let (outer, mistakes) = (std::mem::replace(&mut self.reads, Reads::empty()), self.mistakes);
+        self.expanding.push(name);
+        let rule = self.lower(body, Scope { parameters: &helper.parameters, arguments, ..scope });
+        self.expanding.pop();
+        // A mistake may lie in an argument, and must then be reported at each use.
+        if self.reads.is_empty() && (self.mistakes == mistakes || arguments.is_empty()) {
+            self.expanded.insert(usage, rule);
+        }
+        self.reads |= outer;
+        rule
+    }
+
+    /// Whether `rule` has ever been met in `region`, at either age.
+    fn once_met(&mut self, region: SpotId, rule: RuleId, span: Span) -> RuleId {
+        if rule == RuleId::FALSE {
+            return rule;
+        }
+        let graph = &mut *self.graph;
+        let event = *self.hidden.entry((region, rule)).or_insert_with(|| {
+            let number = self.hidden_in.entry(region).and_modify(|number| *number += 1).or_insert(1);
+            let name = format!("{} > Subrule {number}", graph.spots[region].name);
+            let event = graph.add_item(name.clone(), ItemKind::Hidden, Some(span));
+            let location = graph.add_location(name.clone(), LocationRole::Automatic, Some(event));
+            let step = Step::new(StepKind::Location { location, instead: None }, name, Some(region));
+            graph.add_step(Step { req: rule, span: Some(span), ..step });
+            event
+        });
+        graph.exprs.rule(Rule::Has(event, 1))
+    }
+
+    fn argument(&mut self, argument: &Expr<'a>, scope: Scope<'_, 'a>) -> Option<Word<'a>> {
+        let Form::Word(word) = &argument.form else {
+            self.error("wrong-type", argument.span, "expected a name, a quoted name or a number here".to_owned());
+            return None;
+        };
+        Some(scope.substitute(word))
+    }
+
+    fn measure(&mut self, rule: RuleId) -> (u32, u32) {
+        while self.measures.len() <= rule.index() {
+            let (mut size, mut depth) = (1_u32, 1);
+            self.graph.exprs.operands(Part::Rule(self.measures.next_idx()), |operand| {
+                if let Part::Rule(operand) = operand {
+                    size = size.saturating_add(self.measures[operand].0);
+                    depth = depth.max(self.measures[operand].1 + 1);
+                }
+            });
+            self.measures.push((size, depth));
+        }
+        self.measures[rule]
+    }
+
+    fn too_large(&mut self, span: Span) -> RuleId {
+        let message = format!(
+            "with its helpers written out, this rule is over the limit of {MAX_SIZE} parts or {MAX_DEPTH} levels"
+        );
+        self.error("limit", span, message)
+    }
+
+    fn wrong_count(&mut self, name: &Word<'a>, wanted: usize, given: usize) -> RuleId {
+        let plural = if wanted == 1 { "" } else { "s" };
+        self.error(
+            "wrong-arguments",
+            name.span,
+            format!("`{}` takes {wanted} argument{plural}, not {given}", name.text),
+        )
+    }
+
+    fn error(&mut self, id: &'static str, span: Span, message: String) -> RuleId {
+        self.mistake(span, |_| Problem::error(id, span, message))
+    }
+
+    /// Reports a problem once, however often the helper that it lies in is used.
+    fn mistake(&mut self, span: Span, problem: impl FnOnce(&Self) -> Problem) -> RuleId {
+        self.mistakes += 1;
+        if self.reported.insert(span) {
+            let problem = problem(self);
+            self.reading.report(problem);
+        }
+        RuleId::FALSE
+    }
+}
+
+impl<'a> Scope<'_, 'a> {
+    /// Helpers are macros: a parameter stands for its argument as written, even as a word inside quotes.
+    fn substitute(&self, word: &Word<'a>) -> Word<'a> {
+        let argument =
+            |name: &str| self.parameters.iter().zip(self.arguments).find(|(parameter, _)| *parameter == name);
+        match word.kind {
+            WordKind::Name => argument(&word.text).map_or(word, |(_, argument)| argument).clone(),
+            WordKind::Quoted if !self.parameters.is_empty() => {
+                let pieces = word.text.split_inclusive(|character| !is_name_character(character)).flat_map(|piece| {
+                    let (name, rest) = piece.split_at(piece.trim_end_matches(|last| !is_name_character(last)).len());
+                    [argument(name).map_or(name, |(_, argument)| &argument.text), rest]
+                });
+                Word { text: pieces.collect::<String>().into(), ..*word }
+            }
+            _ => word.clone(),
+        }
+    }
+}

@@ -1,0 +1,299 @@
+//! The value of every setting and trick: the table's, then the log's, then the user's.
+
+use std::path::Path;
+
+use hashbrown::{HashMap, HashSet};
+use serde_json::Value as Json;
+
+use super::json::Document;
+use super::spoiler::Spoiler;
+use super::tables::{STALE, Tables};
+use crate::model::Span;
+use crate::read::{LoadOptions, Problem, Reading, suggest};
+
+/// The settings that ask for some number of things, and what the names of their amounts start with.
+pub const GATES: [(&str, &str); 3] =
+    [("bridge", "bridge_"), ("shuffle_ganon_bosskey", "ganon_bosskey_"), ("lacs_condition", "lacs_")];
+
+/// The settings whose `random` decides logic, so that only a log can tell what it came to.
+const DRAWN: [&str; 6] = [
+    "starting_age",
+    "bridge",
+    "starting_tod",
+    "dungeon_shortcuts_choice",
+    "key_rings_choice",
+    "silver_rupee_pouches_choice",
+];
+
+const SHORTCUT_DUNGEONS: [&str; 8] = [
+    "Deku Tree",
+    "Dodongos Cavern",
+    "Jabu Jabus Belly",
+    "Forest Temple",
+    "Fire Temple",
+    "Water Temple",
+    "Shadow Temple",
+    "Spirit Temple",
+];
+
+pub struct Settings {
+    values: HashMap<String, Json>,
+    /// Every trick in the table's order, and whether it is in logic.
+    pub tricks: Vec<(String, bool)>,
+    /// The settings that the user gave, in order.
+    pub chosen: Vec<String>,
+}
+
+/// A value that the user gave.
+struct Choice {
+    name: String,
+    value: Json,
+    span: Option<Span>,
+}
+
+impl Settings {
+    pub fn read(tables: &Tables, spoiler: Option<&Spoiler>, options: &LoadOptions, reading: &mut Reading) -> Self {
+        let base = tables
+            .settings
+            .iter()
+            .map(|(name, row)| (name, if spoiler.is_some() { &row.if_absent } else { &row.default }));
+        let logged = spoiler.map_or(&[][..], |spoiler| &spoiler.settings);
+        let values = base.chain(logged.iter().map(|(name, value)| (name, value)));
+        let values = values.map(|(name, value)| (name.clone(), value.clone())).collect();
+        let mut settings = Self { values, tricks: Vec::new(), chosen: Vec::new() };
+
+        let from_file = options.settings.as_ref().map(|path| file_choices(path, tables, reading)).unwrap_or_default();
+        let typed = options.set.iter().map(|(name, value)| Choice {
+            name: name.clone(),
+            value: value.as_str().into(),
+            span: None,
+        });
+        let mut named_tricks: HashMap<&str, bool> = HashMap::new();
+        for choice in from_file.into_iter().chain(typed) {
+            if let Err(problem) = settings.choose(&choice, tables, &mut named_tricks) {
+                reading.report(problem);
+            }
+        }
+        settings.choose_tricks(tables, spoiler, reading);
+        for (name, on) in &mut settings.tricks {
+            *on = named_tricks.get(name.as_str()).copied().or(options.tricks.map(|level| level > 0)).unwrap_or(*on);
+        }
+        // A log leaves out the amounts of a gate that it does not use, and zero would open a gate that the user changed.
+        for (name, row) in &tables.settings {
+            let of_changed_gate =
+                GATES.iter().any(|(gate, prefix)| name.starts_with(prefix) && settings.is_chosen(gate));
+            if of_changed_gate && !settings.is_chosen(name) && logged.iter().all(|(logged, _)| logged != name) {
+                settings.values.insert(name.clone(), row.default.clone());
+            }
+        }
+        for name in DRAWN.into_iter().filter(|name| settings.word(name) == "random") {
+            if spoiler.is_none() || settings.is_chosen(name) {
+                let problem =
+                    Problem::error("bad-setting", None, format!("`{name}` is `random`, which is no one game"));
+                reading.report(problem.help(format!("choose with `--set {name}=VALUE`, or give a spoiler log")));
+            }
+        }
+        settings.correct();
+        settings
+    }
+
+    fn choose<'t>(
+        &mut self,
+        choice: &Choice,
+        tables: &'t Tables,
+        tricks: &mut HashMap<&'t str, bool>,
+    ) -> Result<(), Problem> {
+        let Choice { name, value, span } = choice;
+        let misfit = |expected| Problem::error("bad-setting", *span, format!("`{name}` takes {expected}, not {value}"));
+        if let Some(trick) = tables.tricks.iter().find(|trick| trick.eq_ignore_ascii_case(name)) {
+            tricks.insert(trick, coerce(value, &Json::Bool(false)).map_err(misfit)? == true);
+        } else if let Some((name, row)) = tables.settings.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
+            self.values.insert(name.clone(), coerce(value, &row.default).map_err(misfit)?);
+            self.chosen.push(name.clone());
+        } else {
+            let problem = Problem::error("unknown-setting", *span, format!("there is no setting or trick `{name}`"));
+            return Err(problem.suggesting(name, known_names(tables)));
+        }
+        Ok(())
+    }
+
+    fn choose_tricks(&mut self, tables: &Tables, spoiler: Option<&Spoiler>, reading: &mut Reading) {
+        let known: HashSet<&str> = tables.tricks.iter().map(String::as_str).collect();
+        for name in self.list("allowed_tricks").filter(|name| !known.contains(name)) {
+            let message = format!("`allowed_tricks` names `{name}`, which is not a trick");
+            let problem = match spoiler.filter(|_| !self.is_chosen("allowed_tricks")) {
+                Some(spoiler) => {
+                    Problem::warning("unknown-setting", spoiler.document.find(&[name]), message).help(STALE)
+                }
+                None => Problem::error("unknown-setting", None, message),
+            };
+            reading.report(problem.suggesting(name, known.iter().copied()));
+        }
+        let allowed: HashSet<&str> = self.list("allowed_tricks").collect();
+        let tricks = tables.tricks.iter().map(|name| (name.clone(), allowed.contains(name.as_str()))).collect();
+        drop(allowed);
+        self.tricks = tricks;
+    }
+
+    /// Makes the changes that the randomizer makes to its settings and does not log.
+    fn correct(&mut self) {
+        let leaves_forest =
+            ["shuffle_hideout_entrances", "shuffle_overworld_entrances", "warp_songs", "spawn_positions"];
+        if self.word("open_forest") == "closed"
+            && (self.word("shuffle_interior_entrances") == "all" || leaves_forest.iter().any(|name| self.is_on(name)))
+        {
+            self.values.insert("open_forest".into(), "closed_deku".into());
+        }
+        if self.is_on("triforce_hunt") {
+            self.values.insert("shuffle_ganon_bosskey".into(), "triforce".into());
+        }
+        if self.word("dungeon_shortcuts_choice") == "all" {
+            self.values.insert("dungeon_shortcuts".into(), SHORTCUT_DUNGEONS[..].into());
+        }
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Json> {
+        self.values.get(name)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.values.keys().map(String::as_str)
+    }
+
+    pub fn is_chosen(&self, name: &str) -> bool {
+        self.chosen.iter().any(|chosen| chosen == name)
+    }
+
+    /// Whether a setting is true, not empty, or a word other than `off`.
+    pub fn is_on(&self, name: &str) -> bool {
+        self.get(name).is_some_and(|value| is_truthy(value) && value != "off")
+    }
+
+    pub fn word(&self, name: &str) -> &str {
+        self.get(name).and_then(Json::as_str).unwrap_or("")
+    }
+
+    pub fn number(&self, name: &str) -> i64 {
+        self.get(name).and_then(Json::as_i64).unwrap_or(0)
+    }
+
+    pub fn list(&self, name: &str) -> impl Iterator<Item = &str> + use<'_> {
+        self.get(name).and_then(Json::as_array).into_iter().flatten().filter_map(Json::as_str)
+    }
+
+    pub fn lists(&self, name: &str, member: &str) -> bool {
+        self.list(name).any(|listed| listed == member)
+    }
+
+    /// Whether `member` is in a list that its `_choice` setting can turn into everything.
+    pub fn selects(&self, name: &str, member: &str) -> bool {
+        self.word(&format!("{name}_choice")) == "all" || self.lists(name, member)
+    }
+
+    pub fn starting_items(&self) -> impl Iterator<Item = (&String, &Json)> {
+        self.get("starting_items").and_then(Json::as_object).into_iter().flatten()
+    }
+
+    pub fn keysanity(&self) -> bool {
+        !matches!(self.word("shuffle_smallkeys"), "vanilla" | "dungeon")
+    }
+
+    pub fn has_key_ring(&self, dungeon: &str) -> bool {
+        self.word("shuffle_smallkeys") != "vanilla" && self.selects("key_rings", dungeon)
+    }
+
+    pub fn ring_gives_boss_key(&self, dungeon: &str) -> bool {
+        self.is_on("keyring_give_bk") && dungeon.ends_with(" Temple") && self.has_key_ring(dungeon)
+    }
+
+    pub fn skips_child_zelda(&self) -> bool {
+        self.starting_items().any(|(item, _)| item == "Zeldas Letter")
+            && !self.lists("shuffle_child_trade", "Zeldas Letter")
+    }
+
+    pub fn tracks_time(&self) -> bool {
+        ["shuffle_interior_entrances", "shuffle_overworld_entrances", "spawn_positions"]
+            .iter()
+            .any(|name| self.is_on(name))
+    }
+
+    pub fn shuffles_entrances(&self) -> bool {
+        let others = [
+            "shuffle_dungeon_entrances",
+            "shuffle_bosses",
+            "shuffle_grotto_entrances",
+            "shuffle_gerudo_valley_river_exit",
+            "owl_drops",
+            "warp_songs",
+        ];
+        self.tracks_time() || others.iter().any(|name| self.is_on(name))
+    }
+}
+
+/// Python's idea of truth.
+pub fn is_truthy(value: &Json) -> bool {
+    match value {
+        Json::Null => false,
+        Json::Bool(holds) => *holds,
+        Json::Number(number) => number.as_f64() != Some(0.0),
+        Json::String(text) => !text.is_empty(),
+        Json::Array(members) => !members.is_empty(),
+        Json::Object(members) => !members.is_empty(),
+    }
+}
+
+fn known_names(tables: &Tables) -> impl Iterator<Item = &str> {
+    tables.settings.iter().map(|(name, _)| name).chain(&tables.tricks).map(String::as_str)
+}
+
+/// Reads the randomizer's own `settings.sav`, a preset, the `settings` of a plando file, or the same in YAML.
+fn file_choices(path: &Path, tables: &Tables, reading: &mut Reading) -> Vec<Choice> {
+    let Some(document) = Document::open(path, reading) else { return Vec::new() };
+    let mut values: serde_json::Map<String, Json> = match serde_saphyr::from_str(&document.text) {
+        Ok(values) => values,
+        Err(error) => {
+            let message = format!("`{}` is not a map of settings to values: {error}", path.display());
+            reading.report(Problem::error("syntax", None, message));
+            return Vec::new();
+        }
+    };
+    if let Some(Json::Object(inner)) = values.remove("settings") {
+        values = inner;
+    }
+    // These files also hold cosmetics and paths, which the tables leave out, so only a near miss is worth a word.
+    values.retain(|name, _| {
+        let known = known_names(tables).any(|known| known.eq_ignore_ascii_case(name));
+        if let Some(nearest) = (!known).then(|| suggest(name, known_names(tables))).flatten() {
+            let message = format!("`{name}` is ignored; did you mean `{nearest}`?");
+            reading.report(Problem::warning("unknown-setting", document.find(&[name]), message));
+        }
+        known
+    });
+    values.into_iter().map(|(name, value)| Choice { span: Some(document.find(&[&name])), name, value }).collect()
+}
+
+/// `value`, which may be text as typed on a command line, as the type of `model`; or else what that type is.
+fn coerce(value: &Json, model: &Json) -> Result<Json, &'static str> {
+    let text = value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_owned());
+    let members = || text.split(',').map(str::trim).filter(|member| !member.is_empty());
+    match model {
+        Json::Bool(_) => match text.to_lowercase().as_str() {
+            "true" | "on" | "yes" | "1" => Ok(true.into()),
+            "false" | "off" | "no" | "0" => Ok(false.into()),
+            _ => Err("true or false"),
+        },
+        Json::Number(_) => text.parse::<u16>().map(Json::from).map_err(|_| "a whole number"),
+        Json::Array(_) if text.starts_with('[') => serde_json::from_str(&text).map_err(|_| "a list"),
+        Json::Array(_) => Ok(members().collect()),
+        Json::Object(_) if text.starts_with('{') => serde_json::from_str(&text).map_err(|_| "an object"),
+        Json::Object(_) => members()
+            .map(|member| {
+                let (name, count) = member.split_once('=').unwrap_or((member, "1"));
+                Ok((name.trim(), count.trim().parse::<u16>().map_err(|_| "a list such as `Bow,Bomb Bag=2`")?))
+            })
+            .collect(),
+        // YAML reads a bare `off` as false.
+        _ if value == false => Ok("off".into()),
+        _ => Ok(text.to_lowercase().into()),
+    }
+}

@@ -1,0 +1,108 @@
+//! The facts that OoT Randomizer keeps in Python, as `spotflood tables` writes them.
+
+use std::path::{Path, PathBuf};
+
+use hashbrown::HashMap;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::json::{Document, Entries};
+use crate::read::{Problem, Reading};
+
+const FILES: [&str; 5] = ["locations.json", "items.json", "entrances.json", "tricks.json", "settings.json"];
+
+/// What to do when a name that should be in a table is not.
+pub const STALE: &str = "the logic files, the tables and the spoiler log must come from one version of OoT Randomizer; \
+                         `spotflood tables CHECKOUT` writes the tables again";
+
+pub struct Tables {
+    pub locations: HashMap<String, LocationRow>,
+    pub items: Vec<(String, ItemRow)>,
+    pub entrances: Vec<EntranceRow>,
+    pub tricks: Vec<String>,
+    pub settings: Vec<(String, SettingRow)>,
+}
+
+#[derive(Deserialize)]
+pub struct LocationRow {
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub vanilla_item: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub struct ItemRow {
+    #[serde(rename = "type")]
+    pub kind: String,
+    /// Whether the randomizer's search picks it up at all.
+    pub advancement: bool,
+    pub group: Option<String>,
+    #[serde(default)]
+    pub also_gives: Entries<String, u16>,
+}
+
+/// A doorway that can be shuffled. Exits are named `FROM -> TO`.
+#[derive(Deserialize)]
+pub struct EntranceRow {
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub forward: String,
+    pub reverse: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub struct SettingRow {
+    pub default: serde_json::Value,
+    /// Its value when a spoiler log leaves it out.
+    pub if_absent: serde_json::Value,
+}
+
+impl Tables {
+    pub fn read(data: &Path, chosen: Option<&Path>, reading: &mut Reading) -> Option<Self> {
+        let checkout = parent(data);
+        let folder = chosen.map_or_else(|| checkout.join("tables"), Path::to_path_buf);
+        let missing: Vec<&str> = FILES.into_iter().filter(|file| !folder.join(file).is_file()).collect();
+        if !missing.is_empty() {
+            let what = if missing.len() == FILES.len() {
+                "no tables".to_owned()
+            } else {
+                format!("no {}", missing.join(", "))
+            };
+            let message =
+                format!("`{}` has {what}; OoT Randomizer's logic cannot be read without them", folder.display());
+            let checkout = if checkout.join("ItemList.py").is_file() { checkout } else { "CHECKOUT".into() };
+            reading.report(Problem::error("missing-tables", None, message).help(format!(
+                "write them with `spotflood tables {} --out {}`, or name their folder with `--tables`",
+                checkout.display(),
+                folder.display()
+            )));
+            return None;
+        }
+        let [locations, items, entrances, tricks, settings] = FILES.map(|file| folder.join(file));
+        let locations: Option<Entries<_, _>> = table(&locations, reading);
+        let items: Option<Entries<_, _>> = table(&items, reading);
+        let (entrances, tricks) = (table(&entrances, reading), table(&tricks, reading));
+        let settings: Option<Entries<_, _>> = table(&settings, reading);
+        Some(Self {
+            locations: locations?.0.into_iter().collect(),
+            items: items?.0,
+            entrances: entrances?,
+            tricks: tricks?,
+            settings: settings?.0,
+        })
+    }
+}
+
+fn table<T: DeserializeOwned>(path: &Path, reading: &mut Reading) -> Option<T> {
+    let document = Document::open(path, reading)?;
+    document.parse(&document.text, "a table as `spotflood tables` writes it", reading)
+}
+
+/// The folder above `folder`, even when that is spelled `.` or `data`.
+fn parent(folder: &Path) -> PathBuf {
+    match folder.file_name().and(folder.parent()) {
+        Some(parent) if parent.as_os_str().is_empty() => ".".into(),
+        Some(parent) => parent.into(),
+        None => folder.join(".."),
+    }
+}
