@@ -3,6 +3,7 @@
 mod collect_loops;
 mod ootr;
 mod problem;
+mod randovania;
 mod reading;
 mod rule;
 mod yaml;

@@ -1,0 +1,89 @@
+//! Reads a Randovania logic database, and a `.rdvgame` made from it. `notes/randovania.md` describes the lowering.
+
+mod collect;
+mod damage;
+mod database;
+mod docks;
+mod energy;
+mod games;
+mod inventory;
+mod json;
+mod nodes;
+mod pickups;
+mod resources;
+mod rules;
+mod seed;
+mod settings;
+mod start;
+mod world;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use self::database::{Header, Region};
+use self::pickups::Pickups;
+use self::resources::Catalogue;
+use self::seed::Seed;
+use super::{LoadOptions, Problem, Reading};
+use crate::model::Graph;
+
+/// The advice for a seed that does not fit its databases.
+const SAME_VERSION: &str =
+    "use the databases of the Randovania version that made the seed (`randovania_version` in it)";
+
+/// Reads the `logic_database` folder `folder`. `None` after an error.
+pub fn read(folder: &Path, options: &LoadOptions, reading: &mut Reading) -> Option<Graph> {
+    let _phase = tracing::debug_span!("read_randovania").entered();
+    let text = open(&folder.join("header.json"), reading)?;
+    let upgrade = "run `randovania database refresh-game-description` in a current Randovania, which upgrades it";
+    let schema = json::check_schema(&text, "logic database", database::SCHEMA, upgrade, reading);
+    let header: Header = reported(schema.and_then(|()| json::parse(&text, reading)), reading)?;
+    let catalogue = Catalogue::new(&header.resource_database);
+
+    let seed_text = match &options.spoiler {
+        Some(path) => Some(open(path, reading)?),
+        None => None,
+    };
+    let randomized = match &seed_text {
+        Some(text) => Some(read_seed(text, folder, &header, &catalogue, reading)?),
+        None => None,
+    };
+
+    let texts: Vec<Arc<str>> = header.regions.iter().filter_map(|name| open(&folder.join(&**name), reading)).collect();
+    let parsed: Vec<Result<Region, Problem>> = texts.par_iter().map(|text| json::parse(text, reading)).collect();
+    let regions: Vec<Region> = parsed.into_iter().filter_map(|region| reported(region, reading)).collect();
+    if regions.len() < header.regions.len() {
+        return None;
+    }
+
+    let randomized = randomized.as_ref().map(|(seed, pickups)| (seed, pickups));
+    let graph = world::lower(&header, &regions, &catalogue, randomized, options, reading);
+    reported(graph, reading).filter(|_| !reading.has_errors())
+}
+
+fn read_seed<'a>(
+    text: &'a str,
+    folder: &Path,
+    header: &Header,
+    catalogue: &Catalogue,
+    reading: &mut Reading,
+) -> Option<(Seed<'a>, Pickups)> {
+    let seed = reported(Seed::parse(text, &header.game, reading), reading)?;
+    let Some(database) = open(&pickups::path_beside(folder), reading) else {
+        let help = "a seed needs its game's `pickup_database` folder beside `logic_database`";
+        reading.problems.last_mut()?.help.get_or_insert_with(|| help.to_owned());
+        return None;
+    };
+    let pickups = reported(Pickups::read(&database, &seed, catalogue, reading), reading)?;
+    Some((seed, pickups))
+}
+
+fn open(path: &Path, reading: &mut Reading) -> Option<Arc<str>> {
+    reading.open(path).map(|file| reading.text(file))
+}
+
+fn reported<T>(result: Result<T, Problem>, reading: &mut Reading) -> Option<T> {
+    result.map_err(|problem| reading.report(problem)).ok()
+}

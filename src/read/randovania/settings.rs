@@ -1,0 +1,207 @@
+//! Tricks, misc resources and versions: first from the seed, then from a settings file, then from the command line.
+
+use hashbrown::HashMap;
+
+use super::database::{Header, ResourceKind};
+use super::resources::Catalogue;
+use super::seed::Seed;
+use super::{games, json};
+use crate::model::{Graph, Setting, SettingId, Span};
+use crate::read::{LoadOptions, Problem, Reading, yaml};
+
+const LEVELS: [&str; 6] = ["disabled", "beginner", "intermediate", "advanced", "expert", "ludicrous"];
+const TOP_LEVEL: i32 = 5;
+const KINDS: [ResourceKind; 3] = [ResourceKind::Tricks, ResourceKind::Misc, ResourceKind::Versions];
+/// What can be set besides the header's resources.
+const OWN_NAMES: [&str; 3] = ["max_energy", "damage_strictness", "layers"];
+
+pub struct Settings {
+    /// By kind and place in the header.
+    ids: HashMap<(ResourceKind, usize), SettingId>,
+    pub max_energy: Option<i32>,
+    pub damage_strictness: f64,
+    pub layers: Vec<String>,
+}
+
+/// A name and value from the user, and where in a settings file they are.
+struct Choice {
+    name: String,
+    value: String,
+    span: Option<Span>,
+}
+
+impl Settings {
+    /// Adds the header's settings to `graph`, each at its final value.
+    pub fn read(
+        header: &Header,
+        catalogue: &Catalogue,
+        seed: Option<&Seed>,
+        options: &LoadOptions,
+        graph: &mut Graph,
+        reading: &mut Reading,
+    ) -> Result<Self, Problem> {
+        let layers = vec!["default".to_owned()];
+        let mut settings = Self { ids: HashMap::new(), max_energy: None, damage_strictness: 1.0, layers };
+        for (kind, suffix) in KINDS.into_iter().zip(["trick", "misc", "version"]) {
+            for (place, name) in catalogue.table(kind).keys().enumerate() {
+                let taken = graph.settings.iter().any(|setting| setting.name == name);
+                let name = if taken { format!("{name} ({suffix})") } else { name.to_owned() };
+                let trick = (kind == ResourceKind::Tricks).then_some(TOP_LEVEL);
+                settings.ids.insert((kind, place), graph.settings.push(Setting { name, value: 0, trick }));
+            }
+        }
+        if let Some(seed) = seed {
+            settings.follow_seed(seed, catalogue, graph, reading)?;
+        }
+        if let Some(level) = options.tricks {
+            set_all_tricks(graph, trick_level("every trick", &level.to_string(), None)?);
+        }
+        let typed = options.set.iter().cloned().map(|(name, value)| Choice { name, value, span: None });
+        for choice in file_choices(options, reading).into_iter().chain(typed) {
+            if let Err(problem) = settings.choose(&choice, header, catalogue, graph) {
+                reading.report(problem);
+            }
+        }
+        Ok(settings)
+    }
+
+    pub fn id(&self, kind: ResourceKind, place: usize) -> SettingId {
+        self.ids[&(kind, place)]
+    }
+
+    fn follow_seed(
+        &mut self,
+        seed: &Seed,
+        catalogue: &Catalogue,
+        graph: &mut Graph,
+        reading: &Reading,
+    ) -> Result<(), Problem> {
+        for (name, level) in seed.preset.trick_level.specific_levels.iter() {
+            let level = trick_level(&format!("`{name}`"), level, json::span(level, reading))?;
+            // Presets keep the levels of tricks that the logic has since dropped.
+            if let Ok(place) = catalogue.find(ResourceKind::Tricks, name, reading) {
+                graph.settings[self.id(ResourceKind::Tricks, place)].value = level;
+            }
+        }
+        if seed.preset.trick_level.minimal_logic {
+            set_all_tricks(graph, TOP_LEVEL);
+        }
+        let misc = games::chosen(seed.game.misc, seed, reading)?;
+        for (place, name) in catalogue.resources.misc.keys().enumerate() {
+            graph.settings[self.id(ResourceKind::Misc, place)].value = misc.contains(&name).into();
+        }
+        for (place, (_, version)) in catalogue.resources.versions.iter().enumerate() {
+            let played = *version.long_name == *seed.game.version;
+            graph.settings[self.id(ResourceKind::Versions, place)].value = played.into();
+        }
+        self.damage_strictness = seed.preset.damage_strictness;
+        self.layers.extend(games::chosen(seed.game.layers, seed, reading)?.into_iter().map(str::to_owned));
+        Ok(())
+    }
+
+    fn choose(
+        &mut self,
+        choice: &Choice,
+        header: &Header,
+        catalogue: &Catalogue,
+        graph: &mut Graph,
+    ) -> Result<(), Problem> {
+        let (name, value, span) = (choice.name.trim(), choice.value.trim(), choice.span);
+        let bad = |wanted: &str| Problem::error("bad-setting", span, format!("`{name}` takes {wanted}, not `{value}`"));
+        match &*name.to_lowercase() {
+            "max_energy" => {
+                let energy = value.parse().ok().filter(|&energy: &i32| energy > 0);
+                self.max_energy = Some(energy.ok_or_else(|| bad("a whole number above 0"))?);
+            }
+            "damage_strictness" => {
+                let factor = value.parse().ok().filter(|factor: &f64| factor.is_finite() && *factor >= 0.0);
+                self.damage_strictness = factor.ok_or_else(|| bad("a factor such as 1.5"))?;
+            }
+            "layers" => {
+                let known: Vec<&str> = header.layers.iter().map(|layer| &**layer).collect();
+                for layer in value.split(',').map(str::trim) {
+                    let found = known.iter().find(|known| known.eq_ignore_ascii_case(layer));
+                    self.layers.push(found.ok_or_else(|| bad(&format!("some of {}", known.join(", "))))?.to_string());
+                }
+            }
+            _ => {
+                let id = self.named(name, span, catalogue, graph)?;
+                graph.settings[id].value = match (graph.settings[id].trick, &*value.to_lowercase()) {
+                    (Some(_), _) => trick_level(&format!("`{name}`"), value, span)?,
+                    (None, "0" | "false" | "no" | "off" | "disabled") => 0,
+                    (None, "1" | "true" | "yes" | "on" | "enabled") => 1,
+                    (None, _) => return Err(bad("0 or 1")),
+                };
+            }
+        }
+        Ok(())
+    }
+
+    /// The setting that a user means: by short name, by long name, in any case, or by a part that only it has.
+    fn named(
+        &self,
+        name: &str,
+        span: Option<Span>,
+        catalogue: &Catalogue,
+        graph: &Graph,
+    ) -> Result<SettingId, Problem> {
+        let mut names: Vec<(SettingId, [&str; 2])> = Vec::new();
+        for kind in KINDS {
+            for (place, (_, resource)) in catalogue.table(kind).iter().enumerate() {
+                let id = self.id(kind, place);
+                names.push((id, [&graph.settings[id].name, &resource.long_name]));
+            }
+        }
+        let lower = name.to_lowercase();
+        let tests: [&dyn Fn([&str; 2]) -> bool; 3] =
+            [&|[short, _]| short == name, &|both| both.iter().any(|known| known.to_lowercase() == lower), &|both| {
+                !lower.is_empty() && both.iter().any(|known| known.to_lowercase().contains(&lower))
+            }];
+        for test in tests {
+            let matches: Vec<_> = names.iter().filter(|(_, both)| test(*both)).collect();
+            match matches[..] {
+                [] => {}
+                [&(id, _)] => return Ok(id),
+                _ => {
+                    let options: Vec<String> = matches.iter().map(|(_, [short, _])| format!("`{short}`")).collect();
+                    let message = format!("`{name}` could be any of {}", options.join(", "));
+                    return Err(Problem::error("ambiguous-name", span, message));
+                }
+            }
+        }
+        let short: Vec<&str> = names.iter().map(|(_, [short, _])| *short).chain(OWN_NAMES).collect();
+        Err(Problem::error("unknown-setting", span, format!("there is no trick or setting `{name}`"))
+            .suggesting(name, names.iter().flat_map(|(_, both)| *both).chain(OWN_NAMES))
+            .help(format!("this game has {}", short.join(", "))))
+    }
+}
+
+fn set_all_tricks(graph: &mut Graph, level: i32) {
+    graph.settings.iter_mut().filter(|setting| setting.trick.is_some()).for_each(|trick| trick.value = level);
+}
+
+fn trick_level(what: &str, value: &str, span: Option<Span>) -> Result<i32, Problem> {
+    let word = LEVELS.iter().position(|level| level.eq_ignore_ascii_case(value)).map(|level| level as i32);
+    word.or_else(|| value.parse().ok().filter(|level| (0..=TOP_LEVEL).contains(level))).ok_or_else(|| {
+        let message = format!("{what} takes a level from 0 to {TOP_LEVEL}, not `{value}`");
+        Problem::error("bad-setting", span, message).help(format!("the levels are also called {}", LEVELS.join(", ")))
+    })
+}
+
+/// A settings file is one YAML or JSON mapping of what `--set` takes.
+fn file_choices(options: &LoadOptions, reading: &mut Reading) -> Vec<Choice> {
+    let file = options.settings.as_ref().and_then(|path| reading.open(path));
+    let Some(document) = file.and_then(|file| yaml::document(file, reading)) else { return Vec::new() };
+    let entries = document.map("a settings file", reading);
+    if let Some(entry) = entries.entry("configuration") {
+        let problem = Problem::error("wrong-format", entry.key.span, "a Randovania preset is not a settings file");
+        reading.report(problem.help("generate a game from it and pass that with `--spoiler`"));
+        return Vec::new();
+    }
+    let choice = |entry: &yaml::Entry| {
+        let values = entry.value.one_or_many().iter().map(|value| value.text("a setting", reading));
+        let value = values.collect::<Option<Vec<&str>>>()?.join(",");
+        Some(Choice { name: entry.name().to_owned(), value, span: Some(entry.key.span) })
+    };
+    entries.iter().filter_map(choice).collect()
+}
