@@ -18,6 +18,8 @@ mod start;
 mod steps;
 mod syntax;
 mod tables;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 

@@ -180,6 +180,7 @@ impl Seed {
     }
 
     fn derive(&mut self) {
+        let trade_item = self.adult_trade_item();
         let settings = &self.settings;
         let interiors = settings.is_on("shuffle_interior_entrances");
         let keeps_trade_items =
@@ -195,19 +196,26 @@ impl Seed {
             ("ensure_tod_access", settings.tracks_time().into()),
             ("disable_trade_revert", keeps_trade_items.into()),
             ("skip_child_zelda", settings.skips_child_zelda().into()),
-            ("selected_adult_trade_item", self.adult_trade_item().into()),
+            ("selected_adult_trade_item", trade_item.into()),
         ];
     }
 
     /// The item that the adult trade starts with. No log records it, so it is taken to be the first one in the game.
-    fn adult_trade_item(&self) -> Option<&str> {
+    fn adult_trade_item(&mut self) -> Option<&'static str> {
         if self.settings.is_on("adult_trade_shuffle") || !self.settings.is_on("adult_trade_start") {
             return None;
         }
         let Some(spoiler) = &self.spoiler else { return Some(ADULT_TRADE_ITEMS[0]) };
         let placed = spoiler.locations.iter().map(|(_, placed)| placed.item());
         let starting = self.settings.starting_items().map(|(item, _)| item.as_str());
-        placed.chain(starting).find(|item| ADULT_TRADE_ITEMS.contains(item))
+        let mut found =
+            placed.chain(starting).filter_map(|item| ADULT_TRADE_ITEMS.into_iter().find(|&trade| trade == item));
+        let first = found.next()?;
+        if found.any(|other| other != first) {
+            self.assumptions
+                .push(format!("the adult trade starts with the {first}; the log holds several and does not say which"));
+        }
+        Some(first)
     }
 }
 

@@ -74,7 +74,7 @@ impl Settings {
                 reading.report(problem);
             }
         }
-        settings.choose_tricks(tables, spoiler, reading);
+        settings.tricks = settings.allowed_tricks(tables, spoiler, reading);
         for (name, on) in &mut settings.tricks {
             *on = named_tricks.get(name.as_str()).copied().or(options.tricks.map(|level| level > 0)).unwrap_or(*on);
         }
@@ -117,7 +117,7 @@ impl Settings {
         Ok(())
     }
 
-    fn choose_tricks(&mut self, tables: &Tables, spoiler: Option<&Spoiler>, reading: &mut Reading) {
+    fn allowed_tricks(&self, tables: &Tables, spoiler: Option<&Spoiler>, reading: &mut Reading) -> Vec<(String, bool)> {
         let known: HashSet<&str> = tables.tricks.iter().map(String::as_str).collect();
         for name in self.list("allowed_tricks").filter(|name| !known.contains(name)) {
             let message = format!("`allowed_tricks` names `{name}`, which is not a trick");
@@ -130,9 +130,7 @@ impl Settings {
             reading.report(problem.suggesting(name, known.iter().copied()));
         }
         let allowed: HashSet<&str> = self.list("allowed_tricks").collect();
-        let tricks = tables.tricks.iter().map(|name| (name.clone(), allowed.contains(name.as_str()))).collect();
-        drop(allowed);
-        self.tricks = tricks;
+        tables.tricks.iter().map(|name| (name.clone(), allowed.contains(name.as_str()))).collect()
     }
 
     /// Makes the changes that the randomizer makes to its settings and does not log.
