@@ -15,6 +15,8 @@ mod rules;
 mod seed;
 mod settings;
 mod start;
+#[cfg(test)]
+mod tests;
 mod world;
 
 use std::path::Path;
