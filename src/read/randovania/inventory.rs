@@ -4,11 +4,11 @@
 //! state. The rest are variables, which `collect.rs` keeps up to date.
 
 use hashbrown::{HashMap, HashSet};
-use index_vec::{IndexVec, index_vec};
+use index_vec::IndexVec;
 
-use super::json;
 use super::pickups::{Launcher, Pickup, PickupId, Pickups};
 use super::resources::{Catalogue, ResourceId};
+use super::{json, order};
 use crate::model::{
     Arith, Compare, Exprs, Graph, ItemId, ItemKind, Rule, RuleId, Value, ValueId, VarId, VarKind, Variable,
 };
@@ -72,12 +72,13 @@ impl Inventory {
         }
         let events = catalogue.resources.events.keys();
         let events = events.map(|name| add(name, "event", ItemKind::Event, json::span(name, reading))).collect();
-        let variables = (order_matters(pickups, singles.len(), topped_up).iter().zip(catalogue.resources.items.keys()))
-            .map(|(&matters, name)| {
-                let (kind, span) = (VarKind::Integer { max: None }, json::span(name, reading));
-                matters.then(|| graph.variables.push(Variable { name: name.to_owned(), kind, start: 0, span }))
-            })
-            .collect();
+        let variables =
+            (order::needs_variable(pickups, catalogue, topped_up).iter().zip(catalogue.resources.items.keys()))
+                .map(|(&needed, name)| {
+                    let (kind, span) = (VarKind::Integer { max: None }, json::span(name, reading));
+                    needed.then(|| graph.variables.push(Variable { name: name.to_owned(), kind, start: 0, span }))
+                })
+                .collect();
         Self { givers, pickups: ids, singles, events, variables, thresholds: HashMap::new() }
     }
 
@@ -247,57 +248,4 @@ pub fn times(value: ValueId, factor: i32, exprs: &mut Exprs) -> ValueId {
 pub fn by_constant(value: ValueId, arith: Arith, constant: i32, exprs: &mut Exprs) -> ValueId {
     let constant = exprs.constant(constant);
     exprs.value(Value::Arith(arith, value, constant))
-}
-
-/// The resources whose amount can depend on the order in which `pickups` are collected.
-fn order_matters(pickups: &Pickups, resources: usize, topped_up: bool) -> IndexVec<ResourceId, bool> {
-    let kinds = &pickups.kinds;
-    let launchers: Vec<Launcher> = kinds.iter().filter_map(|pickup| pickup.launcher).collect();
-    let parts = |launcher: Launcher| [launcher.by, launcher.ammunition, launcher.reserve];
-    let first_start = |id: PickupId| pickups.starting.iter().position(|&starting| starting == id);
-    let always_before = |early: PickupId, late: PickupId| {
-        !pickups.placed.contains(&Some(early))
-            && first_start(late).is_none_or(|first| !pickups.starting[first..].contains(&early))
-    };
-    let mut matters = index_vec![false; resources];
-    // Resources that are worked out from one another, so that all are variables if one is.
-    let mut groups: Vec<Vec<ResourceId>> = Vec::new();
-    for (id, pickup) in kinds.iter_enumerated() {
-        for &(resource, amount) in &pickup.gives {
-            matters[resource] |= amount < 0;
-        }
-        for (place, &stage) in pickup.stages.iter().enumerate() {
-            let later = &pickup.stages[place + 1..];
-            let rival = |(other, kind): (PickupId, &Pickup)| {
-                kind.amount(stage) != 0 && (other == id || !always_before(other, id))
-                    || other != id && kind.stages.contains(&stage)
-            };
-            let contested = kinds.iter_enumerated().any(rival) || topped_up && first_start(id).is_some();
-            matters[stage] |= !later.is_empty() && (contested || later.contains(&stage))
-                || launchers.iter().any(|&launcher| parts(launcher).contains(&stage));
-        }
-        groups.push(pickup.stages.clone());
-        let Some(launcher) = pickup.launcher else { continue };
-        // The sum is right if having `by` and having emptied the reserve come to the same.
-        let opens = |kind: &Pickup| kind.can_give(launcher.by) && kind.held_back(launcher.by) != Some(launcher);
-        let empties = |kind: &Pickup| kind.unlocks && kind.launcher == Some(launcher);
-        let opens_late =
-            |(other, kind): (PickupId, &Pickup)| opens(kind) && !empties(kind) && !always_before(other, id);
-        let tangled =
-            |&other: &Launcher| other != launcher && parts(other).iter().any(|part| parts(launcher).contains(part));
-        matters[launcher.ammunition] |= empties(pickup) && !opens(pickup)
-            || !pickup.unlocks
-                && (kinds.iter_enumerated().any(opens_late) || pickup.can_give(launcher.by) && opens(pickup))
-            || !pickup.unlocks && topped_up && first_start(id).is_some()
-            || launcher.by == launcher.reserve
-            || kinds.iter().any(|kind| kind.can_give(launcher.reserve))
-            || launchers.iter().any(tangled);
-        groups.push(parts(launcher).to_vec());
-    }
-    while let Some(group) =
-        groups.iter().find(|group| group.windows(2).any(|pair| matters[pair[0]] != matters[pair[1]]))
-    {
-        group.iter().for_each(|&resource| matters[resource] = true);
-    }
-    matters
 }

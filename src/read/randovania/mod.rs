@@ -9,6 +9,7 @@ mod games;
 mod inventory;
 mod json;
 mod nodes;
+mod order;
 mod pickups;
 mod resources;
 mod rules;

@@ -75,6 +75,16 @@ pub fn path_beside(folder: &Path) -> PathBuf {
     game.join("pickup_database").join("pickup-database.json")
 }
 
+impl Launcher {
+    pub fn resources(self) -> [ResourceId; 3] {
+        [self.by, self.ammunition, self.reserve]
+    }
+
+    pub fn involves(self, resource: ResourceId) -> bool {
+        self.resources().contains(&resource)
+    }
+}
+
 impl Pickup {
     pub fn amount(&self, resource: ResourceId) -> i32 {
         self.gives.iter().find(|&&(given, _)| given == resource).map_or(0, |&(_, amount)| amount)

@@ -10,8 +10,7 @@ use super::world::World;
 use crate::model::{Compare, LocationRole, Part, Rule, RuleId, Value};
 use crate::read::Problem;
 
-/// Limits on a requirement with its templates written out, which is how play evaluates it. Real games stay under a
-/// tenth of each.
+/// Limits on a requirement with its templates written out, which is how play evaluates it.
 const MAX_DEPTH: u32 = 200;
 const MAX_SIZE: u32 = 100_000;
 

@@ -153,21 +153,19 @@ impl Settings {
             }
         }
         let lower = name.to_lowercase();
-        let tests: [&dyn Fn([&str; 2]) -> bool; 3] =
-            [&|[short, _]| short == name, &|both| both.iter().any(|known| known.to_lowercase() == lower), &|both| {
-                !lower.is_empty() && both.iter().any(|known| known.to_lowercase().contains(&lower))
-            }];
-        for test in tests {
-            let matches: Vec<_> = names.iter().filter(|(_, both)| test(*both)).collect();
-            match matches[..] {
-                [] => {}
-                [&(id, _)] => return Ok(id),
-                _ => {
-                    let options: Vec<String> = matches.iter().map(|(_, [short, _])| format!("`{short}`")).collect();
-                    let message = format!("`{name}` could be any of {}", options.join(", "));
-                    return Err(Problem::error("ambiguous-name", span, message));
-                }
+        let distance = |both: &[&str; 2]| {
+            let lowered = both.map(str::to_lowercase);
+            let is_part = !lower.is_empty() && lowered.iter().any(|known| known.contains(&lower));
+            [both[0] == name, lowered.contains(&lower), is_part].iter().position(|&fits| fits)
+        };
+        if let Some(least) = names.iter().filter_map(|(_, both)| distance(both)).min() {
+            let matches: Vec<_> = names.iter().filter(|(_, both)| distance(both) == Some(least)).collect();
+            if let [&(id, _)] = matches[..] {
+                return Ok(id);
             }
+            let options: Vec<String> = matches.iter().map(|(_, [short, _])| format!("`{short}`")).collect();
+            let message = format!("`{name}` could be any of {}", options.join(", "));
+            return Err(Problem::error("ambiguous-name", span, message));
         }
         let short: Vec<&str> = names.iter().map(|(_, [short, _])| *short).chain(OWN_NAMES).collect();
         Err(Problem::error("unknown-setting", span, format!("there is no trick or setting `{name}`"))
