@@ -1,0 +1,7 @@
+//! Compares the engine with a brute-force twin on seeded random games.
+
+mod coverage;
+mod game;
+mod generate;
+mod twin;
+mod write;
