@@ -1,6 +1,8 @@
 //! Readers: one folder for each format, each lowering its files to a [`Graph`].
 
 mod collect_loops;
+mod graph_file;
+mod load;
 mod ootr;
 mod problem;
 mod randovania;
@@ -10,6 +12,7 @@ mod yaml;
 
 use std::path::PathBuf;
 
+pub use load::load;
 pub use problem::{Level, Problem, suggest};
 pub use reading::Reading;
 

@@ -3,3 +3,5 @@
 mod problem;
 
 pub use problem::problems;
+#[cfg(test)]
+pub use problem::tests::plain_problems;

@@ -117,12 +117,12 @@ fn tail(text: &str, characters: usize) -> &str {
 }
 
 #[cfg(test)]
-pub(crate) mod tests {
+pub mod tests {
     use super::*;
     use crate::read::Reading;
 
     /// What a user sees when the output is not a terminal.
-    pub(crate) fn plain(reading: &Reading) -> String {
+    pub fn plain_problems(reading: &Reading) -> String {
         let styled = problems(&reading.sources, &reading.problems);
         let mut pieces = styled.split("\x1b[");
         let first = pieces.next().unwrap_or("").to_owned();
@@ -142,21 +142,21 @@ pub(crate) mod tests {
         let mut reading = marking("name: Café\r\nstart: Valt # é\r\n", 20..24, "no spot `Valt`");
         reading.report(Problem::warning("unused-option", None, "a warning about no file"));
         insta::with_settings!({snapshot_path => "../../snapshots", prepend_module_to_snapshot => false}, {
-            insta::assert_snapshot!("problem_layout", plain(&reading));
+            insta::assert_snapshot!("problem_layout", plain_problems(&reading));
         });
     }
 
     #[test]
     fn control_characters_do_not_reach_the_terminal() {
         let text = "a\x1b]0;x\x07 \u{9b}2J\u{202e}\rb\0";
-        let shown = plain(&marking(text, 3..9, text));
+        let shown = plain_problems(&marking(text, 3..9, text));
         assert!(!shown.chars().any(|c| (c.is_control() && c != '\n') || c == '\u{202e}'), "{shown:?}");
     }
 
     #[test]
     fn long_lines_are_cut_and_keep_their_column() {
         let text = "é".repeat(500_000);
-        let shown = plain(&marking(&text, 200_000..900_000, &text));
+        let shown = plain_problems(&marking(&text, 200_000..900_000, &text));
         assert!(shown.contains("game.yaml:1:100001"), "{shown}");
         assert!(shown.chars().count() < 2_000);
     }
@@ -166,7 +166,7 @@ pub(crate) mod tests {
         let text = "é: 1\r\n\n\t- 鍵\n\n\n\nz\n";
         for start in 0..text.len() + 2 {
             for end in 0..text.len() + 2 {
-                assert!(plain(&marking(text, start..end, "wrong")).contains("game.yaml:"));
+                assert!(plain_problems(&marking(text, start..end, "wrong")).contains("game.yaml:"));
             }
         }
     }

@@ -34,11 +34,7 @@ use self::tables::Tables;
 use super::{LoadOptions, Problem, Reading};
 use crate::model::{Graph, ItemKind, Withholding};
 
-const HELPERS: &str = "LogicHelpers.json";
-
-pub fn is_data_folder(folder: &Path) -> bool {
-    folder.join(HELPERS).is_file()
-}
+pub const HELPERS: &str = "LogicHelpers.json";
 
 pub fn read(folder: &Path, options: &LoadOptions, reading: &mut Reading) -> Option<Graph> {
     let _phase = tracing::info_span!("read_ootr").entered();

@@ -1,0 +1,225 @@
+//! Reads our own graph file, which `notes/graph-file.md` describes.
+//!
+//! Every name is declared before any rule is lowered, so the order of a file never matters. After a mistake reading
+//! goes on with a harmless stand-in, and the graph is thrown away at the end.
+
+mod context;
+mod entered;
+mod fill;
+mod items;
+mod places;
+mod scope;
+mod settings;
+mod steps;
+#[cfg(test)]
+mod tests;
+mod unquoted;
+
+use std::path::Path;
+
+use self::scope::Scope;
+use super::rule::{Lowering, Rules, is_name};
+use super::yaml::{Map, Node, Style};
+use super::{LoadOptions, Problem, Reading};
+use crate::model::{Compare, EffectId, FileId, Graph, RuleId, Span, Value, Withholding};
+
+/// The newest version of the format.
+const VERSION: i32 = 1;
+/// The largest `max`, starting value, price or setting. Two of them still add up in 32 bits.
+const MAX_NUMBER: i32 = 1_000_000_000;
+/// The most copies of an item, and the most options of a word.
+const MAX_COUNT: i32 = 65_535;
+
+#[rustfmt::skip]
+const KEYS: &[&str] = &[
+    "version", "name", "start", "goal", "have", "settings", "tricks", "context", "helpers", "collect", "spots", "areas",
+    "anywhere", "pool", "fill",
+];
+
+/// The game in `file`, or `None` if it has errors.
+pub fn read(file: FileId, options: &LoadOptions, reading: &mut Reading) -> Option<Graph> {
+    let _span = tracing::info_span!("read graph file").entered();
+    let first_problem = reading.problems.len();
+    let graph = unquoted::document(file, reading).and_then(|root| read_document(&root, options, reading));
+
+    let mut problems = reading.problems.split_off(first_problem);
+    problems.sort_by_key(|problem| (problem.span.is_none(), problem.span));
+    // What an alias repeats is read each time.
+    problems.dedup();
+    reading.problems.extend(problems);
+    graph.filter(|_| !reading.has_errors()).map(|graph| Graph { sources: reading.sources.clone(), ..graph })
+}
+
+fn read_document(root: &Node, options: &LoadOptions, reading: &mut Reading) -> Option<Graph> {
+    let Some(top) = root.as_map() else {
+        let problem = root.wrong_type("a graph file", "a mapping");
+        reading.report(problem.help("the least that it needs is `start`, `goal` and `spots`"));
+        return None;
+    };
+    check_version(top, reading)?;
+
+    // Items need no declaration, so some are first met inside a rule. A pass finds those, and the next one knows them.
+    let first_problem = reading.problems.len();
+    let mut met_in_rules: Vec<(String, Span)> = Vec::new();
+    loop {
+        let mut reader = Reader::new(reading);
+        reader.game(top, root.head(), &met_in_rules);
+        if !items::add_unknown(&mut met_in_rules, &reader.reading.problems[first_problem..], reader.reading) {
+            reader.override_settings(options);
+            return Some(reader.graph);
+        }
+        reading.problems.truncate(first_problem);
+    }
+}
+
+/// A newer file gets this one error, and none about the keys that it is right to have.
+fn check_version(top: Map, reading: &mut Reading) -> Option<()> {
+    let Some(node) = top.get("version") else { return Some(()) };
+    match node.as_str().and_then(|text| text.parse::<f64>().ok()) {
+        Some(version) if version > f64::from(VERSION) => {
+            let message =
+                format!("this file is in version {version} of the format, and this spotflood reads {VERSION}");
+            reading.report(Problem::error("newer-version", node.span, message).help("upgrade spotflood"));
+            return None;
+        }
+        Some(version) if version == f64::from(VERSION) => {}
+        _ => reading.report(node.wrong_type("`version`, which is that of the file format,", "1")),
+    }
+    Some(())
+}
+
+struct Reader<'r> {
+    reading: &'r mut Reading,
+    graph: Graph,
+    rules: Rules,
+    scope: Scope,
+    /// Holds while no variable with `on_empty` has run out.
+    alive: RuleId,
+}
+
+impl<'r> Reader<'r> {
+    fn new(reading: &'r mut Reading) -> Self {
+        let graph = Graph::new(String::new(), Withholding::StepRefused);
+        Self { reading, graph, rules: Rules::default(), scope: Scope::default(), alive: RuleId::TRUE }
+    }
+
+    fn game(&mut self, top: Map, head: Span, met_in_rules: &[(String, Span)]) {
+        const WHAT: &str = "a graph file";
+        top.check_keys(KEYS, WHAT, self.reading);
+        self.graph.name = match top.get("name").and_then(|name| name.text("`name`", self.reading)) {
+            Some(name) => name.to_owned(),
+            None => Path::new(self.reading.sources.path(head)).file_stem().unwrap_or_default().display().to_string(),
+        };
+
+        self.declare_settings(top);
+        // Starting items come first, because their effects run in the order of their ids.
+        self.graph.start.have = self.inventory(top, "have");
+        let outline = self.declare_places(top);
+        self.graph.pool = self.inventory(top, "pool");
+        let (context, collect) = (self.section(top, "context"), self.section(top, "collect"));
+        let anywhere = self.section(top, "anywhere");
+        let integers = self.declare_variables(context);
+        self.declare_other_items(&outline, collect, anywhere, met_in_rules);
+        for helper in self.section(top, "helpers") {
+            self.has_lost_quotes(&helper.value);
+            self.rules.define(&helper.key, &helper.value, self.reading);
+        }
+
+        if let Some(start) =
+            top.require("start", WHAT, head, self.reading).and_then(|start| self.spot(start, "`start`"))
+        {
+            self.graph.start.spot = start;
+        }
+        self.bound_integers(&integers);
+        self.add_steps(&outline, anywhere);
+        self.add_running_out(&integers);
+        self.add_entry_effects(&outline);
+        self.add_collect_effects(collect);
+        if let Some(goal) = top.require("goal", WHAT, head, self.reading) {
+            let met = self.goal(goal);
+            self.graph.goal = self.graph.exprs.all([self.alive, met]);
+        }
+        self.lower().check_helpers();
+        self.check_items();
+        self.limit_fill(top);
+    }
+
+    fn goal(&mut self, node: &Node) -> RuleId {
+        if let Some(name) = node.as_str().filter(|name| self.scope.spot(name).is_some() && !self.is_given(name)) {
+            let problem = Problem::error("type-mismatch", node.span, format!("`{name}` is a spot, not an item"));
+            self.reading.report(problem.help(format!("write: goal: {{at: {name}}}")));
+            return RuleId::FALSE;
+        }
+        let Some(goal) = node.as_map() else { return self.condition(node) };
+        goal.check_keys(&["at", "req"], "`goal`", self.reading);
+        if goal.iter().all(|entry| entry.value.is_null()) {
+            self.reading.report(Problem::error("missing-key", node.head(), "`goal` needs `at`, `req` or both"));
+        }
+        let at = goal.get("at").and_then(|at| self.spot(at, "`at`")).map(|spot| {
+            let position = self.graph.exprs.value(Value::Position);
+            self.graph.exprs.compare(position, Compare::Eq, spot.to_value())
+        });
+        let req = goal.get("req").map(|req| self.condition(req));
+        self.graph.exprs.all(at.into_iter().chain(req))
+    }
+
+    fn lower(&mut self) -> Lowering<'_> {
+        self.rules.lower(&self.scope, &mut self.graph, self.reading)
+    }
+
+    fn condition(&mut self, node: &Node) -> RuleId {
+        if self.has_lost_quotes(node) { RuleId::FALSE } else { self.lower().condition(node) }
+    }
+
+    fn effect(&mut self, node: Option<&Node>) -> EffectId {
+        node.filter(|node| !node.is_null()).map_or(EffectId::NOTHING, |node| self.lower().effect(node))
+    }
+
+    /// Reports a rule that is one quoted item, since YAML keeps those quotes for itself.
+    fn has_lost_quotes(&mut self, node: &Node) -> bool {
+        let needs_quotes = |name: &str| !is_name(name) && self.scope.item(name).is_some();
+        let lost = node.style == Style::SingleQuoted && node.as_str().is_some_and(needs_quotes);
+        if lost {
+            self.reading.report(unquoted::lost_quotes(node, &self.reading.text(node.span.file)));
+        }
+        lost
+    }
+
+    /// The mapping under `key`, which is empty if there is none.
+    fn section<'n>(&mut self, owner: Map<'n>, key: &str) -> Map<'n> {
+        owner.get(key).map(|node| node.map(&format!("`{key}`"), self.reading)).unwrap_or_default()
+    }
+
+    /// A name that the author gives to something. It has to survive a trip through a line of route text.
+    fn name<'n>(&mut self, node: &'n Node, what: &str) -> Option<&'n str> {
+        let Some(name) = node.as_str().map(str::trim).filter(|name| !name.is_empty()) else {
+            self.reading.report(node.wrong_type(what, "a name"));
+            return None;
+        };
+        if name.contains(char::is_control) || name.contains("==>") {
+            let message = "a name cannot hold `==>`, a line break or another control character";
+            self.reading.report(Problem::error("invalid-name", node.span, message));
+        }
+        Some(name)
+    }
+
+    fn number(&mut self, node: &Node, what: &str, least: i32, most: i32) -> Option<i32> {
+        let number = match node.as_number() {
+            Some(number) if number.abs() > f64::from(i32::MAX) => number as i32,
+            _ => node.integer(what, self.reading)?,
+        };
+        self.in_range(number, node.span, what, least, most)
+    }
+
+    fn in_range(&mut self, number: i32, span: Span, what: &str, least: i32, most: i32) -> Option<i32> {
+        let fits = (least..=most).contains(&number);
+        if !fits {
+            self.reading.report(Problem::error("out-of-range", span, format!("{what} must be from {least} to {most}")));
+        }
+        fits.then_some(number)
+    }
+
+    fn report_duplicate(&mut self, span: Span, name: &str, already: &str) {
+        self.reading.report(Problem::error("duplicate-name", span, format!("`{name}` is already {already}")));
+    }
+}

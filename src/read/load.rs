@@ -1,0 +1,120 @@
+//! Tells the formats apart by what is at a path, and hands over to the right reader.
+
+use std::path::{Path, PathBuf};
+
+use super::{LoadOptions, Problem, Reading, graph_file, ootr};
+use crate::model::Graph;
+
+/// A format that is a folder.
+struct Format {
+    name: &'static str,
+    /// The file that only this kind of folder holds.
+    marker: &'static str,
+    /// The options it takes besides `--settings` and `--set`.
+    options: &'static [&'static str],
+    read: fn(&Path, &LoadOptions, &mut Reading) -> Option<Graph>,
+}
+
+const FOLDERS: &[Format] = &[Format {
+    name: "an OoT Randomizer `data` folder",
+    marker: ootr::HELPERS,
+    options: &["--spoiler", "--tricks", "--tables"],
+    read: ootr::read,
+}];
+
+/// Reads the game at `path`. `None` after an error, which is then among `reading`'s problems.
+pub fn load(path: &Path, options: &LoadOptions, reading: &mut Reading) -> Option<Graph> {
+    let graph = if path.is_dir() {
+        let Some(format) = format_of(path) else {
+            reading.report(unknown_folder(path));
+            return None;
+        };
+        check_options(format.name, format.options, options, reading)?;
+        (format.read)(path, options, reading)?
+    } else {
+        let file = reading.open(path)?;
+        let first_problem = reading.problems.len();
+        let graph = check_options("a graph file", &["--tricks"], options, reading)
+            .and_then(|()| graph_file::read(file, options, reading));
+        if let Some(problem) = part_of_folder(path).filter(|_| graph.is_none()) {
+            reading.problems.truncate(first_problem);
+            reading.report(problem);
+        }
+        graph?
+    };
+    Some(Graph { sources: reading.sources.clone(), ..graph })
+}
+
+fn format_of(folder: &Path) -> Option<&'static Format> {
+    FOLDERS.iter().find(|format| folder.join(format.marker).is_file())
+}
+
+fn check_options(format: &str, taken: &[&str], options: &LoadOptions, reading: &mut Reading) -> Option<()> {
+    let given = [
+        ("--spoiler", options.spoiler.is_some()),
+        ("--tricks", options.tricks.is_some()),
+        ("--tables", options.tables.is_some()),
+    ];
+    let before = reading.problems.len();
+    for (option, _) in given.into_iter().filter(|(option, is_given)| *is_given && !taken.contains(option)) {
+        let message = format!("`{option}` does not apply to {format}");
+        reading.report(Problem::error("inapplicable-option", None, message).help("leave it out"));
+    }
+    (reading.problems.len() == before).then_some(())
+}
+
+/// For a file that failed as a graph file: it may be the main file of a folder that was meant instead.
+fn part_of_folder(file: &Path) -> Option<Problem> {
+    let format = FOLDERS.iter().find(|format| file.ends_with(format.marker))?;
+    let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let message = format!("`{}` is not a graph file, but looks like part of {}", file.display(), format.name);
+    Some(Problem::error("unknown-format", None, message).help(format!("give the folder, `{}`", folder.display())))
+}
+
+fn unknown_folder(folder: &Path) -> Problem {
+    let mut inside: Vec<PathBuf> =
+        std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    inside.sort();
+    let game = inside.iter().map(PathBuf::as_path).chain(folder.parent()).find(|near| format_of(near).is_some());
+    let is_yaml = |path: &&PathBuf| path.extension().is_some_and(|extension| extension == "yaml" || extension == "yml");
+    let kinds: Vec<String> =
+        FOLDERS.iter().map(|format| format!("{} holds `{}`", format.name, format.marker)).collect();
+    let help = match (game, inside.iter().find(is_yaml)) {
+        (Some(game), _) => format!("did you mean `{}`?", game.display()),
+        (None, Some(file)) => format!("for a graph file, give the file itself, as in `{}`", file.display()),
+        (None, None) => kinds.join("\n"),
+    };
+    Problem::error("unknown-format", None, format!("the folder `{}` is not a game", folder.display())).help(help)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn refusal(path: &Path, options: &LoadOptions) -> (&'static str, String) {
+        let mut reading = Reading::default();
+        assert!(load(path, options, &mut reading).is_none());
+        let [problem] = &reading.problems[..] else { panic!("{:?}", reading.problems) };
+        (problem.id, problem.help.clone().unwrap_or_default())
+    }
+
+    #[test]
+    fn a_path_that_is_nearly_right_gets_the_right_one() {
+        let checkout = tempfile::tempdir().unwrap();
+        let (data, options) = (checkout.path().join("data"), LoadOptions::default());
+        assert!(refusal(checkout.path(), &options).1.contains("holds `LogicHelpers.json`"));
+        std::fs::create_dir_all(data.join("World")).unwrap();
+        std::fs::write(data.join(ootr::HELPERS), "{}").unwrap();
+        for near in [checkout.path(), &data.join("World"), &data.join(ootr::HELPERS)] {
+            let (id, help) = refusal(near, &options);
+            assert!(id == "unknown-format" && help.contains(&format!("`{}`", data.display())), "{help}");
+        }
+    }
+
+    #[test]
+    fn an_option_of_another_format_is_refused() {
+        let options = LoadOptions { spoiler: Some("seed.json".into()), ..LoadOptions::default() };
+        let puzzle = Path::new(env!("CARGO_MANIFEST_DIR")).join("graphs/puzzles/pit.yaml");
+        assert_eq!(refusal(&puzzle, &options).0, "inapplicable-option");
+    }
+}
