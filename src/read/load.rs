@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{LoadOptions, Problem, Reading, graph_file, ootr};
+use super::{LoadOptions, Problem, Reading, graph_file, ootr, randovania};
 use crate::model::Graph;
 
 /// A format that is a folder.
@@ -15,12 +15,20 @@ struct Format {
     read: fn(&Path, &LoadOptions, &mut Reading) -> Option<Graph>,
 }
 
-const FOLDERS: &[Format] = &[Format {
-    name: "an OoT Randomizer `data` folder",
-    marker: ootr::HELPERS,
-    options: &["--spoiler", "--tricks", "--tables"],
-    read: ootr::read,
-}];
+const FOLDERS: &[Format] = &[
+    Format {
+        name: "a Randovania `logic_database` folder",
+        marker: "header.json",
+        options: &["--spoiler", "--tricks"],
+        read: randovania::read,
+    },
+    Format {
+        name: "an OoT Randomizer `data` folder",
+        marker: ootr::HELPERS,
+        options: &["--spoiler", "--tricks", "--tables"],
+        read: ootr::read,
+    },
+];
 
 /// Reads the game at `path`. `None` after an error, which is then among `reading`'s problems.
 pub fn load(path: &Path, options: &LoadOptions, reading: &mut Reading) -> Option<Graph> {

@@ -44,15 +44,15 @@ impl Problem {
     }
 }
 
-/// The name that `name` is most likely a misspelling of. Ties go to the one that sorts first.
+/// The name that `name` is most likely a misspelling of. Ties go to the closer in case, then to the one that sorts first.
 pub fn suggest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let name = name.to_lowercase();
-    let length = name.chars().count();
+    let lower = name.to_lowercase();
+    let length = lower.chars().count();
     let tolerance = (length / 3).clamp(1, 4);
     (known.into_iter())
         .filter(|candidate| candidate.chars().count().abs_diff(length) <= tolerance)
-        .map(|candidate| (strsim::osa_distance(&name, &candidate.to_lowercase()), candidate))
+        .map(|candidate| (strsim::osa_distance(&lower, &candidate.to_lowercase()), candidate))
         .filter(|&(distance, _)| distance <= tolerance)
-        .min()
+        .min_by_key(|&(distance, candidate)| (distance, strsim::osa_distance(name, candidate), candidate))
         .map(|(_, candidate)| candidate)
 }

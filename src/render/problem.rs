@@ -9,7 +9,7 @@ use crate::model::{FileId, Sources, Span};
 use crate::read::{Level, Problem};
 
 /// The most characters quoted on each side of the marked text. A JSON file may be a single line.
-const MARGIN: usize = 60;
+const MARGIN: usize = 80;
 /// The most characters, and lines, of marked text.
 const MARKED: usize = 160;
 const MARKED_LINES: usize = 3;
