@@ -1,6 +1,8 @@
 //! Exact play: one state, one step at a time. This is the definition of what a graph means, and what every proof of
 //! "possible" is checked against.
 
+#[cfg(test)]
+mod conformance;
 mod eval;
 mod state;
 mod step;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{LoadOptions, Problem, Reading, graph_file, ootr, randovania};
+use super::{LoadOptions, Problem, Reading, graph_file, logic_graph, ootr, randovania};
 use crate::model::Graph;
 
 /// A format that is a folder.
@@ -16,6 +16,7 @@ struct Format {
 }
 
 const FOLDERS: &[Format] = &[
+    Format { name: "a logic-graph game folder", marker: logic_graph::GAME_FILE, options: &[], read: logic_graph::read },
     Format {
         name: "a Randovania `logic_database` folder",
         marker: "header.json",

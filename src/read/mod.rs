@@ -3,6 +3,7 @@
 mod collect_loops;
 mod graph_file;
 mod load;
+mod logic_graph;
 mod ootr;
 mod problem;
 mod randovania;
@@ -15,6 +16,7 @@ use std::path::PathBuf;
 pub use load::load;
 pub use problem::{Level, Problem, suggest};
 pub use reading::Reading;
+pub use rule::camel_case;
 
 /// What to read besides the graph itself.
 #[derive(Clone, Debug, Default)]

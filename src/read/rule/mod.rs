@@ -57,7 +57,8 @@ impl Rules {
         Lowering { rules: self, names, graph, reading, calls: Vec::new(), depth: 0, only_checking: false }
     }
 
-    fn report(&mut self, problem: Problem, reading: &mut Reading) {
+    /// Reports `problem` unless it has been reported through here before.
+    pub fn report(&mut self, problem: Problem, reading: &mut Reading) {
         if self.reported.insert((problem.span, problem.message.clone())) {
             reading.report(problem);
         }
@@ -140,6 +141,11 @@ impl Lowering<'_> {
     /// A duration, the one place where fractions may be used.
     pub fn seconds(&mut self, node: &Node) -> Seconds {
         self.whole(node, Want::Anything, Self::expect_real).map_or(Seconds::Const(0.0), |real| real.seconds)
+    }
+
+    /// Reports the mistakes in a rule that this run does not use.
+    pub fn check(&mut self, node: &Node) {
+        self.for_mistakes_only(|this| this.whole(node, Want::Anything, |_, _, _| Some(())));
     }
 
     fn whole<T>(&mut self, node: &Node, want: Want, convert: impl Fn(&mut Self, Term, At) -> Option<T>) -> Option<T> {
