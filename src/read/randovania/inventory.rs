@@ -134,35 +134,25 @@ impl Inventory {
 
     /// What gives `resource`, progressive stages aside.
     fn terms(&self, resource: ResourceId, exprs: &mut Exprs) -> Vec<Term> {
+        let launcher = self.givers.iter().find_map(|(_, pickup)| pickup.launcher.filter(|it| it.involves(resource)));
         let mut terms = Vec::new();
         for &(item, ref pickup) in &self.givers {
             for &(given, weight) in &pickup.gives {
-                // Ammunition moves from the reserve once its gate opens.
-                let (launcher, released) = if let Some(launcher) = pickup.held_back(given) {
-                    (Some(launcher), Self::unlocked as fn(&Self, Launcher, &mut Exprs) -> RuleId)
-                } else {
-                    (self.launchers().find(|launcher| launcher.reserve == given), Self::emptied as _)
+                // Ammunition sits in the reserve until this holds.
+                let released = match launcher {
+                    Some(it) if pickup.held_back(given) == launcher => Some(self.held_plainly(it.by, exprs)),
+                    Some(it) if given == it.reserve => Some(self.emptied(it, exprs)),
+                    _ => None,
                 };
-                let gate = match launcher {
-                    Some(launcher) if resource == launcher.ammunition => released(self, launcher, exprs),
-                    Some(launcher) if resource == launcher.reserve => {
-                        let released = released(self, launcher, exprs);
-                        exprs.rule(Rule::Not(released))
-                    }
+                let gate = match launcher.zip(released) {
+                    Some((it, released)) if resource == it.ammunition => released,
+                    Some((it, released)) if resource == it.reserve => exprs.rule(Rule::Not(released)),
                     _ => RuleId::from_bool(given == resource),
                 };
                 terms.extend((gate != RuleId::FALSE).then_some(Term { item, weight, gate }));
             }
         }
         terms
-    }
-
-    fn launchers(&self) -> impl Iterator<Item = Launcher> {
-        self.givers.iter().filter_map(|(_, pickup)| pickup.launcher)
-    }
-
-    fn unlocked(&self, launcher: Launcher, exprs: &mut Exprs) -> RuleId {
-        self.held_plainly(launcher.by, exprs)
     }
 
     fn emptied(&self, launcher: Launcher, exprs: &mut Exprs) -> RuleId {
