@@ -329,6 +329,18 @@ impl Exprs {
         parts
     }
 
+    /// The variables that `roots` read, each once.
+    pub fn variables(&self, roots: impl IntoIterator<Item = Part>) -> Vec<VarId> {
+        let variable = |part: Part| match part {
+            Part::Value(value) => match self[value] {
+                Value::Var(var) => Some(var),
+                _ => None,
+            },
+            _ => None,
+        };
+        self.parts(roots).into_iter().filter_map(variable).collect()
+    }
+
     /// How many rules, values and effects there are, in that order, for tables indexed by their ids.
     pub fn sizes(&self) -> [usize; 3] {
         [self.rules.nodes.len(), self.values.nodes.len(), self.effects.nodes.len()]

@@ -144,6 +144,15 @@ pub enum VarKind {
     Area,
 }
 
+impl VarKind {
+    pub fn max(&self) -> Option<ValueId> {
+        match *self {
+            Self::Integer { max } => max,
+            _ => None,
+        }
+    }
+}
+
 /// A number that is fixed for a run.
 #[derive(Clone, Debug)]
 pub struct Setting {

@@ -3,7 +3,7 @@
 use fixedbitset::FixedBitSet;
 use index_vec::IndexVec;
 
-use crate::model::{FlagId, ItemId, SpotId, VarId};
+use crate::model::{FlagId, Graph, ItemId, SpotId, VarId};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct State {
@@ -16,6 +16,11 @@ pub struct State {
 impl State {
     pub fn flag(&self, flag: FlagId) -> bool {
         self.flags.contains(flag.index())
+    }
+
+    pub fn keys_in_hand(&self, graph: &Graph, key: ItemId) -> u32 {
+        let used = graph.locks.iter().filter(|lock| lock.key == Some(key) && self.flag(lock.flag)).count();
+        self.counts[key].saturating_sub(used as u32)
     }
 
     /// Becomes `other` without allocating.

@@ -87,6 +87,16 @@ impl<'g> Play<'g> {
         Eval::new(self.graph, state).holds(rule)
     }
 
+    /// The health that `rule` costs, which is infinite if it fails.
+    pub fn cost(&self, state: &State, rule: RuleId) -> f32 {
+        Eval::new(self.graph, state).cost(rule)
+    }
+
+    /// Whether a step that gives a copy of `item` would be refused.
+    pub fn refuses(&self, state: &State, item: ItemId) -> bool {
+        self.graph.withholding == Withholding::StepRefused && state.counts[item] >= self.ceilings[item]
+    }
+
     /// How long `step` takes from `state`.
     pub fn millis(&self, state: &State, step: StepId) -> i64 {
         Eval::new(self.graph, state).millis(&self.graph.steps[step].timing)
@@ -116,7 +126,7 @@ impl<'g> Play<'g> {
             charge(&mut bill, state, health, harm.ceil() as i32, harm as i32)?;
         }
         let closed = self.closed_lock(state, step);
-        if let Some(key) = closed.and_then(|lock| lock.key).filter(|&key| self.keys_in_hand(state, key) == 0) {
+        if let Some(key) = closed.and_then(|lock| lock.key).filter(|&key| state.keys_in_hand(graph, key) == 0) {
             return Err(Illegal::NoKey(key));
         }
         for price in step.prices.iter().chain(closed.into_iter().flat_map(|lock| &lock.prices)) {
@@ -153,11 +163,6 @@ impl<'g> Play<'g> {
         }
         run.effect(step.after);
         run.refused.map_or(Ok(run.collected), |item| Err(Illegal::Withheld(item)))
-    }
-
-    pub fn keys_in_hand(&self, state: &State, key: ItemId) -> u32 {
-        let used = self.graph.locks.iter().filter(|lock| lock.key == Some(key) && state.flag(lock.flag)).count();
-        state.counts[key].saturating_sub(used as u32)
     }
 
     fn closed_lock(&self, state: &State, step: &Step) -> Option<&'g Lock> {

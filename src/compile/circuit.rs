@@ -1,0 +1,203 @@
+//! The circuit: AND and OR gates over facts that, within one flood, only ever become true.
+//!
+//! There is no NOT. A rule that can fail reads a second leaf that says "may be false", which is an input.
+
+use hashbrown::HashMap;
+use index_vec::IndexVec;
+use smallvec::SmallVec;
+
+use crate::model::{FlagId, ItemId, LocationId, StepId, VarId};
+
+index_vec::define_index_type! {
+    /// A gate or a leaf. A gate's id is above those of its operands.
+    pub struct Signal = u32;
+}
+index_vec::define_index_type! { pub struct CounterId = u32; }
+index_vec::define_index_type! { pub struct PurchaseId = u32; }
+
+impl Signal {
+    pub const FALSE: Self = Self::from_raw_unchecked(0);
+    pub const TRUE: Self = Self::from_raw_unchecked(1);
+
+    pub fn from_bool(holds: bool) -> Self {
+        if holds { Self::TRUE } else { Self::FALSE }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Leaf {
+    // Inputs, fixed when a flood starts.
+    /// Play starts with fewer copies than this.
+    Fewer(ItemId, u32),
+    /// Play starts with at least this many copies whose `collect` effects are yet to run.
+    StartsWith(ItemId, u32),
+    StartsWithout(ItemId),
+    Unset(FlagId),
+    /// The step collects something, and has been neither used up nor ruled out.
+    Open(StepId),
+    Gives(LocationId),
+    Empty(LocationId),
+    /// A further copy may be gained.
+    Allowed(ItemId),
+    /// A copy might be withheld.
+    Capped(ItemId),
+
+    // Facts, granted by edges.
+    Set(FlagId),
+    Holds(VarId, i32),
+    /// The variable has held some place.
+    HoldsSome(VarId),
+    /// The variable was given a place that the flood could not name.
+    HoldsAny(VarId),
+    Taken(StepId),
+    Bought(PurchaseId),
+    /// An effect has given a copy, which is then counted once, or without limit if it can be had again.
+    Gained { item: ItemId, once: Option<Occasion> },
+    /// The way back from this round trip has been reached.
+    Returned(u32),
+    Won,
+
+    // Read off counters.
+    AtLeast(CounterId, u32),
+    /// Enough has been earned for this price, and for whatever had to be bought first.
+    Affords(PurchaseId, u32),
+}
+
+/// One of the copies that can be gained only once: the nth of its item given by a location or a starting item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Occasion {
+    Visit(LocationId, u32),
+    Start(ItemId, u32),
+}
+
+impl Leaf {
+    pub fn is_fact(self) -> bool {
+        use Leaf::*;
+        matches!(self, Set(_) | Holds(..) | HoldsSome(_) | HoldsAny(_) | Taken(_) | Bought(_) | Gained { .. } | Returned(_) | Won)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Gate {
+    Const(bool),
+    Leaf(Leaf),
+    /// Operands are sorted and distinct, here and in `Any`.
+    All(Operands),
+    Any(Operands),
+}
+
+impl Gate {
+    #[inline(always)]
+    pub fn operands(&self) -> &[Signal] {
+        match self {
+            Self::All(operands) | Self::Any(operands) => operands,
+            Self::Const(_) | Self::Leaf(_) => &[],
+        }
+    }
+}
+
+pub type Operands = SmallVec<[Signal; 4]>;
+
+/// Wider gates are shared rather than copied into the gates that use them.
+const FLATTEN_WIDTH: usize = 8;
+/// Absorption compares every pair of operands.
+const ABSORB_WIDTH: usize = 32;
+
+/// Builds gates, sharing equal ones.
+#[derive(Debug)]
+pub struct Circuit {
+    pub gates: IndexVec<Signal, Gate>,
+    ids: HashMap<Gate, Signal>,
+    simplify: bool,
+}
+
+impl Circuit {
+    pub fn new(simplify: bool) -> Self {
+        Self { gates: [false, true].into_iter().map(Gate::Const).collect(), ids: HashMap::new(), simplify }
+    }
+
+    pub fn leaf(&mut self, leaf: Leaf) -> Signal {
+        self.intern(Gate::Leaf(leaf))
+    }
+
+    pub fn find(&self, leaf: Leaf) -> Option<Signal> {
+        self.ids.get(&Gate::Leaf(leaf)).copied()
+    }
+
+    pub fn and(&mut self, left: Signal, right: Signal) -> Signal {
+        match (left, right) {
+            (Signal::TRUE, only) | (only, Signal::TRUE) => only,
+            _ => self.all([left, right]),
+        }
+    }
+
+    pub fn or(&mut self, left: Signal, right: Signal) -> Signal {
+        match (left, right) {
+            (Signal::FALSE, only) | (only, Signal::FALSE) => only,
+            _ => self.any([left, right]),
+        }
+    }
+
+    pub fn all(&mut self, operands: impl IntoIterator<Item = Signal>) -> Signal {
+        self.junction(operands, true)
+    }
+
+    pub fn any(&mut self, operands: impl IntoIterator<Item = Signal>) -> Signal {
+        self.junction(operands, false)
+    }
+
+    /// Whether `stronger` plainly implies `weaker`. False means only that it is not plain.
+    pub fn implies(&self, stronger: Signal, weaker: Signal) -> bool {
+        weaker == Signal::TRUE || self.includes(stronger, weaker, true) || self.includes(weaker, stronger, false)
+    }
+
+    /// Whether every operand of `part` is one of `whole`, both read as an AND (`all`) or both as an OR.
+    fn includes(&self, whole: Signal, part: Signal, all: bool) -> bool {
+        let outer = self.operands(&whole, all);
+        outer.contains(&part) || self.operands(&part, all).iter().all(|operand| outer.binary_search(operand).is_ok())
+    }
+
+    fn operands<'a>(&'a self, signal: &'a Signal, all: bool) -> &'a [Signal] {
+        match (&self.gates[*signal], all) {
+            (Gate::All(operands), true) | (Gate::Any(operands), false) => operands,
+            _ => std::slice::from_ref(signal),
+        }
+    }
+
+    fn junction(&mut self, operands: impl IntoIterator<Item = Signal>, all: bool) -> Signal {
+        let (neutral, decisive) = (Signal::from_bool(all), Signal::from_bool(!all));
+        let mut flat = Operands::new();
+        for operand in operands.into_iter().filter(|&operand| operand != neutral) {
+            if operand == decisive {
+                return decisive;
+            }
+            match self.operands(&operand, all) {
+                inner if inner.len() <= FLATTEN_WIDTH => flat.extend_from_slice(inner),
+                _ => flat.push(operand),
+            }
+        }
+        flat.sort_unstable();
+        flat.dedup();
+        if self.simplify && flat.len() <= ABSORB_WIDTH {
+            // `A or (A and B)` is `A`, and so is `A and (A or B)`.
+            let mut index = 0;
+            while let Some(&operand) = flat.get(index) {
+                let compound = self.operands(&operand, !all).len() > 1;
+                if compound && flat.iter().any(|&other| other != operand && self.includes(operand, other, !all)) {
+                    flat.remove(index);
+                } else {
+                    index += 1;
+                }
+            }
+        }
+        match flat[..] {
+            [] => neutral,
+            [only] => only,
+            _ => self.intern(if all { Gate::All(flat) } else { Gate::Any(flat) }),
+        }
+    }
+
+    fn intern(&mut self, gate: Gate) -> Signal {
+        *self.ids.entry(gate).or_insert_with_key(|gate| self.gates.push(gate.clone()))
+    }
+}

@@ -1,0 +1,251 @@
+//! Shrinks a draft into the final network: facts that never arise or that nothing reads go, nodes joined both ways by
+//! free edges become one clique, and parallel edges become one.
+
+use hashbrown::HashMap;
+use index_vec::{IndexVec, index_vec};
+use petgraph::graph::{DiGraph, NodeIndex};
+
+use super::circuit::{Circuit, CounterId, Gate, Leaf, Signal};
+use super::lower::{Draft, DraftEdge, Term};
+use super::network::{Change, Counter, Edge, EdgeId, FilterId, Ladder, LadderId, Network, NodeId, Rows, Watcher};
+use super::{CompileOptions, Context};
+use crate::model::{Graph, ItemId, LocationId, NONE, StepId, VarKind};
+
+pub fn merge(mut draft: Draft, graph: &Graph, context: &Context, options: CompileOptions) -> Network {
+    // Counters read these, so they must exist before the circuit is copied.
+    let mut summands: Vec<(Signal, CounterId, u32)> = Vec::new();
+    for counter in draft.counters.indices().collect::<Vec<CounterId>>() {
+        for (term, weight) in draft.counters[counter].clone() {
+            if let Term::Has(item, copies) = term {
+                summands.push((draft.has(item, copies), counter, weight));
+            }
+        }
+    }
+    let mut copy = LiveCopy::new(&draft, graph, options);
+    let mut edges = std::mem::take(&mut draft.edges);
+    let cliques = cliques(&edges, draft.places.len(), options);
+    for edge in &mut edges {
+        edge.from = cliques[edge.from];
+        let to = edge.to.map(|to| cliques[to]);
+        let keeps_outcome = edge.step.is_some_and(|step| draft.circuit.find(Leaf::Taken(step)).is_some());
+        edge.to = to.filter(|&to| keeps_outcome || to != edge.from || draft.filters.entries[edge.filter].may_raise());
+    }
+    let won = copy.signal(&draft.circuit, draft.won);
+    let rungs: IndexVec<LadderId, Vec<(i32, Signal)>> = (draft.ladders.entries.iter())
+        .map(|rungs| rungs.iter().map(|&(level, when)| (level, copy.signal(&draft.circuit, when))).collect())
+        .collect();
+    let mut watchers: Vec<(Signal, Watcher)> = Vec::new();
+    for (signal, counter, weight) in summands {
+        watchers.push((copy.signal(&draft.circuit, signal), Watcher::Add(counter, weight)));
+    }
+    let gained = copy.gains(&draft, graph, &mut watchers);
+    let (edges, grants) = copy.edges(&draft, edges, options);
+
+    let node_count = cliques.iter().max().map_or(0, |last| last.index() + 1);
+    let mut ladders: IndexVec<LadderId, Ladder> =
+        rungs.into_iter().map(|rungs| Ladder { rungs, edges: Vec::new() }).collect();
+    for (id, edge) in edges.iter_enumerated() {
+        watchers.push((edge.gate, Watcher::Edge(id)));
+        for change in draft.filters.entries[edge.filter].changes {
+            if let Change::Refill(ladder) = change {
+                ladders[ladder].edges.push(id);
+            }
+        }
+    }
+    for (id, ladder) in ladders.iter_enumerated() {
+        watchers.extend(ladder.rungs.iter().map(|&(_, when)| (when, Watcher::Ladder(id))));
+    }
+    let gates = copy.circuit.gates;
+    let mut leaves = HashMap::new();
+    for (signal, gate) in gates.iter_enumerated() {
+        match gate {
+            Gate::All(operands) => watchers.extend(operands.iter().map(|&operand| (operand, Watcher::All(signal)))),
+            Gate::Any(operands) => watchers.extend(operands.iter().map(|&operand| (operand, Watcher::Any(signal)))),
+            &Gate::Leaf(leaf) => _ = leaves.insert(leaf, signal),
+            Gate::Const(_) => {}
+        }
+    }
+    watchers.retain(|&(signal, _)| signal > Signal::TRUE);
+    let counters = counters(&draft, context, &gates);
+    let feeds = (draft.counters.iter_enumerated().filter(|&(counter, _)| counters[counter].most > 0)).flat_map(|(counter, terms)| {
+        terms.iter().filter_map(move |&(term, weight)| match term {
+            Term::Count(item) => Some((item, (counter, weight))),
+            Term::Has(..) => None,
+        })
+    });
+    Network {
+        prelude: cliques[NodeId::new(0)],
+        nodes: (draft.nodes.iter())
+            .map(|nodes| nodes.iter().map(|&(mode, node)| (mode, cliques[node])).collect())
+            .collect(),
+        first_edge: (0..=node_count).map(|node| edges.raw.partition_point(|edge| edge.from.index() < node) as u32).collect(),
+        grants,
+        edges,
+        ladders,
+        watchers: Rows::new(gates.len(), watchers),
+        gates,
+        leaves,
+        feeds: Rows::new(graph.items.len(), feeds.collect()),
+        counters,
+        gained,
+        funds: (0..context.currencies.len()).map(CounterId::new).collect(),
+        won,
+        away: draft.away.iter().map(|&(node, var)| (cliques[node], var)).collect(),
+        purchases: draft.purchases,
+        filters: draft.filters.entries,
+    }
+}
+
+/// The node that stands for each draft node. Ids keep the order of discovery, which is near the order of flooding.
+fn cliques(edges: &[DraftEdge], count: usize, options: CompileOptions) -> IndexVec<NodeId, NodeId> {
+    let mut free: DiGraph<(), ()> = DiGraph::with_capacity(count, edges.len());
+    (0..count).for_each(|_| _ = free.add_node(()));
+    for edge in edges.iter().filter(|edge| options.merge && edge.target.is_none()) {
+        if let (Some(to), Signal::TRUE, FilterId::FREE) = (edge.to, edge.gate, edge.filter) {
+            free.add_edge(NodeIndex::new(edge.from.index()), NodeIndex::new(to.index()), ());
+        }
+    }
+    let mut components = petgraph::algo::kosaraju_scc(&free);
+    components.sort_by_cached_key(|members| members.iter().min().copied());
+    let mut cliques = index_vec![NodeId::new(0); count];
+    for (clique, members) in components.iter().enumerate() {
+        members.iter().for_each(|member| cliques[NodeId::new(member.index())] = NodeId::new(clique));
+    }
+    cliques
+}
+
+fn counters(draft: &Draft, context: &Context, gates: &IndexVec<Signal, Gate>) -> IndexVec<CounterId, Counter> {
+    let mut counters: IndexVec<CounterId, Counter> = (draft.counters.indices())
+        .map(|counter| Counter { is_funds: counter.index() < context.currencies.len(), ..Counter::default() })
+        .collect();
+    let mut everything = vec![0_u32; context.currencies.len()];
+    for purchase in &draft.purchases {
+        everything[purchase.currency] = everything[purchase.currency].saturating_add(purchase.least);
+    }
+    for (signal, gate) in gates.iter_enumerated() {
+        let (counter, most) = match *gate {
+            Gate::Leaf(Leaf::AtLeast(counter, least)) => (counter, least),
+            Gate::Leaf(Leaf::Affords(purchase, price)) => {
+                let currency = draft.purchases[purchase].currency;
+                (CounterId::new(currency), price.saturating_add(everything[currency]))
+            }
+            _ => continue,
+        };
+        counters[counter].most = most.max(counters[counter].most);
+        counters[counter].thresholds.push(signal);
+    }
+    counters
+}
+
+/// Copies into a new circuit only the signals that are asked for.
+struct LiveCopy {
+    circuit: Circuit,
+    copies: IndexVec<Signal, Option<Signal>>,
+    /// Facts that have come alive, and whose granting edges are yet to be looked at.
+    fresh: Vec<Signal>,
+    keeps_places: bool,
+}
+
+impl LiveCopy {
+    fn new(draft: &Draft, graph: &Graph, options: CompileOptions) -> Self {
+        let mut copies: IndexVec<Signal, Option<Signal>> = (draft.circuit.gates.iter())
+            .map(|gate| matches!(gate, Gate::Leaf(leaf) if leaf.is_fact()).then_some(Signal::FALSE))
+            .collect();
+        let values = graph.variables.iter_enumerated().flat_map(|(var, variable)| {
+            [Some(Leaf::Holds(var, variable.start)), (variable.start != NONE).then_some(Leaf::HoldsSome(var))]
+        });
+        let initial = values.flatten().chain(graph.start.flags.iter().map(|&flag| Leaf::Set(flag)));
+        let granted = draft.edges.iter().flat_map(|edge| edge.grants.iter().copied());
+        initial.filter_map(|leaf| draft.circuit.find(leaf)).chain(granted).for_each(|fact| copies[fact] = None);
+        Self { circuit: Circuit::new(options.merge), copies, fresh: Vec::new(), keeps_places: options.keep_places }
+    }
+
+    fn signal(&mut self, old: &Circuit, signal: Signal) -> Signal {
+        if let Some(known) = self.copies[signal] {
+            return known;
+        }
+        let copy = match &old.gates[signal] {
+            &Gate::Const(holds) => Signal::from_bool(holds),
+            &Gate::Leaf(leaf) => {
+                self.fresh.push(signal);
+                self.circuit.leaf(leaf)
+            }
+            gate @ (Gate::All(operands) | Gate::Any(operands)) => {
+                let operands: Vec<Signal> = operands.iter().map(|&operand| self.signal(old, operand)).collect();
+                if matches!(gate, Gate::All(_)) { self.circuit.all(operands) } else { self.circuit.any(operands) }
+            }
+        };
+        self.copies[signal] = Some(copy);
+        copy
+    }
+
+    /// Has every source of a copy watched, and returns for each item whether any source has given one.
+    fn gains(&mut self, draft: &Draft, graph: &Graph, watchers: &mut Vec<(Signal, Watcher)>) -> IndexVec<ItemId, Signal> {
+        let mut placed: Vec<(LocationId, ItemId, Signal)> = draft.placed.clone();
+        placed.sort_unstable();
+        let mut sources: Vec<(ItemId, Signal, bool)> = Vec::new();
+        for ways in placed.chunk_by(|left, right| (left.0, left.1) == (right.0, right.1)) {
+            let signals: Vec<Signal> = ways.iter().map(|&(_, _, signal)| self.signal(&draft.circuit, signal)).collect();
+            sources.push((ways[0].1, self.circuit.any(signals), false));
+        }
+        for (signal, gate) in draft.circuit.gates.iter_enumerated() {
+            match *gate {
+                Gate::Leaf(Leaf::Gained { item, once }) => {
+                    sources.push((item, self.signal(&draft.circuit, signal), once.is_none()));
+                }
+                // Answers are read off these.
+                Gate::Leaf(Leaf::Taken(_) | Leaf::Bought(_)) => _ = self.signal(&draft.circuit, signal),
+                Gate::Leaf(Leaf::Holds(var, _) | Leaf::HoldsAny(var)) if self.keeps_places && graph.variables[var].kind == VarKind::Spot => {
+                    self.signal(&draft.circuit, signal);
+                }
+                _ => {}
+            }
+        }
+        watchers.extend(sources.iter().map(|&(item, signal, repeats)| (signal, Watcher::Gain { item, repeats })));
+        let by_item = Rows::new(graph.items.len(), sources.into_iter().map(|(item, signal, _)| (item, signal)).collect());
+        graph.items.indices().map(|item| self.circuit.any(by_item[item].iter().copied())).collect()
+    }
+
+    /// The edges that move the player or grant a live fact, parallel ones joined, with what each grants.
+    fn edges(
+        &mut self,
+        draft: &Draft,
+        edges: Vec<DraftEdge>,
+        options: CompileOptions,
+    ) -> (IndexVec<EdgeId, Edge>, Rows<EdgeId, Signal>) {
+        let old = &draft.circuit;
+        let granters = edges.iter().enumerate().flat_map(|(index, edge)| edge.grants.iter().map(move |&fact| (fact, index)));
+        let granters: Rows<Signal, usize> = Rows::new(old.gates.len(), granters.collect());
+        let mut gates: Vec<Option<Signal>> = vec![None; edges.len()];
+        let mut needed: Vec<usize> = (0..edges.len()).filter(|&index| edges[index].to.is_some()).collect();
+        loop {
+            needed.extend(self.fresh.drain(..).flat_map(|fact| &granters[fact]));
+            let Some(index) = needed.pop() else { break };
+            if gates[index].is_none() {
+                let own = self.signal(old, edges[index].gate);
+                let target = edges[index].target.map_or(Signal::TRUE, |(_, holds)| self.signal(old, holds));
+                gates[index] = Some(self.circuit.and(own, target));
+            }
+        }
+
+        let mut kept: Vec<(Edge, Vec<Signal>)> = Vec::new();
+        let mut index: HashMap<(NodeId, Option<NodeId>, Signal, FilterId, Option<StepId>), usize> = HashMap::new();
+        for (edge, gate) in edges.into_iter().zip(gates) {
+            let Some(gate) = gate.filter(|&gate| gate != Signal::FALSE) else { continue };
+            let DraftEdge { from, to, filter, step, .. } = edge;
+            let own = step.filter(|&step| !options.merge || old.find(Leaf::Taken(step)).is_some());
+            let at = *index.entry((from, to, gate, filter, own)).or_insert(kept.len());
+            kept.extend((at == kept.len()).then_some((Edge { from, to, gate, filter, step }, Vec::new())));
+            kept[at].1.extend(edge.grants.iter().filter_map(|&fact| self.copies[fact]));
+        }
+        kept.sort_by_key(|(edge, _)| edge.from);
+        let mut grants: Vec<(EdgeId, Signal)> = Vec::new();
+        for (id, (_, facts)) in kept.iter_mut().enumerate() {
+            facts.sort_unstable();
+            facts.dedup();
+            grants.extend(facts.iter().map(|&fact| (EdgeId::new(id), fact)));
+        }
+        let grants = Rows::new(kept.len(), grants);
+        (kept.into_iter().map(|(edge, _)| edge).collect(), grants)
+    }
+}

@@ -1,0 +1,57 @@
+//! Turns a graph into what the flood and the search run on. Nothing done here may change an answer.
+//!
+//! `fold` makes a leaner graph with the same ids, `classify` decides how the flood holds each variable, `lower` runs
+//! every step symbolically in every mode to get a network of gated edges, and `merge` shrinks that network.
+
+mod circuit;
+mod classify;
+mod exactness;
+mod excursion;
+mod fold;
+mod lower;
+mod merge;
+mod modes;
+mod network;
+
+pub use circuit::{CounterId, Gate, Leaf, PurchaseId, Signal};
+pub use classify::{Class, Context, Currency, Store};
+pub use fold::Move;
+pub use modes::{Mode, ModeSet};
+pub use network::{Change, EdgeId, Filter, FilterId, LadderId, Levels, Network, NodeId, Watcher};
+
+use index_vec::IndexVec;
+use tracing::info_span;
+
+use crate::model::{Graph, SpotId};
+
+#[derive(Clone, Copy, Debug)]
+pub struct CompileOptions {
+    /// Simplify rules and merge cliques.
+    pub merge: bool,
+    /// Keep track of every spot that a variable can hold, even those that no step asks about.
+    pub keep_places: bool,
+}
+
+#[derive(Debug)]
+pub struct Compiled {
+    /// Plays as the original does, with the same ids, except that variables which decide nothing are never assigned.
+    pub graph: Graph,
+    /// The steps that might be legal at each spot.
+    pub moves: IndexVec<SpotId, Vec<Move>>,
+    pub context: Context,
+    pub network: Network,
+    /// Whether all that the flood reaches can be done in one play, under any what-if.
+    pub exact: bool,
+}
+
+pub fn compile(original: &Graph, options: CompileOptions) -> Compiled {
+    let (graph, moves) = info_span!("fold").in_scope(|| fold::fold(original));
+    let context = info_span!("classify").in_scope(|| classify::classify(&graph));
+    let mut draft = info_span!("lower").in_scope(|| lower::lower(&graph, &moves, &context, options));
+    let _span = info_span!("merge").entered();
+    excursion::close_round_trips(&mut draft);
+    let exact = exactness::is_exact(&graph, &context, &draft);
+    let network = merge::merge(draft, &graph, &context, options);
+    tracing::info!(nodes = network.node_count(), edges = network.edges.len(), signals = network.gates.len(), exact);
+    Compiled { graph, moves, context, network, exact }
+}

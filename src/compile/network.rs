@@ -1,0 +1,218 @@
+//! What the flood runs on: nodes (a spot or clique in one mode), edges that filter, and the circuit that gates them.
+
+use std::ops::Range;
+
+use hashbrown::HashMap;
+use index_vec::{Idx, IndexVec};
+use smallvec::SmallVec;
+
+use super::circuit::{CounterId, Gate, Leaf, PurchaseId, Signal};
+use super::modes::Mode;
+use crate::model::{ItemId, SpotId, StepId, VarId};
+
+index_vec::define_index_type! { pub struct NodeId = u32; }
+index_vec::define_index_type! { pub struct EdgeId = u32; }
+index_vec::define_index_type! { pub struct FilterId = u32; }
+index_vec::define_index_type! { pub struct LadderId = u32; }
+
+/// How many refillables are held together. Any further ones are taken to be always full.
+pub const LEVELS: usize = 4;
+
+/// An upper bound on each refillable.
+pub type Levels = [i32; LEVELS];
+
+#[derive(Debug)]
+pub struct Network {
+    /// Where a fresh game begins. The edges from here to the starting spot run the starting items' effects.
+    pub prelude: NodeId,
+    pub nodes: IndexVec<SpotId, SmallVec<[(Mode, NodeId); 2]>>,
+    /// Sorted by source.
+    pub edges: IndexVec<EdgeId, Edge>,
+    pub(super) first_edge: Vec<u32>,
+    pub grants: Rows<EdgeId, Signal>,
+    pub filters: IndexVec<FilterId, Filter>,
+    pub ladders: IndexVec<LadderId, Ladder>,
+    pub gates: IndexVec<Signal, Gate>,
+    pub leaves: HashMap<Leaf, Signal>,
+    pub watchers: Rows<Signal, Watcher>,
+    pub counters: IndexVec<CounterId, Counter>,
+    /// For each item, the counters that a copy adds to.
+    pub feeds: Rows<ItemId, (CounterId, u32)>,
+    /// For each item, whether a step has given a copy.
+    pub gained: IndexVec<ItemId, Signal>,
+    /// The counter of each of the context's currencies.
+    pub funds: Vec<CounterId>,
+    pub purchases: IndexVec<PurchaseId, Purchase>,
+    pub won: Signal,
+    /// Nodes inside a round trip, with the variable that holds the way back. The network has no edge for that way, so
+    /// a flood that starts at one must start at the far end too.
+    pub away: Vec<(NodeId, VarId)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Edge {
+    pub from: NodeId,
+    /// `None` if the edge only grants facts.
+    pub to: Option<NodeId>,
+    pub gate: Signal,
+    pub filter: FilterId,
+    /// The step that it begins. Edges of steps that collect nothing may be merged, and then name one of them.
+    pub step: Option<StepId>,
+}
+
+/// What an edge asks of the levels, and what it does to them. More is never worse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Filter {
+    pub needs: Levels,
+    pub changes: [Change; LEVELS],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Change {
+    Shift(Shift),
+    /// Becomes the highest rung that holds.
+    Refill(LadderId),
+}
+
+/// Adds a constant, then clamps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Shift {
+    pub add: i64,
+    pub least: i32,
+    pub most: i32,
+}
+
+/// A level that depends on items: a full tank.
+#[derive(Clone, Debug)]
+pub struct Ladder {
+    /// Highest first.
+    pub rungs: Vec<(i32, Signal)>,
+    pub edges: Vec<EdgeId>,
+}
+
+/// A weighted sum of item counts.
+#[derive(Clone, Debug, Default)]
+pub struct Counter {
+    /// It need not count past this.
+    pub most: u32,
+    /// Whether it is a currency, which items held before the start have no part in.
+    pub is_funds: bool,
+    /// Its `AtLeast` and `Affords` leaves.
+    pub thresholds: Vec<Signal>,
+}
+
+/// One step's or one lock's price in one currency.
+#[derive(Clone, Copy, Debug)]
+pub struct Purchase {
+    pub currency: usize,
+    /// The least that it can cost, when it costs anything.
+    pub least: u32,
+}
+
+/// What has to be looked at again when a signal grows.
+#[derive(Clone, Copy, Debug)]
+pub enum Watcher {
+    All(Signal),
+    Any(Signal),
+    Edge(EdgeId),
+    Gain { item: ItemId, repeats: bool },
+    Add(CounterId, u32),
+    Ladder(LadderId),
+}
+
+impl FilterId {
+    /// Asks nothing and changes nothing.
+    pub const FREE: Self = Self::from_raw_unchecked(0);
+}
+
+impl Filter {
+    pub const FREE: Self = Self { needs: [i32::MIN; LEVELS], changes: [Change::Shift(Shift::NONE); LEVELS] };
+
+    /// Whether some level could come out higher than it went in.
+    pub fn may_raise(&self) -> bool {
+        !self.changes.iter().all(|change| matches!(change, Change::Shift(Shift { add: ..=0, least: i32::MIN, .. })))
+    }
+}
+
+impl Shift {
+    pub const NONE: Self = Self { add: 0, least: i32::MIN, most: i32::MAX };
+
+    pub fn constant(level: i32) -> Self {
+        Self { add: 0, least: level, most: level }
+    }
+
+    #[inline(always)]
+    pub fn apply(self, level: i32) -> i32 {
+        (i64::from(level) + self.add).max(self.least.into()).min(self.most.into()) as i32
+    }
+
+    pub fn plus(self, amount: i32) -> Self {
+        let [least, most] = [self.least, self.most].map(|bound| bound.saturating_add(amount));
+        Self { add: self.add + i64::from(amount), least, most }
+    }
+
+    pub fn at_most(self, bound: i32) -> Self {
+        Self { add: self.add, least: self.least.min(bound), most: self.most.min(bound) }
+    }
+
+    pub fn at_least(self, bound: i32) -> Self {
+        Self { add: self.add, least: self.least.max(bound), most: self.most.max(bound) }
+    }
+
+    /// The least level that comes out as `wanted` or more.
+    pub fn needed_for(self, wanted: i32) -> Option<i32> {
+        let needed = (i64::from(wanted) - self.add).clamp(i32::MIN.into(), i32::MAX.into()) as i32;
+        (self.most >= wanted).then_some(if self.least >= wanted { i32::MIN } else { needed })
+    }
+}
+
+impl Network {
+    pub fn node_count(&self) -> usize {
+        self.first_edge.len() - 1
+    }
+
+    pub fn node(&self, spot: SpotId, mode: Mode) -> Option<NodeId> {
+        self.nodes[spot].iter().find(|&&(known, _)| known == mode).map(|&(_, node)| node)
+    }
+
+    #[inline(always)]
+    pub fn edges_from(&self, node: NodeId) -> Range<u32> {
+        self.first_edge[node.index()]..self.first_edge[node.index() + 1]
+    }
+
+    /// The leaf's signal, or `FALSE` if nothing reads it or nothing can make it true.
+    pub fn signal(&self, leaf: Leaf) -> Signal {
+        self.leaves.get(&leaf).copied().unwrap_or(Signal::FALSE)
+    }
+}
+
+/// A list for each id, all in one allocation.
+#[derive(Debug)]
+pub struct Rows<I: Idx, T> {
+    rows: IndexVec<I, Range<u32>>,
+    cells: Vec<T>,
+}
+
+impl<I: Idx, T> Rows<I, T> {
+    /// Each row keeps its cells in the order given.
+    pub fn new(count: usize, mut cells: Vec<(I, T)>) -> Self {
+        cells.sort_by_key(|(row, _)| row.index());
+        let mut end = 0;
+        let rows = (0..count).map(|row| {
+            let start = end;
+            end += cells[start..].iter().take_while(|(owner, _)| owner.index() == row).count();
+            start as u32..end as u32
+        });
+        Self { rows: rows.collect(), cells: cells.into_iter().map(|(_, cell)| cell).collect() }
+    }
+}
+
+impl<I: Idx, T> std::ops::Index<I> for Rows<I, T> {
+    type Output = [T];
+
+    #[inline(always)]
+    fn index(&self, row: I) -> &[T] {
+        let Range { start, end } = self.rows[row];
+        &self.cells[start as usize..end as usize]
+    }
+}

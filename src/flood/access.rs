@@ -1,0 +1,52 @@
+//! Reads off a flood what the context can be at one spot.
+
+use super::points::unavoidable;
+use super::worklist::Observer;
+use super::{Condition, Flood, LaneSet, Lanes, Scenario};
+use crate::compile::{Compiled, Leaf, Levels, Mode, ModeSet, Store};
+use crate::model::{SpotId, VarId, VarKind};
+
+/// A spot's access state in one case.
+#[derive(Clone, Debug)]
+pub struct Access {
+    pub modes: ModeSet,
+    /// In each mode, the levels that no others beat, best first.
+    pub levels: Vec<(Mode, Levels)>,
+    /// For each currency, the least that was spent on the way.
+    pub spent: Vec<u32>,
+    /// The places that each positional variable may hold. The flood pools these over the whole game.
+    pub places: Vec<(VarId, Vec<i32>)>,
+}
+
+impl<C: Condition, O: Observer> Flood<'_, C, O> {
+    /// When `spot` is reached, in any mode.
+    pub fn reached(&self, spot: SpotId) -> C::When {
+        let arrivals = self.compiled.network.nodes[spot].iter().flat_map(|&(_, node)| &self.arrivals[node]);
+        arrivals.fold(self.cond.never(), |union, arrival| self.cond.or(&union, &arrival.when))
+    }
+}
+
+impl Access {
+    /// The state of `spot` under a scenario whose cases are all alike.
+    pub fn of(compiled: &Compiled, lanes: &Lanes, scenario: &Scenario<'_, LaneSet>, spot: SpotId) -> Self {
+        let (graph, network) = (&compiled.graph, &compiled.network);
+        let flood = Flood::run(compiled, lanes, scenario);
+        let mut levels: Vec<(Mode, Levels)> = (network.nodes[spot].iter())
+            .flat_map(|&(mode, node)| flood.arrivals[node].iter().map(move |arrival| (mode, arrival.levels)))
+            .collect();
+        levels.sort_unstable_by_key(|&(mode, levels)| (mode, std::cmp::Reverse(levels)));
+        let mut spent = vec![0_u32; compiled.context.currencies.len()];
+        for purchase in unavoidable(compiled, lanes, scenario, 1, |flood| vec![flood.reached(spot)]).concat() {
+            let purchase = network.purchases[purchase];
+            spent[purchase.currency] = spent[purchase.currency].saturating_add(purchase.least);
+        }
+        let holds = |leaf: Leaf| !lanes.is_never(flood.signal(network.signal(leaf)));
+        let places = compiled.context.stores.iter_enumerated().filter_map(|(var, store)| {
+            let (Store::Places(sources), VarKind::Spot) = (store, &graph.variables[var].kind) else { return None };
+            let may_hold = |&place: &i32| sources.iter().any(|&one| holds(Leaf::Holds(one, place)) || holds(Leaf::HoldsAny(one)));
+            Some((var, graph.spots.indices().map(SpotId::to_value).filter(may_hold).collect()))
+        });
+        let modes = levels.iter().map(|&(mode, _)| ModeSet::only(mode)).collect();
+        Self { modes, levels, spent, places: places.collect() }
+    }
+}

@@ -1,0 +1,137 @@
+//! Lanes: 512 what-ifs in one flood, a bit each.
+
+use fearless_simd::{Level, dispatch};
+
+use super::Condition;
+
+pub const LANES: usize = 512;
+const WORDS: usize = LANES / 64;
+
+/// The vector instructions that floods use.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Simd {
+    /// The best that this processor has.
+    #[default]
+    Auto,
+    Avx512,
+    Avx2,
+    Neon,
+    /// Only what every processor of this architecture has.
+    Portable,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(align(64))]
+pub struct LaneSet([u64; WORDS]);
+
+impl LaneSet {
+    pub const NONE: Self = Self([0; WORDS]);
+    pub const ALL: Self = Self([!0; WORDS]);
+
+    pub fn only(lane: usize) -> Self {
+        [lane].into_iter().collect()
+    }
+
+    pub fn first(count: usize) -> Self {
+        (0..count).collect()
+    }
+
+    pub fn contains(&self, lane: usize) -> bool {
+        self.0[lane / 64] >> (lane % 64) & 1 == 1
+    }
+
+    /// A fixed-size loop over aligned words, which becomes one to four vector instructions wherever it is inlined.
+    #[inline(always)]
+    fn zip(mut self, other: &Self, combine: impl Fn(u64, u64) -> u64) -> Self {
+        for word in 0..WORDS {
+            self.0[word] = combine(self.0[word], other.0[word]);
+        }
+        self
+    }
+}
+
+impl FromIterator<usize> for LaneSet {
+    fn from_iter<I: IntoIterator<Item = usize>>(lanes: I) -> Self {
+        let mut set = Self::NONE;
+        lanes.into_iter().for_each(|lane| set.0[lane / 64] |= 1 << (lane % 64));
+        set
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Lanes {
+    level: Option<Level>,
+}
+
+impl Lanes {
+    /// `None` if this processor lacks the instructions.
+    pub fn new(simd: Simd) -> Option<Self> {
+        let best = Level::new();
+        let level = match simd {
+            Simd::Portable => return Some(Self { level: None }),
+            Simd::Auto => best,
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Simd::Avx512 => Level::Avx512(best.as_avx512()?),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Simd::Avx2 => Level::Avx2(best.as_avx2()?),
+            #[cfg(target_arch = "aarch64")]
+            Simd::Neon => Level::Neon(best.as_neon()?),
+            _ => return None,
+        };
+        Some(Self { level: Some(level) })
+    }
+
+    /// The instructions in use.
+    pub fn simd(&self) -> Simd {
+        let offered = |simd: &Simd| self.level.zip(Self::new(*simd).and_then(|lanes| lanes.level));
+        let same = |(own, other): (Level, Level)| std::mem::discriminant(&own) == std::mem::discriminant(&other);
+        [Simd::Avx512, Simd::Avx2, Simd::Neon].into_iter().find(|simd| offered(simd).is_some_and(same)).unwrap_or(Simd::Portable)
+    }
+}
+
+impl Condition for Lanes {
+    type When = LaneSet;
+
+    #[inline(always)]
+    fn never(&self) -> LaneSet {
+        LaneSet::NONE
+    }
+
+    #[inline(always)]
+    fn always(&self) -> LaneSet {
+        LaneSet::ALL
+    }
+
+    #[inline(always)]
+    fn is_never(&self, when: &LaneSet) -> bool {
+        let mut any = 0;
+        for word in 0..WORDS {
+            any |= when.0[word];
+        }
+        any == 0
+    }
+
+    #[inline(always)]
+    fn and(&self, left: &LaneSet, right: &LaneSet) -> LaneSet {
+        left.zip(right, |left, right| left & right)
+    }
+
+    #[inline(always)]
+    fn or(&self, left: &LaneSet, right: &LaneSet) -> LaneSet {
+        left.zip(right, |left, right| left | right)
+    }
+
+    #[inline(always)]
+    fn and_not(&self, left: &LaneSet, right: &LaneSet) -> LaneSet {
+        left.zip(right, |left, right| left & !right)
+    }
+
+    #[inline(always)]
+    fn accelerate(&self, work: impl FnOnce()) {
+        match self.level {
+            Some(level) => dispatch!(level, _ => work()),
+            None => work(),
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! The flood: everything that any play might do, all at once.
+//!
+//! It is sound, so what it cannot reach is impossible. It is not exact, because it pools what different plays achieve.
+//! Every fact carries a [`Condition`] saying when it holds, and one worklist serves every kind of condition.
+
+mod access;
+mod condition;
+mod counter;
+mod lanes;
+mod points;
+mod probe;
+mod scenario;
+mod start;
+mod worklist;
+
+pub use access::Access;
+pub use condition::{Bit, Condition};
+pub use lanes::{LANES, LaneSet, Lanes, Simd};
+pub use points::spent_first;
+pub use probe::fatal_steps;
+pub use scenario::Scenario;
+pub use worklist::{Flood, Observer};

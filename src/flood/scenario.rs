@@ -1,0 +1,41 @@
+//! What a flood is asked: where it starts, and how each case departs from the game as written.
+
+use crate::compile::PurchaseId;
+use crate::model::{ItemId, LocationId, StepId};
+use crate::play::{State, WhatIf};
+
+#[derive(Clone)]
+pub struct Scenario<'a, W> {
+    /// The cases to flood.
+    pub cases: W,
+    /// Where each case starts, which must be a state that the game can reach. With none, all start a fresh game.
+    pub states: Vec<(&'a State, W)>,
+    /// Further starting items for a fresh game. Entries add up.
+    pub have: Vec<(ItemId, u32, W)>,
+    pub at_most: Vec<(ItemId, u32, W)>,
+    pub empty: Vec<(LocationId, W)>,
+    /// Collecting steps that may not be taken.
+    pub closed: Vec<(StepId, W)>,
+    pub unbought: Vec<(PurchaseId, W)>,
+    /// For each purchase, what must have been spent on others first: see [`spent_first`](super::spent_first). May be
+    /// empty, and must be unless the game is fresh and has no more starting items than it allowed for.
+    pub spent_first: &'a [u32],
+    /// Also allow for starting without any of the starting items.
+    pub may_lack_all: bool,
+}
+
+impl<'a, W: Clone> Scenario<'a, W> {
+    pub fn fresh(cases: W) -> Self {
+        let (states, have, at_most, empty, closed, unbought) = Default::default();
+        Self { cases, states, have, at_most, empty, closed, unbought, spent_first: &[], may_lack_all: false }
+    }
+
+    pub fn from_state(state: &'a State, cases: W) -> Self {
+        Self { states: vec![(state, cases.clone())], ..Self::fresh(cases) }
+    }
+
+    pub fn suppose(&mut self, what_if: &WhatIf, when: &W) {
+        self.at_most.extend(what_if.at_most.iter().map(|&(item, copies)| (item, copies, when.clone())));
+        self.empty.extend(what_if.empty.iter().map(|&location| (location, when.clone())));
+    }
+}

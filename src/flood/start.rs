@@ -1,0 +1,207 @@
+//! Sets a flood's inputs from its scenario, and puts the player at the start.
+
+use index_vec::IndexVec;
+use smallvec::{SmallVec, smallvec};
+
+use super::worklist::{Flood, Observer};
+use super::{Condition, Scenario};
+use crate::compile::{Gate, Leaf, Levels, Signal, Store};
+use crate::model::{FlagId, ItemId, NONE, SpotId, VarId};
+use crate::play::State;
+
+/// The cases that start with the same number of an item, and may end with the same.
+#[derive(Clone)]
+struct Stock<W> {
+    when: W,
+    /// Copies whose effects are over.
+    held: u32,
+    have: u32,
+    ceiling: u32,
+}
+
+impl<W> Stock<W> {
+    fn count(&self) -> u32 {
+        self.held.saturating_add(self.have).min(self.ceiling).max(self.held)
+    }
+}
+
+type Stocks<W> = IndexVec<ItemId, SmallVec<[Stock<W>; 1]>>;
+
+impl<C: Condition, O: Observer> Flood<'_, C, O> {
+    pub(super) fn begin(&mut self, scenario: &Scenario<'_, C::When>) {
+        let (cond, compiled) = (self.cond, self.compiled);
+        let (graph, network) = (&compiled.graph, &compiled.network);
+        let stocks = self.stocks(scenario);
+        let flagged = |flag: FlagId| match scenario.states[..] {
+            [] if graph.start.flags.contains(&flag) => cond.always(),
+            _ => self.union(scenario.states.iter().filter(|(state, _)| state.flag(flag)).map(|(_, when)| when)),
+        };
+        let stocked = |item: ItemId, test: &dyn Fn(&Stock<C::When>) -> bool| {
+            self.union(stocks[item].iter().filter(|stock| test(stock)).map(|stock| &stock.when))
+        };
+        let lack = scenario.may_lack_all;
+        let initial = |gate: &Gate| match *gate {
+            Gate::Const(true) | Gate::Leaf(Leaf::Gives(_)) => cond.always(),
+            Gate::Leaf(Leaf::Fewer(item, copies)) => stocked(item, &|stock| lack || stock.count() < copies),
+            Gate::Leaf(Leaf::StartsWith(item, copies)) => stocked(item, &|stock| stock.count() - stock.held >= copies),
+            Gate::Leaf(Leaf::StartsWithout(item)) => stocked(item, &|stock| lack || stock.count() == stock.held),
+            Gate::Leaf(Leaf::Allowed(item)) => stocked(item, &|stock| stock.count() < stock.ceiling),
+            Gate::Leaf(Leaf::Capped(item)) => stocked(item, &|stock| lack || stock.ceiling < u32::MAX),
+            Gate::Leaf(Leaf::Empty(_)) if lack => cond.always(),
+            Gate::Leaf(Leaf::Set(flag)) => flagged(flag),
+            Gate::Leaf(Leaf::Unset(flag)) => cond.and_not(&cond.always(), &flagged(flag)),
+            Gate::Leaf(Leaf::Open(step)) => match graph.steps[step].location() {
+                Some(location) => cond.and_not(&cond.always(), &flagged(graph.locations[location].flag)),
+                None => cond.always(),
+            },
+            _ => cond.never(),
+        };
+        self.signals = network.gates.iter().map(initial).collect();
+        for (location, when) in &scenario.empty {
+            self.withdraw(Leaf::Gives(*location), when);
+            self.preset(Leaf::Empty(*location), when);
+        }
+        scenario.closed.iter().for_each(|(step, when)| self.withdraw(Leaf::Open(*step), when));
+        for (purchase, when) in &scenario.unbought {
+            self.unbought[*purchase] = cond.or(&self.unbought[*purchase], when);
+        }
+        if scenario.states.is_empty() {
+            let unused = |key: ItemId| {
+                let open = graph.locks.iter().filter(|lock| lock.key == Some(key) && graph.start.flags.contains(&lock.flag));
+                stocks[key].first().map_or(0, |stock| stock.held).saturating_sub(open.count() as u32)
+            };
+            let levels = self.context(&|var| graph.variables[var].start, &unused, &scenario.cases);
+            self.arrive(network.prelude, levels, scenario.cases.clone(), O::Mark::default());
+        }
+        scenario.states.iter().for_each(|(state, when)| self.enter(state, when));
+        self.evaluate_gates();
+        for (item, stocks) in stocks.iter_enumerated() {
+            stocks.iter().for_each(|stock| self.stock(item, stock));
+        }
+    }
+
+    fn stocks(&self, scenario: &Scenario<'_, C::When>) -> Stocks<C::When> {
+        let (cond, graph) = (self.cond, &self.compiled.graph);
+        let none = Stock { when: scenario.cases.clone(), held: 0, have: 0, ceiling: u32::MAX };
+        let mut stocks: Stocks<C::When> = graph.items.iter().map(|_| smallvec![none.clone()]).collect();
+        let mut change = |item: ItemId, when: &C::When, change: &dyn Fn(&mut Stock<C::When>)| {
+            for index in 0..stocks[item].len() {
+                let stock = &mut stocks[item][index];
+                let (inside, outside) = (cond.and(&stock.when, when), cond.and_not(&stock.when, when));
+                if !cond.is_never(&inside) {
+                    let rest = (!cond.is_never(&outside)).then(|| Stock { when: outside, ..stock.clone() });
+                    stock.when = inside;
+                    change(stock);
+                    stocks[item].extend(rest);
+                }
+            }
+        };
+        let all = &scenario.cases;
+        let without = graph.without.iter().map(|&item| (item, 0, all));
+        for (item, copies, when) in scenario.at_most.iter().map(|(item, copies, when)| (*item, *copies, when)).chain(without) {
+            change(item, when, &|stock| stock.ceiling = stock.ceiling.min(copies));
+        }
+        for &(item, copies) in &graph.start.held {
+            change(item, all, &|stock| (stock.held, stock.ceiling) = (stock.held + copies, stock.ceiling.saturating_add(copies)));
+        }
+        if scenario.states.is_empty() {
+            let own = graph.start.have.iter().map(|&(item, copies)| (item, copies, all));
+            for (item, copies, when) in own.chain(scenario.have.iter().map(|(item, copies, when)| (*item, *copies, when))) {
+                change(item, when, &|stock| stock.have = stock.have.saturating_add(copies));
+            }
+        }
+        for (state, when) in &scenario.states {
+            for (item, &count) in state.counts.iter_enumerated().filter(|&(_, &count)| count > 0) {
+                change(item, when, &|stock| stock.held = count);
+            }
+        }
+        stocks
+    }
+
+    fn stock(&mut self, item: ItemId, stock: &Stock<C::When>) {
+        let (cond, network, count) = (self.cond, &self.compiled.network, stock.count());
+        for &(counter, weight) in &network.feeds[item] {
+            let copies = if network.counters[counter].is_funds { count - stock.held } else { count };
+            self.add(counter, copies.saturating_mul(weight), &stock.when, Signal::TRUE);
+        }
+        if stock.ceiling < u32::MAX {
+            let (rooms, room) = (&mut self.rooms[item], stock.ceiling.saturating_sub(count) as usize);
+            rooms.resize(rooms.len().max(room + 1), cond.never());
+            rooms[room] = cond.or(&rooms[room], &stock.when);
+        }
+    }
+
+    /// Takes in the variables' values and the keys in hand, and returns the levels.
+    fn context(&mut self, value_of: &dyn Fn(VarId) -> i32, keys: &dyn Fn(ItemId) -> u32, when: &C::When) -> Levels {
+        let compiled = self.compiled;
+        for var in compiled.graph.variables.indices() {
+            self.preset(Leaf::Holds(var, value_of(var)), when);
+            if value_of(var) != NONE {
+                self.preset(Leaf::HoldsSome(var), when);
+            }
+        }
+        for (currency, &counter) in compiled.context.currencies.iter().zip(&compiled.network.funds) {
+            let funds = currency.var.map_or_else(|| keys(currency.worth[0].0), |var| value_of(var).max(0) as u32);
+            self.add(counter, funds, when, Signal::TRUE);
+        }
+        std::array::from_fn(|slot| compiled.context.levels.get(slot).map_or(0, |&var| value_of(var)))
+    }
+
+    fn enter(&mut self, state: &State, when: &C::When) {
+        let compiled = self.compiled;
+        let levels = self.context(&|var| state.values[var], &|key| state.keys_in_hand(&compiled.graph, key), when);
+        for (var, store) in compiled.context.stores.iter_enumerated() {
+            if let Store::Places(sources) = store {
+                self.point(sources, state.values[var], when);
+            }
+        }
+        let mode = compiled.context.modes.of(|var| state.values[var]);
+        let node_at = |spot: SpotId| compiled.network.node(spot, mode?);
+        let here = node_at(state.position).expect("the network has a node for every state that can be reached");
+        let ways_back = compiled.network.away.iter().filter(|&&(node, _)| node == here);
+        for node in ways_back.filter_map(|&(_, var)| node_at(SpotId::from_value(state.values[var])?)).chain([here]) {
+            self.arrive(node, levels, when.clone(), O::Mark::default());
+        }
+    }
+
+    /// Has a variable that reads `sources` hold `place`. A place that came to it by a copy, or that the network knows
+    /// only as "any", has no fact under the variable's own name.
+    fn point(&mut self, sources: &[VarId], place: i32, when: &C::When) {
+        let network = &self.compiled.network;
+        let live = |fact: &dyn Fn(VarId) -> Leaf| sources.iter().map(|&var| fact(var)).find(|leaf| network.leaves.contains_key(leaf));
+        let named = live(&|var| Leaf::Holds(var, place)).or_else(|| live(&Leaf::HoldsAny));
+        let some = live(&Leaf::HoldsSome).or_else(|| live(&Leaf::HoldsAny)).filter(|_| place != NONE);
+        named.into_iter().chain(some).for_each(|fact| self.preset(fact, when));
+    }
+
+    fn union<'w>(&self, parts: impl Iterator<Item = &'w C::When>) -> C::When
+    where
+        C::When: 'w,
+    {
+        parts.fold(self.cond.never(), |union, when| self.cond.or(&union, when))
+    }
+
+    /// Makes a leaf true without telling its watchers, so [`Flood::evaluate_gates`] must follow.
+    fn preset(&mut self, leaf: Leaf, when: &C::When) {
+        if let Some(&signal) = self.compiled.network.leaves.get(&leaf) {
+            self.signals[signal] = self.cond.or(&self.signals[signal], when);
+        }
+    }
+
+    /// Makes a leaf false. [`Flood::evaluate_gates`] must follow.
+    pub(super) fn withdraw(&mut self, leaf: Leaf, when: &C::When) {
+        let signal = self.compiled.network.signal(leaf);
+        self.signals[signal] = self.cond.and_not(&self.signals[signal], when);
+    }
+
+    pub(super) fn evaluate_gates(&mut self) {
+        let (cond, signals) = (self.cond, &mut self.signals);
+        for (signal, gate) in self.compiled.network.gates.iter_enumerated() {
+            signals[signal] = match gate {
+                Gate::All(operands) => operands.iter().fold(cond.always(), |all, &one| cond.and(&all, &signals[one])),
+                Gate::Any(operands) => operands.iter().fold(cond.never(), |any, &one| cond.or(&any, &signals[one])),
+                Gate::Const(_) | Gate::Leaf(_) => continue,
+            };
+        }
+    }
+}

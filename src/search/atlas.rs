@@ -1,0 +1,199 @@
+//! What the search works out about a game once: which steps are risky, and which context matters where.
+
+use fixedbitset::FixedBitSet;
+use hashbrown::{HashMap, HashSet};
+use index_vec::{IndexVec, index_vec};
+
+use crate::compile::{Class, Compiled, Store};
+use crate::model::{
+    AreaId, Effect, EffectId, FlagId, Graph, ItemId, Part, Rule, RuleId, SpotId, Step, StepId, Value, VarId,
+};
+
+pub struct Atlas {
+    /// Where a step leads, if moving there is all that it does.
+    pub direct: IndexVec<StepId, Option<SpotId>>,
+    pub collecting: Vec<StepId>,
+    /// Steps that give an item or set a flag which some other step's rule wants absent.
+    pub harmful: FixedBitSet,
+    /// Steps that use up points or keys.
+    pub spending: FixedBitSet,
+    /// For each spot, the tests on pooled variables that are made in its area, or on the spot itself by a global step.
+    pub near_tests: IndexVec<SpotId, Vec<RuleId>>,
+    /// The tests on pooled variables that are made outside the areas that assign them.
+    pub far_tests: Vec<RuleId>,
+    pub modal: Vec<VarId>,
+}
+
+impl Atlas {
+    pub fn new(compiled: &Compiled) -> Self {
+        let (graph, context) = (&compiled.graph, &compiled.context);
+        let mut collecting: Vec<StepId> =
+            compiled.moves.iter().flatten().filter(|one| one.collects).map(|one| one.step).collect();
+        collecting.sort_unstable();
+        collecting.dedup();
+        let steps_where = |test: &dyn Fn(&Step) -> bool| -> FixedBitSet {
+            let mut set = FixedBitSet::with_capacity(graph.steps.len());
+            set.extend(graph.steps.iter().enumerate().filter(|(_, step)| test(step)).map(|(index, _)| index));
+            set
+        };
+        let unwanted = unwanted(graph);
+        let is_funds = |var: VarId| matches!(context.stores[var], Store::Funds(_));
+        let (near_tests, far_tests) = context_tests(compiled);
+        Self {
+            direct: graph.steps.iter().map(|step| direct(graph, step)).collect(),
+            collecting,
+            harmful: steps_where(&|step| gifts(graph, step).iter().any(|gift| unwanted.contains(gift))),
+            spending: steps_where(&|step| step.lock.is_some() || step.prices.iter().any(|price| is_funds(price.currency))),
+            near_tests,
+            far_tests,
+            modal: graph.variables.indices().filter(|&var| matches!(context.stores[var], Store::Mode(_))).collect(),
+        }
+    }
+
+    /// The items that `step` may give.
+    pub fn items_given(graph: &Graph, step: StepId) -> impl Iterator<Item = ItemId> {
+        gifts(graph, &graph.steps[step]).into_iter().filter_map(|gift| match gift {
+            Gift::Item(item) => Some(item),
+            Gift::Flag(_) => None,
+        })
+    }
+}
+
+fn direct(graph: &Graph, step: &Step) -> Option<SpotId> {
+    let (from, to) = (step.from?, SpotId::from_value(graph.exprs.as_constant(step.to?)?)?);
+    let entered = graph.areas_of(to).take_while(|&area| !graph.is_within(from, area));
+    let mut effects = entered.map(|area| graph.areas[area].on_entry).chain([graph.spots[to].on_entry, step.before, step.effect, step.after]);
+    let plain = step.location().is_none() && step.lock.is_none() && step.prices.is_empty();
+    (plain && effects.all(|effect| effect == EffectId::NOTHING)).then_some(to)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Gift {
+    Item(ItemId),
+    Flag(FlagId),
+}
+
+fn gifts(graph: &Graph, step: &Step) -> Vec<Gift> {
+    let mut gifts: Vec<Gift> = step.location().map(|location| Gift::Flag(graph.locations[location].flag)).into_iter().collect();
+    let mut effects: Vec<EffectId> = [step.before, step.effect, step.after].into_iter().filter(|&one| one != EffectId::NOTHING).collect();
+    if let Some(item) = graph.item_of(step) {
+        gifts.push(Gift::Item(item));
+        effects.push(graph.items[item].collect);
+    }
+    while let Some(effect) = effects.pop() {
+        match graph.exprs[effect] {
+            Effect::Sequence(ref inner) => effects.extend(inner),
+            Effect::If(_, then, otherwise) => effects.extend([then, otherwise]),
+            Effect::Add(item) => gifts.push(Gift::Item(item)),
+            Effect::Collect(item) => {
+                gifts.push(Gift::Item(item));
+                effects.push(graph.items[item].collect);
+            }
+            Effect::Visit(flag) => gifts.push(Gift::Flag(flag)),
+            Effect::Assign(..) | Effect::Swap(..) => {}
+        }
+    }
+    gifts
+}
+
+/// What some rule negates, apart from a step that only guards against giving the same thing twice.
+fn unwanted(graph: &Graph) -> HashSet<Gift> {
+    let mut negated: HashMap<RuleId, Vec<Gift>> = HashMap::new();
+    let mut unwanted: HashSet<Gift> = negations(graph, graph.goal, &mut negated).into_iter().collect();
+    for step in graph.steps.iter().filter(|step| step.req != RuleId::TRUE) {
+        let negations = negations(graph, step.req, &mut negated);
+        if !negations.is_empty() {
+            let own = gifts(graph, step);
+            unwanted.extend(negations.into_iter().filter(|gift| !own.contains(gift)));
+        }
+    }
+    unwanted
+}
+
+fn negations(graph: &Graph, rule: RuleId, known: &mut HashMap<RuleId, Vec<Gift>>) -> Vec<Gift> {
+    if let Some(found) = known.get(&rule) {
+        return found.clone();
+    }
+    let mut found: Vec<Gift> = Vec::new();
+    match &graph.exprs[rule] {
+        Rule::Not(operand) => found.extend(graph.exprs.parts([Part::Rule(*operand)]).into_iter().filter_map(|part| match part {
+            Part::Rule(rule) => match graph.exprs[rule] {
+                Rule::Has(item, _) => Some(Gift::Item(item)),
+                Rule::Flag(flag) => Some(Gift::Flag(flag)),
+                _ => None,
+            },
+            Part::Value(value) => match graph.exprs[value] {
+                Value::Count(item) => Some(Gift::Item(item)),
+                _ => None,
+            },
+            Part::Effect(_) => None,
+        })),
+        Rule::All(operands) | Rule::Any(operands) => {
+            for gift in operands.iter().flat_map(|&operand| negations(graph, operand, known)).collect::<Vec<Gift>>() {
+                found.extend((!found.contains(&gift)).then_some(gift));
+            }
+        }
+        Rule::Survives(operand) => found = negations(graph, *operand, known),
+        _ => {}
+    }
+    known.insert(rule, found.clone());
+    found
+}
+
+fn context_tests(compiled: &Compiled) -> (IndexVec<SpotId, Vec<RuleId>>, Vec<RuleId>) {
+    let (graph, context) = (&compiled.graph, &compiled.context);
+    let mut near: IndexVec<SpotId, Vec<RuleId>> = index_vec![Vec::new(); graph.spots.len()];
+    let pooled = |var: VarId| {
+        context.classes[var] != Class::Map && matches!(context.stores[var], Store::Pool(_) | Store::Places(_))
+    };
+    if !graph.variables.indices().any(pooled) {
+        return (near, Vec::new());
+    }
+    let mut known: HashMap<RuleId, Vec<RuleId>> = HashMap::new();
+    let mut tests_in = |rule: RuleId| -> Vec<RuleId> {
+        let find = || {
+            let test = |part: Part| match part {
+                Part::Rule(rule) if matches!(graph.exprs[rule], Rule::Compare(..) | Rule::Within(..)) => {
+                    graph.exprs.variables([part]).into_iter().any(pooled).then_some(rule)
+                }
+                _ => None,
+            };
+            graph.exprs.parts([Part::Rule(rule)]).into_iter().filter_map(test).collect()
+        };
+        known.entry(rule).or_insert_with(find).clone()
+    };
+    let mut by_area: HashMap<Option<AreaId>, Vec<RuleId>> = HashMap::new();
+    let mut assigned_in: HashMap<VarId, HashSet<Option<AreaId>>> = HashMap::new();
+    for (spot, moves) in compiled.moves.iter_enumerated() {
+        let area = graph.spots[spot].area;
+        for one in moves {
+            let step = &graph.steps[one.step];
+            if one.req != RuleId::TRUE {
+                let owner = if step.from.is_some() { by_area.entry(area).or_default() } else { &mut near[spot] };
+                owner.extend(tests_in(one.req));
+            }
+            if step.from.is_some() && step.effect != EffectId::NOTHING {
+                for part in graph.exprs.parts([Part::Effect(step.effect)]) {
+                    if let Part::Effect(effect) = part
+                        && let Effect::Assign(var, _) = graph.exprs[effect]
+                    {
+                        assigned_in.entry(var).or_default().insert(area);
+                    }
+                }
+            }
+        }
+    }
+    let mut far: Vec<RuleId> = tests_in(graph.goal);
+    for (area, tests) in &by_area {
+        let elsewhere = |var: VarId| assigned_in.get(&var).is_none_or(|areas| areas.iter().any(|other| other != area));
+        far.extend(tests.iter().filter(|&&test| graph.exprs.variables([Part::Rule(test)]).into_iter().any(|var| pooled(var) && elsewhere(var))));
+    }
+    for (spot, tests) in near.iter_mut_enumerated() {
+        tests.extend(by_area.get(&graph.spots[spot].area).into_iter().flatten());
+    }
+    for tests in near.iter_mut().chain([&mut far]) {
+        tests.sort_unstable();
+        tests.dedup();
+    }
+    (near, far)
+}
