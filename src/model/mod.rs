@@ -7,6 +7,7 @@ mod graph;
 mod ids;
 mod placement;
 mod source;
+mod spelling;
 mod step;
 
 pub use expr::{Arith, Compare, Effect, Exprs, Part, Rule, Value};
@@ -19,4 +20,5 @@ pub use ids::{
 };
 pub use placement::PlacementLimits;
 pub use source::{SourceFile, Sources, Span};
+pub use spelling::{Verb, one_line};
 pub use step::{Lock, Price, Seconds, Step, StepKind, Timing};

@@ -4,10 +4,12 @@
 #[cfg(test)]
 mod conformance;
 mod eval;
+mod route;
 mod state;
 mod step;
 mod what_if;
 
+pub use route::Route;
 pub use state::State;
 pub use step::{Illegal, Play};
 pub use what_if::WhatIf;
