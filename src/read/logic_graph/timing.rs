@@ -52,8 +52,12 @@ impl<'a> Game<'a> {
         let movement = named.and_then(|name| self.movement_named(name, &clock.movements));
         let time = self.number_at(map, "time");
         let flight = movement.filter(|_| time.is_none()).and_then(|movement| self.flight(step, written, movement));
+        if let Some(tags) = map.get("tags").filter(|tags| tags.as_list().is_none()) {
+            let problem = Problem::warning("ignored-tags", tags.head(), "`tags` set no time unless they are a list");
+            self.report(problem.help("put them in `[...]`"));
+        }
         let by_tags = || {
-            let tags = map.get("tags").map(Node::one_or_many).unwrap_or_default();
+            let tags = map.get("tags").and_then(Node::as_list).unwrap_or_default();
             tags.iter().filter_map(|tag| clock.times.get(tag.as_str()?).copied()).reduce(f64::max)
         };
         let mut seconds = (time.or_else(|| self.fly(flight?, written.node, clock)).or_else(by_tags))
