@@ -52,7 +52,10 @@ pub enum Leaf {
     Taken(StepId),
     Bought(PurchaseId),
     /// An effect has given a copy, which is then counted once, or without limit if it can be had again.
-    Gained { item: ItemId, once: Option<Occasion> },
+    Gained {
+        item: ItemId,
+        once: Option<Occasion>,
+    },
     /// The way back from this round trip has been reached.
     Returned(u32),
     Won,
@@ -73,7 +76,10 @@ pub enum Occasion {
 impl Leaf {
     pub fn is_fact(self) -> bool {
         use Leaf::*;
-        matches!(self, Set(_) | Holds(..) | HoldsSome(_) | HoldsAny(_) | Taken(_) | Bought(_) | Gained { .. } | Returned(_) | Won)
+        matches!(
+            self,
+            Set(_) | Holds(..) | HoldsSome(_) | HoldsAny(_) | Taken(_) | Bought(_) | Gained { .. } | Returned(_) | Won
+        )
     }
 }
 

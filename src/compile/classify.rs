@@ -101,14 +101,19 @@ pub fn classify(graph: &Graph) -> Context {
     let mut context = Context {
         classes: index_vec![Class::Unused; count],
         stores: index_vec![Store::Loose; count],
-        tops: graph.variables.iter().map(|variable| top(&graph.exprs, variable.kind.max()).max(variable.start)).collect(),
+        tops: graph
+            .variables
+            .iter()
+            .map(|variable| top(&graph.exprs, variable.kind.max()).max(variable.start))
+            .collect(),
         resets: index_vec![false; count],
         modes: Modes::default(),
         levels: Vec::new(),
         currencies: Vec::new(),
     };
     let mut modal: Vec<(VarId, Vec<i32>)> = Vec::new();
-    let health_first = graph.health.into_iter().chain(graph.variables.indices().filter(|&var| Some(var) != graph.health));
+    let health_first =
+        graph.health.into_iter().chain(graph.variables.indices().filter(|&var| Some(var) != graph.health));
     for var in health_first.filter(|&var| usage[var].read) {
         let (variable, used) = (&graph.variables[var], &usage[var]);
         let constants: Vec<Option<i32>> = used.assigned.iter().map(|&value| graph.exprs.as_constant(value)).collect();
@@ -148,11 +153,7 @@ fn usage(graph: &Graph) -> IndexVec<VarId, Usage> {
     if let Some(health) = graph.health {
         (usage[health].read, usage[health].priced) = (true, true);
     }
-    let roots = (usable().flat_map(|step| graph.conditions_of(step)))
-        .chain(graph.effects().map(Part::Effect))
-        .chain(graph.variables.iter().filter_map(|variable| variable.kind.max()).map(Part::Value))
-        .chain([Part::Rule(graph.goal)]);
-    for part in graph.exprs.parts(roots) {
+    for part in graph.exprs.parts(graph.roots()) {
         match part {
             Part::Value(value) => {
                 if let Value::Var(var) = graph.exprs[value] {
@@ -175,7 +176,13 @@ fn usage(graph: &Graph) -> IndexVec<VarId, Usage> {
     usage
 }
 
-fn integer(graph: &Graph, var: VarId, used: &Usage, constants: &[Option<i32>], context: &mut Context) -> (Class, Store) {
+fn integer(
+    graph: &Graph,
+    var: VarId,
+    used: &Usage,
+    constants: &[Option<i32>],
+    context: &mut Context,
+) -> (Class, Store) {
     let variable = &graph.variables[var];
     let worth = worth(graph, var).filter(|_| graph.health != Some(var) && !used.overdrawn);
     if let Some(worth) = worth.filter(|worth| !worth.is_empty() || (used.priced && !used.priced_repeatedly)) {
@@ -210,7 +217,9 @@ fn top(exprs: &Exprs, max: Option<ValueId>) -> i32 {
     match max.map(|max| exprs[max]) {
         Some(Value::Const(constant)) => constant.max(0),
         Some(Value::If(_, left, right)) => of(left).max(of(right)),
-        Some(Value::Arith(arith @ (Arith::Add | Arith::Min | Arith::Max), left, right)) => arith.apply(of(left), of(right)),
+        Some(Value::Arith(arith @ (Arith::Add | Arith::Min | Arith::Max), left, right)) => {
+            arith.apply(of(left), of(right))
+        }
         _ => i32::MAX,
     }
 }

@@ -41,7 +41,9 @@ fn locations_only_add(graph: &Graph) -> bool {
 fn effects_only_set_modes(graph: &Graph) -> bool {
     graph.exprs.parts(graph.effects().map(Part::Effect)).into_iter().all(|part| match part {
         Part::Effect(effect) => match graph.exprs[effect] {
-            Effect::Assign(var, _) => graph.variables[var].kind.max().is_none_or(|max| graph.exprs.as_constant(max).is_some()),
+            Effect::Assign(var, _) => {
+                graph.variables[var].kind.max().is_none_or(|max| graph.exprs.as_constant(max).is_some())
+            }
             ref other => matches!(other, Effect::Sequence(_)),
         },
         Part::Value(value) => matches!(graph.exprs[value], Value::Const(_)),

@@ -45,20 +45,16 @@ pub fn close_round_trips(draft: &mut Draft) {
 }
 
 /// The nodes from which `hub` can be reached without recording a spot in `var` anew, if they make a round trip.
-fn trip(
-    draft: &Draft,
-    arrivals: &Rows<NodeId, usize>,
-    hub: NodeId,
-    var: VarId,
-    mode: Mode,
-) -> Option<Vec<NodeId>> {
+fn trip(draft: &Draft, arrivals: &Rows<NodeId, usize>, hub: NodeId, var: VarId, mode: Mode) -> Option<Vec<NodeId>> {
     let mut inside = vec![hub];
     let mut seen: HashSet<NodeId> = HashSet::new();
     let mut next = 0;
     while let Some(&node) = inside.get(next) {
         next += 1;
         for edge in arrivals[node].iter().map(|&index| &draft.edges[index]) {
-            if !matches!(draft.places[edge.from], Place::Spot(_, from) if from == mode) || draft.filters.entries[edge.filter].may_raise() {
+            if !matches!(draft.places[edge.from], Place::Spot(_, from) if from == mode)
+                || draft.filters.entries[edge.filter].may_raise()
+            {
                 return None;
             }
             if edge.bookmark != Some(var) {

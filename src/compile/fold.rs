@@ -46,10 +46,9 @@ pub fn fold(original: &Graph) -> (Graph, IndexVec<SpotId, Vec<Move>>) {
     let moves = (graph.spots.iter_enumerated())
         .map(|(id, spot)| {
             let own = spot.steps.iter().map(|&step| (step, graph.steps[step].req));
-            let anywhere =
-                graph.anywhere.iter().map(|&step| (step, folder.rule(graph.steps[step].req, Some(id))));
+            let anywhere = graph.anywhere.iter().map(|&step| (step, folder.rule(graph.steps[step].req, Some(id))));
             let possible = own.chain(anywhere).filter(|&(_, req)| req != RuleId::FALSE);
- possible.map(|(step, req)| Move { step, req, collects: collects[step] }).collect()
+            possible.map(|(step, req)| Move { step, req, collects: collects[step] }).collect()
         })
         .collect();
     graph.exprs = folder.exprs;
@@ -94,7 +93,8 @@ impl<'g> Folder<'g> {
             return known;
         }
         let exprs = &self.graph.exprs;
-        let mut reads = matches!(part, Part::Value(value) if matches!(exprs[value], Value::Position | Value::Destination));
+        let mut reads =
+            matches!(part, Part::Value(value) if matches!(exprs[value], Value::Position | Value::Destination));
         exprs.operands(part, |operand| reads |= self.reads_position(operand));
         self.positional.insert(part, reads);
         reads
@@ -158,7 +158,9 @@ impl<'g> Folder<'g> {
 
     fn comparison(&mut self, compare: Compare, left: ValueId, right: ValueId) -> RuleId {
         match (self.exprs[left], compare, self.exprs[right]) {
-            (Value::Count(item), Compare::Ge, Value::Const(least)) => self.exprs.rule(Rule::Has(item, least.max(0) as u32)),
+            (Value::Count(item), Compare::Ge, Value::Const(least)) => {
+                self.exprs.rule(Rule::Has(item, least.max(0) as u32))
+            }
             _ => self.exprs.rule(Rule::Compare(compare, left, right)),
         }
     }

@@ -67,18 +67,22 @@ pub fn merge(mut draft: Draft, graph: &Graph, context: &Context, options: Compil
     }
     watchers.retain(|&(signal, _)| signal > Signal::TRUE);
     let counters = counters(&draft, context, &gates);
-    let feeds = (draft.counters.iter_enumerated().filter(|&(counter, _)| counters[counter].most > 0)).flat_map(|(counter, terms)| {
-        terms.iter().filter_map(move |&(term, weight)| match term {
-            Term::Count(item) => Some((item, (counter, weight))),
-            Term::Has(..) => None,
-        })
-    });
+    let feeds = (draft.counters.iter_enumerated().filter(|&(counter, _)| counters[counter].most > 0)).flat_map(
+        |(counter, terms)| {
+            terms.iter().filter_map(move |&(term, weight)| match term {
+                Term::Count(item) => Some((item, (counter, weight))),
+                Term::Has(..) => None,
+            })
+        },
+    );
     Network {
         prelude: cliques[NodeId::new(0)],
         nodes: (draft.nodes.iter())
             .map(|nodes| nodes.iter().map(|&(mode, node)| (mode, cliques[node])).collect())
             .collect(),
-        first_edge: (0..=node_count).map(|node| edges.raw.partition_point(|edge| edge.from.index() < node) as u32).collect(),
+        first_edge: (0..=node_count)
+            .map(|node| edges.raw.partition_point(|edge| edge.from.index() < node) as u32)
+            .collect(),
         grants,
         edges,
         ladders,
@@ -180,7 +184,12 @@ impl LiveCopy {
     }
 
     /// Has every source of a copy watched, and returns for each item whether any source has given one.
-    fn gains(&mut self, draft: &Draft, graph: &Graph, watchers: &mut Vec<(Signal, Watcher)>) -> IndexVec<ItemId, Signal> {
+    fn gains(
+        &mut self,
+        draft: &Draft,
+        graph: &Graph,
+        watchers: &mut Vec<(Signal, Watcher)>,
+    ) -> IndexVec<ItemId, Signal> {
         let mut placed: Vec<(LocationId, ItemId, Signal)> = draft.placed.clone();
         placed.sort_unstable();
         let mut sources: Vec<(ItemId, Signal, bool)> = Vec::new();
@@ -195,14 +204,17 @@ impl LiveCopy {
                 }
                 // Answers are read off these.
                 Gate::Leaf(Leaf::Taken(_) | Leaf::Bought(_)) => _ = self.signal(&draft.circuit, signal),
-                Gate::Leaf(Leaf::Holds(var, _) | Leaf::HoldsAny(var)) if self.keeps_places && graph.variables[var].kind == VarKind::Spot => {
+                Gate::Leaf(Leaf::Holds(var, _) | Leaf::HoldsAny(var))
+                    if self.keeps_places && graph.variables[var].kind == VarKind::Spot =>
+                {
                     self.signal(&draft.circuit, signal);
                 }
                 _ => {}
             }
         }
         watchers.extend(sources.iter().map(|&(item, signal, repeats)| (signal, Watcher::Gain { item, repeats })));
-        let by_item = Rows::new(graph.items.len(), sources.into_iter().map(|(item, signal, _)| (item, signal)).collect());
+        let by_item =
+            Rows::new(graph.items.len(), sources.into_iter().map(|(item, signal, _)| (item, signal)).collect());
         graph.items.indices().map(|item| self.circuit.any(by_item[item].iter().copied())).collect()
     }
 
@@ -214,7 +226,8 @@ impl LiveCopy {
         options: CompileOptions,
     ) -> (IndexVec<EdgeId, Edge>, Rows<EdgeId, Signal>) {
         let old = &draft.circuit;
-        let granters = edges.iter().enumerate().flat_map(|(index, edge)| edge.grants.iter().map(move |&fact| (fact, index)));
+        let granters =
+            edges.iter().enumerate().flat_map(|(index, edge)| edge.grants.iter().map(move |&fact| (fact, index)));
         let granters: Rows<Signal, usize> = Rows::new(old.gates.len(), granters.collect());
         let mut gates: Vec<Option<Signal>> = vec![None; edges.len()];
         let mut needed: Vec<usize> = (0..edges.len()).filter(|&index| edges[index].to.is_some()).collect();

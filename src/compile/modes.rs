@@ -63,7 +63,8 @@ impl Modes {
     /// `None` if the variable can never hold `value`.
     pub fn set(&self, mode: Mode, digit: usize, value: i32) -> Option<Mode> {
         let Digit { values, stride, .. } = &self.digits[digit];
-        let (old, new) = (usize::from(mode.0) / stride % values.len(), values.iter().position(|&known| known == value)?);
+        let (old, new) =
+            (usize::from(mode.0) / stride % values.len(), values.iter().position(|&known| known == value)?);
         Some(Mode((usize::from(mode.0) - old * stride + new * stride) as u8))
     }
 

@@ -43,7 +43,8 @@ impl Access {
         let holds = |leaf: Leaf| !lanes.is_never(flood.signal(network.signal(leaf)));
         let places = compiled.context.stores.iter_enumerated().filter_map(|(var, store)| {
             let (Store::Places(sources), VarKind::Spot) = (store, &graph.variables[var].kind) else { return None };
-            let may_hold = |&place: &i32| sources.iter().any(|&one| holds(Leaf::Holds(one, place)) || holds(Leaf::HoldsAny(one)));
+            let may_hold =
+                |&place: &i32| sources.iter().any(|&one| holds(Leaf::Holds(one, place)) || holds(Leaf::HoldsAny(one)));
             Some((var, graph.spots.indices().map(SpotId::to_value).filter(may_hold).collect()))
         });
         let modes = levels.iter().map(|&(mode, _)| ModeSet::only(mode)).collect();

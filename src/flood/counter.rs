@@ -64,7 +64,9 @@ mod tests {
             for (index, &amount) in amounts.iter().enumerate() {
                 tally.add(&lanes, amount, &(0..512).filter(|lane| lane >> index & 1 == 1).collect());
             }
-            let sum = |lane: usize| (0..9).filter(|index| lane >> index & 1 == 1).map(|index| u64::from(amounts[index])).sum();
+            let sum = |lane: usize| {
+                (0..9).filter(|index| lane >> index & 1 == 1).map(|index| u64::from(amounts[index])).sum()
+            };
             for least in 1..=most {
                 let expected: LaneSet = (0..512).filter(|&lane| u64::from(least) <= sum(lane)).collect();
                 assert_eq!(tally.at_least(&lanes, least), expected, "at least {least} of {most}");

@@ -86,7 +86,10 @@ impl Lanes {
     pub fn simd(&self) -> Simd {
         let offered = |simd: &Simd| self.level.zip(Self::new(*simd).and_then(|lanes| lanes.level));
         let same = |(own, other): (Level, Level)| std::mem::discriminant(&own) == std::mem::discriminant(&other);
-        [Simd::Avx512, Simd::Avx2, Simd::Neon].into_iter().find(|simd| offered(simd).is_some_and(same)).unwrap_or(Simd::Portable)
+        [Simd::Avx512, Simd::Avx2, Simd::Neon]
+            .into_iter()
+            .find(|simd| offered(simd).is_some_and(same))
+            .unwrap_or(Simd::Portable)
     }
 }
 

@@ -22,7 +22,9 @@ pub fn spent_first(compiled: &Compiled, lanes: &Lanes, have: &[(ItemId, u32)]) -
     (network.purchases.iter_enumerated().zip(unavoidable(compiled, lanes, &base, network.purchases.len(), bought)))
         .map(|((own, purchase), first)| {
             let others = first.into_iter().filter(|&other| other != own).map(|other| network.purchases[other]);
-            others.filter(|other| other.currency == purchase.currency).fold(0, |sum: u32, other| sum.saturating_add(other.least))
+            others
+                .filter(|other| other.currency == purchase.currency)
+                .fold(0, |sum: u32, other| sum.saturating_add(other.least))
         })
         .collect()
 }

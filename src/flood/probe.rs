@@ -37,14 +37,19 @@ fn probe(compiled: &Compiled, lanes: &Lanes, base: &Scenario<'_, LaneSet>, steps
         scenario.closed.push((step, LaneSet::only(lane)));
         // The other ways to the same location come neither before this one nor after it.
         let location = graph.steps[step].location().map(|location| &graph.locations[location]);
-        scenario.closed.extend(location.iter().flat_map(|location| &location.steps).map(|&way| (way, LaneSet::only(lane))));
+        scenario
+            .closed
+            .extend(location.iter().flat_map(|location| &location.steps).map(|&way| (way, LaneSet::only(lane))));
     }
     // Play ends at a win, so nothing that wins on the spot comes before the step.
     if let Rule::Has(prize, 1) = graph.exprs[graph.goal] {
         let gives = |step: &&StepId| certain_gains(graph, base, **step).contains(&prize);
         for &winning in steps.iter().filter(gives) {
-            let siblings = |step: &StepId| graph.steps[*step].location().is_some_and(|at| graph.locations[at].steps.contains(&winning));
-            let others: LaneSet = (0..steps.len()).filter(|&lane| steps[lane] != winning && !siblings(&steps[lane])).collect();
+            let siblings = |step: &StepId| {
+                graph.steps[*step].location().is_some_and(|at| graph.locations[at].steps.contains(&winning))
+            };
+            let others: LaneSet =
+                (0..steps.len()).filter(|&lane| steps[lane] != winning && !siblings(&steps[lane])).collect();
             later.push((winning, others));
         }
         scenario.closed.extend(later.iter().copied());
@@ -62,8 +67,10 @@ fn probe(compiled: &Compiled, lanes: &Lanes, base: &Scenario<'_, LaneSet>, steps
         landings.clear();
         for (id, edge) in network.edges.iter_enumerated() {
             let Some(lane) = edge.step.and_then(|step| lane_of[step.index()]) else { continue };
-            let before: Vec<(LaneSet, Levels)> =
-                flood.arrivals[edge.from].iter().map(|arrival| (lanes.and(&arrival.when, &lane), arrival.levels)).collect();
+            let before: Vec<(LaneSet, Levels)> = flood.arrivals[edge.from]
+                .iter()
+                .map(|arrival| (lanes.and(&arrival.when, &lane), arrival.levels))
+                .collect();
             for (when, levels) in before {
                 flood.cross(id, &when, levels, (), |_, node, levels, when, ()| landings.push((node, levels, when)));
             }

@@ -67,7 +67,8 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
         }
         if scenario.states.is_empty() {
             let unused = |key: ItemId| {
-                let open = graph.locks.iter().filter(|lock| lock.key == Some(key) && graph.start.flags.contains(&lock.flag));
+                let open =
+                    graph.locks.iter().filter(|lock| lock.key == Some(key) && graph.start.flags.contains(&lock.flag));
                 stocks[key].first().map_or(0, |stock| stock.held).saturating_sub(open.count() as u32)
             };
             let levels = self.context(&|var| graph.variables[var].start, &unused, &scenario.cases);
@@ -98,15 +99,21 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
         };
         let all = &scenario.cases;
         let without = graph.without.iter().map(|&item| (item, 0, all));
-        for (item, copies, when) in scenario.at_most.iter().map(|(item, copies, when)| (*item, *copies, when)).chain(without) {
+        for (item, copies, when) in
+            scenario.at_most.iter().map(|(item, copies, when)| (*item, *copies, when)).chain(without)
+        {
             change(item, when, &|stock| stock.ceiling = stock.ceiling.min(copies));
         }
         for &(item, copies) in &graph.start.held {
-            change(item, all, &|stock| (stock.held, stock.ceiling) = (stock.held + copies, stock.ceiling.saturating_add(copies)));
+            change(item, all, &|stock| {
+                (stock.held, stock.ceiling) = (stock.held + copies, stock.ceiling.saturating_add(copies))
+            });
         }
         if scenario.states.is_empty() {
             let own = graph.start.have.iter().map(|&(item, copies)| (item, copies, all));
-            for (item, copies, when) in own.chain(scenario.have.iter().map(|(item, copies, when)| (*item, *copies, when))) {
+            for (item, copies, when) in
+                own.chain(scenario.have.iter().map(|(item, copies, when)| (*item, *copies, when)))
+            {
                 change(item, when, &|stock| stock.have = stock.have.saturating_add(copies));
             }
         }
@@ -168,7 +175,9 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
     /// only as "any", has no fact under the variable's own name.
     fn point(&mut self, sources: &[VarId], place: i32, when: &C::When) {
         let network = &self.compiled.network;
-        let live = |fact: &dyn Fn(VarId) -> Leaf| sources.iter().map(|&var| fact(var)).find(|leaf| network.leaves.contains_key(leaf));
+        let live = |fact: &dyn Fn(VarId) -> Leaf| {
+            sources.iter().map(|&var| fact(var)).find(|leaf| network.leaves.contains_key(leaf))
+        };
         let named = live(&|var| Leaf::Holds(var, place)).or_else(|| live(&Leaf::HoldsAny));
         let some = live(&Leaf::HoldsSome).or_else(|| live(&Leaf::HoldsAny)).filter(|_| place != NONE);
         named.into_iter().chain(some).for_each(|fact| self.preset(fact, when));

@@ -233,7 +233,9 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
         outcomes.push((levels, when));
         for (slot, change) in filter.changes.iter().enumerate().take(self.compiled.context.levels.len()) {
             match *change {
-                Change::Shift(shift) => outcomes.iter_mut().for_each(|(levels, _)| levels[slot] = shift.apply(levels[slot])),
+                Change::Shift(shift) => {
+                    outcomes.iter_mut().for_each(|(levels, _)| levels[slot] = shift.apply(levels[slot]))
+                }
                 Change::Refill(ladder) => {
                     for (mut levels, when) in std::mem::take(&mut outcomes) {
                         for (level, highest) in &self.rungs[ladder] {
@@ -261,7 +263,9 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
             return;
         }
         if arrivals.len() >= MAX_COMBINATIONS && self.compiled.context.levels.len() > 1 {
-            levels = std::array::from_fn(|slot| arrivals.iter().map(|known| known.levels[slot]).fold(levels[slot], i32::max));
+            levels = std::array::from_fn(|slot| {
+                arrivals.iter().map(|known| known.levels[slot]).fold(levels[slot], i32::max)
+            });
         }
         let mut joined = false;
         let mut index = 0;

@@ -268,6 +268,15 @@ impl Graph {
         amounts.chain([step.to]).flatten().map(Part::Value).chain([Part::Rule(step.req)])
     }
 
+    /// Every expression that can decide what play may do or whether it wins.
+    pub fn roots(&self) -> impl Iterator<Item = Part> + '_ {
+        let usable = self.steps.iter().filter(|step| step.req != RuleId::FALSE);
+        (usable.flat_map(|step| self.conditions_of(step)))
+            .chain(self.effects().map(Part::Effect))
+            .chain(self.variables.iter().filter_map(|variable| variable.kind.max()).map(Part::Value))
+            .chain([Part::Rule(self.goal)])
+    }
+
     /// Every effect that anything in the game can run: steps, entry hooks and items.
     pub fn effects(&self) -> impl Iterator<Item = EffectId> + '_ {
         (self.steps.iter().flat_map(|step| [step.before, step.effect, step.after]))

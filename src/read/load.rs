@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{LoadOptions, Problem, Reading, graph_file, logic_graph, ootr, randovania};
-use crate::model::Graph;
+use crate::model::{FileId, Graph};
 
 /// A format that is a folder.
 struct Format {
@@ -43,8 +43,7 @@ pub fn load(path: &Path, options: &LoadOptions, reading: &mut Reading) -> Option
     } else {
         let file = reading.open(path)?;
         let first_problem = reading.problems.len();
-        let graph = check_options("a graph file", &["--tricks"], options, reading)
-            .and_then(|()| graph_file::read(file, options, reading));
+        let graph = graph_file(file, options, reading);
         if let Some(problem) = part_of_folder(path).filter(|_| graph.is_none()) {
             reading.problems.truncate(first_problem);
             reading.report(problem);
@@ -52,6 +51,18 @@ pub fn load(path: &Path, options: &LoadOptions, reading: &mut Reading) -> Option
         graph?
     };
     Some(Graph { sources: reading.sources.clone(), ..graph })
+}
+
+/// Reads the text of a graph file, which messages call `name`.
+pub fn load_text(name: &str, text: &str, options: &LoadOptions, reading: &mut Reading) -> Option<Graph> {
+    let file = reading.add(name.to_owned(), text);
+    let graph = graph_file(file, options, reading)?;
+    Some(Graph { sources: reading.sources.clone(), ..graph })
+}
+
+fn graph_file(file: FileId, options: &LoadOptions, reading: &mut Reading) -> Option<Graph> {
+    check_options("a graph file", &["--tricks"], options, reading)?;
+    graph_file::read(file, options, reading)
 }
 
 fn format_of(folder: &Path) -> Option<&'static Format> {

@@ -13,7 +13,7 @@ mod yaml;
 
 use std::path::PathBuf;
 
-pub use load::load;
+pub use load::{load, load_text};
 pub use problem::{Level, Problem, suggest};
 pub use reading::Reading;
 pub use rule::camel_case;

@@ -1,7 +1,9 @@
-//! Turns answers and problems into text.
+//! Turns answers and problems into text. Every answer displays as plain text with `{}`, and in colour with `{:#}`.
 
 mod problem;
+mod reach;
+mod required;
+mod text;
 
-pub use problem::problems;
 #[cfg(test)]
 pub use problem::tests::plain_problems;

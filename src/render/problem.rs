@@ -1,10 +1,13 @@
 //! Shows mistakes in the input as a compiler would: file, line, the marked text, and what to do.
 
+use std::fmt;
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Renderer, Snippet};
 use hashbrown::HashMap;
 
+use super::text::printable;
+use crate::analysis::{Error, Game};
 use crate::model::{FileId, Sources, Span};
 use crate::read::{Level, Problem};
 
@@ -16,10 +19,32 @@ const MARKED_LINES: usize = 3;
 /// The most characters of a message, which may quote a name of any length.
 const MESSAGE: usize = 600;
 
-/// `problems` in the order given, styled with ANSI codes. No control character of the input is passed on.
-pub fn problems(sources: &Sources, problems: &[Problem]) -> String {
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(problems(&self.sources, &self.problems, f.alternate()).trim_end())
+    }
+}
+
+/// The same as `Display`, so that `unwrap` and `?` in `main` show the mistakes rather than whole files.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{self}")
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl Game {
+    /// What loaded but is probably not what its author meant, as text. Empty if there is nothing to say.
+    pub fn warnings(&self) -> impl fmt::Display + '_ {
+        fmt::from_fn(|f| f.write_str(&problems(&self.graph.sources, &self.warnings, f.alternate())))
+    }
+}
+
+/// `problems` in the order given. No control character of the input is passed on.
+pub fn problems(sources: &Sources, problems: &[Problem], coloured: bool) -> String {
     // Lines are already cut to size, so the renderer is told never to cut them again.
-    let renderer = Renderer::styled().term_width(16 * MESSAGE);
+    let renderer = if coloured { Renderer::styled() } else { Renderer::plain() }.term_width(16 * MESSAGE);
     let mut line_starts: HashMap<FileId, Vec<usize>> = HashMap::new();
     let mut out = String::new();
     for problem in problems {
@@ -98,16 +123,6 @@ fn sentence(text: &str) -> String {
     parts.into_iter().flat_map(str::chars).map(printable).collect()
 }
 
-/// A stand-in for any character that could drive a terminal or reorder the line.
-fn printable(character: char) -> char {
-    match character {
-        '\t' => ' ',
-        '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
-        _ if character.is_control() => char::REPLACEMENT_CHARACTER,
-        _ => character,
-    }
-}
-
 fn head(text: &str, characters: usize) -> &str {
     text.char_indices().nth(characters).map_or(text, |(at, _)| &text[..at])
 }
@@ -123,10 +138,7 @@ pub mod tests {
 
     /// What a user sees when the output is not a terminal.
     pub fn plain_problems(reading: &Reading) -> String {
-        let styled = problems(&reading.sources, &reading.problems);
-        let mut pieces = styled.split("\x1b[");
-        let first = pieces.next().unwrap_or("").to_owned();
-        pieces.fold(first, |text, piece| text + piece.split_once('m').expect("only styles are escapes").1)
+        problems(&reading.sources, &reading.problems, false)
     }
 
     fn marking(text: &str, marked: Range<usize>, message: &str) -> Reading {

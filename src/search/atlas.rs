@@ -43,7 +43,9 @@ impl Atlas {
             direct: graph.steps.iter().map(|step| direct(graph, step)).collect(),
             collecting,
             harmful: steps_where(&|step| gifts(graph, step).iter().any(|gift| unwanted.contains(gift))),
-            spending: steps_where(&|step| step.lock.is_some() || step.prices.iter().any(|price| is_funds(price.currency))),
+            spending: steps_where(&|step| {
+                step.lock.is_some() || step.prices.iter().any(|price| is_funds(price.currency))
+            }),
             near_tests,
             far_tests,
             modal: graph.variables.indices().filter(|&var| matches!(context.stores[var], Store::Mode(_))).collect(),
@@ -62,7 +64,12 @@ impl Atlas {
 fn direct(graph: &Graph, step: &Step) -> Option<SpotId> {
     let (from, to) = (step.from?, SpotId::from_value(graph.exprs.as_constant(step.to?)?)?);
     let entered = graph.areas_of(to).take_while(|&area| !graph.is_within(from, area));
-    let mut effects = entered.map(|area| graph.areas[area].on_entry).chain([graph.spots[to].on_entry, step.before, step.effect, step.after]);
+    let mut effects = entered.map(|area| graph.areas[area].on_entry).chain([
+        graph.spots[to].on_entry,
+        step.before,
+        step.effect,
+        step.after,
+    ]);
     let plain = step.location().is_none() && step.lock.is_none() && step.prices.is_empty();
     (plain && effects.all(|effect| effect == EffectId::NOTHING)).then_some(to)
 }
@@ -74,8 +81,10 @@ enum Gift {
 }
 
 fn gifts(graph: &Graph, step: &Step) -> Vec<Gift> {
-    let mut gifts: Vec<Gift> = step.location().map(|location| Gift::Flag(graph.locations[location].flag)).into_iter().collect();
-    let mut effects: Vec<EffectId> = [step.before, step.effect, step.after].into_iter().filter(|&one| one != EffectId::NOTHING).collect();
+    let mut gifts: Vec<Gift> =
+        step.location().map(|location| Gift::Flag(graph.locations[location].flag)).into_iter().collect();
+    let mut effects: Vec<EffectId> =
+        [step.before, step.effect, step.after].into_iter().filter(|&one| one != EffectId::NOTHING).collect();
     if let Some(item) = graph.item_of(step) {
         gifts.push(Gift::Item(item));
         effects.push(graph.items[item].collect);
@@ -116,18 +125,20 @@ fn negations(graph: &Graph, rule: RuleId, known: &mut HashMap<RuleId, Vec<Gift>>
     }
     let mut found: Vec<Gift> = Vec::new();
     match &graph.exprs[rule] {
-        Rule::Not(operand) => found.extend(graph.exprs.parts([Part::Rule(*operand)]).into_iter().filter_map(|part| match part {
-            Part::Rule(rule) => match graph.exprs[rule] {
-                Rule::Has(item, _) => Some(Gift::Item(item)),
-                Rule::Flag(flag) => Some(Gift::Flag(flag)),
-                _ => None,
-            },
-            Part::Value(value) => match graph.exprs[value] {
-                Value::Count(item) => Some(Gift::Item(item)),
-                _ => None,
-            },
-            Part::Effect(_) => None,
-        })),
+        Rule::Not(operand) => {
+            found.extend(graph.exprs.parts([Part::Rule(*operand)]).into_iter().filter_map(|part| match part {
+                Part::Rule(rule) => match graph.exprs[rule] {
+                    Rule::Has(item, _) => Some(Gift::Item(item)),
+                    Rule::Flag(flag) => Some(Gift::Flag(flag)),
+                    _ => None,
+                },
+                Part::Value(value) => match graph.exprs[value] {
+                    Value::Count(item) => Some(Gift::Item(item)),
+                    _ => None,
+                },
+                Part::Effect(_) => None,
+            }))
+        }
         Rule::All(operands) | Rule::Any(operands) => {
             for gift in operands.iter().flat_map(|&operand| negations(graph, operand, known)).collect::<Vec<Gift>>() {
                 found.extend((!found.contains(&gift)).then_some(gift));
@@ -186,7 +197,9 @@ fn context_tests(compiled: &Compiled) -> (IndexVec<SpotId, Vec<RuleId>>, Vec<Rul
     let mut far: Vec<RuleId> = tests_in(graph.goal);
     for (area, tests) in &by_area {
         let elsewhere = |var: VarId| assigned_in.get(&var).is_none_or(|areas| areas.iter().any(|other| other != area));
-        far.extend(tests.iter().filter(|&&test| graph.exprs.variables([Part::Rule(test)]).into_iter().any(|var| pooled(var) && elsewhere(var))));
+        far.extend(tests.iter().filter(|&&test| {
+            graph.exprs.variables([Part::Rule(test)]).into_iter().any(|var| pooled(var) && elsewhere(var))
+        }));
     }
     for (spot, tests) in near.iter_mut_enumerated() {
         tests.extend(by_area.get(&graph.spots[spot].area).into_iter().flatten());

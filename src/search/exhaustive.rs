@@ -26,7 +26,8 @@ pub struct States {
 impl States {
     /// The state's number, and whether it is new. `like` is a state known to have the same items and flags.
     pub fn insert(&mut self, state: &State, like: Option<usize>) -> (usize, bool) {
-        let values = self.values.get_index_of(&state.values).unwrap_or_else(|| self.values.insert_full(state.values.clone()).0);
+        let values =
+            self.values.get_index_of(&state.values).unwrap_or_else(|| self.values.insert_full(state.values.clone()).0);
         let inventory = match like {
             Some(like) => self.states[like].2,
             None => self.inventories.insert_full((state.counts.clone(), state.flags.clone())).0 as u32,

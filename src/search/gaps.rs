@@ -18,7 +18,9 @@ const VISITS: usize = 4;
 pub fn fill_gap(play: &Play<'_>, start: &State, spot: SpotId, suits: impl Fn(&State) -> bool) -> Option<Vec<StepId>> {
     let attempts: [(usize, bool, &dyn Fn(&State) -> bool); 4] =
         [(1, false, &suits), (VISITS, false, &suits), (VISITS, true, &suits), (1, true, &|_| true)];
-    attempts.into_iter().find_map(|(visits, may_collect, suits)| quickest(play, start, spot, visits, may_collect, suits))
+    attempts
+        .into_iter()
+        .find_map(|(visits, may_collect, suits)| quickest(play, start, spot, visits, may_collect, suits))
 }
 
 fn quickest(
@@ -33,15 +35,20 @@ fn quickest(
     let mut settled: Vec<(State, Option<(usize, StepId)>)> = Vec::new();
     let mut at_spot: HashMap<SpotId, Vec<usize>> = HashMap::new();
     // Ties in time go to the way with fewer steps, which is all there is to go by in a graph without durations.
-    let mut queue: BinaryHeap<Reverse<((i64, u32), Option<(usize, StepId)>)>> = BinaryHeap::from([Reverse(((0, 0), None))]);
-    let is_full = |at_spot: &HashMap<SpotId, Vec<usize>>, spot: SpotId| at_spot.get(&spot).is_some_and(|seen| seen.len() >= visits);
+    let mut queue: BinaryHeap<Reverse<((i64, u32), Option<(usize, StepId)>)>> =
+        BinaryHeap::from([Reverse(((0, 0), None))]);
+    let is_full = |at_spot: &HashMap<SpotId, Vec<usize>>, spot: SpotId| {
+        at_spot.get(&spot).is_some_and(|seen| seen.len() >= visits)
+    };
     let fixed = |step: StepId| SpotId::from_value(graph.exprs.as_constant(graph.steps[step].to?)?);
     while let Some(Reverse(((millis, steps), came_by))) = queue.pop().filter(|_| settled.len() < MAX_STATES) {
         if came_by.and_then(|(_, step)| fixed(step)).is_some_and(|to| is_full(&at_spot, to)) {
             continue;
         }
         let mut state = came_by.map_or(start, |(parent, _)| &settled[parent].0).clone();
-        if came_by.is_some_and(|(_, step)| !play.take(&mut state, step).is_ok_and(|collected| may_collect || !collected)) {
+        if came_by
+            .is_some_and(|(_, step)| !play.take(&mut state, step).is_ok_and(|collected| may_collect || !collected))
+        {
             continue;
         }
         let seen = at_spot.entry(state.position).or_default();

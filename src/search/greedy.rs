@@ -124,8 +124,13 @@ impl Greedy<'_> {
         let usable = |step: StepId| quest.fatal.is_empty() || !quest.fatal.contains(&step);
         let found = self.walker.walk(&leg.state, self.budget.0 as usize, usable, |walker, sight| match sight {
             Sight::Stop(stop, state) => {
-                let sets_flag = || leg.failed.is_empty() && plan.flags.iter().any(|&var| state.values[var] > leg.state.values[var]);
-                if quest.play.wins(state) || sets_flag() { ControlFlow::Break((stop, None)) } else { ControlFlow::Continue(()) }
+                let sets_flag =
+                    || leg.failed.is_empty() && plan.flags.iter().any(|&var| state.values[var] > leg.state.values[var]);
+                if quest.play.wins(state) || sets_flag() {
+                    ControlFlow::Break((stop, None))
+                } else {
+                    ControlFlow::Continue(())
+                }
             }
             Sight::Chance(stop, step) => {
                 let chance = Chance { step, stop, key: walker.stops[stop].key, levels: walker.stops[stop].levels };

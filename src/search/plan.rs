@@ -26,7 +26,8 @@ pub fn plan(quest: &Quest<'_>, state: &State) -> Option<Plan> {
         let shunned = quest.shunned.is_some_and(|shunned| shunned.contains(step.index()));
         usize::from(shunned) + usize::from(shunned && quest.atlas.harmful.contains(step.index()))
     };
-    let is_spent = |step: StepId| graph.steps[step].location().is_some_and(|location| state.flag(graph.locations[location].flag));
+    let is_spent =
+        |step: StepId| graph.steps[step].location().is_some_and(|location| state.flag(graph.locations[location].flag));
     let held_back: Vec<StepId> = (quest.atlas.collecting.iter().copied())
         .filter(|&step| rank(step) > 0 && !is_spent(step) && !quest.fatal.contains(&step))
         .collect();
@@ -58,7 +59,8 @@ pub fn plan(quest: &Quest<'_>, state: &State) -> Option<Plan> {
     // Any way to a location, or through a door, will do.
     for step in plan.steps.ones().map(StepId::new).collect::<Vec<StepId>>() {
         let others = graph.steps[step].location().map_or(&[][..], |location| &graph.locations[location].steps);
-        let same_item = others.iter().filter(|&&other| graph.item_of(&graph.steps[other]) == graph.item_of(&graph.steps[step]));
+        let same_item =
+            others.iter().filter(|&&other| graph.item_of(&graph.steps[other]) == graph.item_of(&graph.steps[step]));
         plan.steps.extend(same_item.map(|other| other.index()));
     }
     Some(plan)
@@ -139,7 +141,8 @@ impl Reasons<'_> {
     fn follow(&mut self, mut crossing: Option<Crossing>) {
         let mut needs = Filter::FREE.needs;
         while let Some(index) = crossing.map(|crossing| crossing as usize) {
-            if self.followed[index].is_some_and(|known| known.iter().zip(needs).all(|(&known, needed)| known >= needed)) {
+            if self.followed[index].is_some_and(|known| known.iter().zip(needs).all(|(&known, needed)| known >= needed))
+            {
                 return;
             }
             self.followed[index] = Some(needs);

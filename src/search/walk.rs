@@ -155,8 +155,13 @@ impl<'a> Walker<'a> {
     fn stop_at(&mut self, state: &State, came_by: Option<(u32, StepId)>, values: Option<u32>) -> Option<usize> {
         let spot = state.position;
         let modes = self.atlas.modal.iter().map(|&var| state.values[var] as u64);
-        let tests = self.atlas.near_tests[spot].iter().chain(self.far_tests).map(|&test| u64::from(self.play.holds(state, test)));
-        let key = modes.chain(tests).fold(0, |key: u64, part| (key.rotate_left(5) ^ part).wrapping_mul(0x9E37_79B9_7F4A_7C15));
+        let tests = self.atlas.near_tests[spot]
+            .iter()
+            .chain(self.far_tests)
+            .map(|&test| u64::from(self.play.holds(state, test)));
+        let key = modes
+            .chain(tests)
+            .fold(0, |key: u64, part| (key.rotate_left(5) ^ part).wrapping_mul(0x9E37_79B9_7F4A_7C15));
         let mut levels = Levels::default();
         levels.iter_mut().zip(&self.compiled.context.levels).for_each(|(level, &var)| *level = state.values[var]);
         let covers = |upper: &Levels, lower: &Levels| upper.iter().zip(lower).all(|(upper, lower)| upper >= lower);

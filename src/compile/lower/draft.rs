@@ -92,9 +92,10 @@ impl Draft {
     pub fn new(graph: &Graph, context: &Context, circuit: Circuit) -> Self {
         let mut filters = Table::new();
         filters.id(Filter::FREE);
-        let funds = context.currencies.iter().map(|currency| {
-            currency.worth.iter().map(|&(item, worth)| (Term::Count(item), worth)).collect()
-        });
+        let funds = context
+            .currencies
+            .iter()
+            .map(|currency| currency.worth.iter().map(|&(item, worth)| (Term::Count(item), worth)).collect());
         Self {
             circuit,
             places: index_vec![Place::Prelude],

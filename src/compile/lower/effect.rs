@@ -63,13 +63,27 @@ pub struct Run {
 impl Run {
     pub fn new(from: NodeId, step: Option<StepId>, withholding: Withholding) -> Self {
         let (grants, assigns, gains) = Default::default();
-        Self { from, step, withholding, once: None, entering: None, in_hook: false, target: None, grants, assigns, gains }
+        Self {
+            from,
+            step,
+            withholding,
+            once: None,
+            entering: None,
+            in_hook: false,
+            target: None,
+            grants,
+            assigns,
+            gains,
+        }
     }
 }
 
 impl Lowering<'_> {
     pub(super) fn effect(&mut self, effect: EffectId, paths: Paths) -> Paths {
-        if effect == EffectId::NOTHING || paths.is_empty() || !self.traits(Part::Effect(effect)).contains(Traits::MATTERS) {
+        if effect == EffectId::NOTHING
+            || paths.is_empty()
+            || !self.traits(Part::Effect(effect)).contains(Traits::MATTERS)
+        {
             return paths;
         }
         let graph = self.graph;
@@ -84,9 +98,8 @@ impl Lowering<'_> {
                 let halfway = this.assign(left, old_right, path);
                 this.each(halfway, |this, path| this.assign(right, old_left.clone(), path))
             }),
-            &Effect::If(rule, then, otherwise) => {
-                self.branch(paths, [then, otherwise], |this, path| [true, false].map(|holds| this.may(rule, holds, path)))
-            }
+            &Effect::If(rule, then, otherwise) => self
+                .branch(paths, [then, otherwise], |this, path| [true, false].map(|holds| this.may(rule, holds, path))),
             &Effect::Add(item) => self.gain(item, EffectId::NOTHING, paths),
             &Effect::Collect(item) => self.gain(item, graph.items[item].collect, paths),
             &Effect::Visit(flag) => {
@@ -111,7 +124,8 @@ impl Lowering<'_> {
         let assigned = self.run.assigns.len();
         let mut outcomes = Paths::new();
         for (side, effect) in effects.into_iter().enumerate() {
-            let taken = paths.iter().zip(&guards).filter_map(|(path, guards)| self.narrowed(path, guards[side])).collect();
+            let taken =
+                paths.iter().zip(&guards).filter_map(|(path, guards)| self.narrowed(path, guards[side])).collect();
             outcomes.extend(self.effect(effect, taken));
         }
         if traits.contains(Traits::FORKS) {
@@ -212,7 +226,9 @@ impl Lowering<'_> {
             &Store::Level(slot) => return self.set_level(slot, cases, &path),
             Store::Pool(values) => {
                 for (when, symbol) in &cases {
-                    possible(values, symbol).into_iter().for_each(|value| self.grant(&path, *when, Leaf::Holds(var, value)));
+                    possible(values, symbol)
+                        .into_iter()
+                        .for_each(|value| self.grant(&path, *when, Leaf::Holds(var, value)));
                 }
             }
             Store::Places(sources) => {

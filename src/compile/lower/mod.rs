@@ -53,7 +53,9 @@ pub fn lower(graph: &Graph, moves: &IndexVec<SpotId, Vec<Move>>, context: &Conte
                         lowering.goal(node, spot, mode);
                     }
                 }
-                Place::Hub { step, var, mode } => hubs.push(Hub { node, step, var, mode, done: vec![false; graph.spots.len()] }),
+                Place::Hub { step, var, mode } => {
+                    hubs.push(Hub { node, step, var, mode, done: vec![false; graph.spots.len()] })
+                }
                 Place::Prelude => {}
             }
         }

@@ -57,7 +57,8 @@ impl Lowering<'_> {
                 self.draft.circuit.any(ways.iter().map(|way| way.gate))
             }
             (&Rule::Within(spot, area), _) => {
-                let test = |spot: i32| SpotId::from_value(spot).is_some_and(|spot| graph.is_within(spot, area)) == wanted;
+                let test =
+                    |spot: i32| SpotId::from_value(spot).is_some_and(|spot| graph.is_within(spot, area)) == wanted;
                 let mut signals: SmallVec<[Signal; 2]> = SmallVec::new();
                 for (when, spot) in self.value(spot, path) {
                     let passes = self.passes(&spot, test);
@@ -271,8 +272,9 @@ impl Lowering<'_> {
         };
         let graph = self.graph;
         let count = if graph.variables[var].kind == VarKind::Area { graph.areas.len() } else { graph.spots.len() };
-        let passing: Vec<i32> =
-            (NONE..=count as i32).filter(|&place| test(datum.map_or(place, |datum| graph.data[datum].at(place)))).collect();
+        let passing: Vec<i32> = (NONE..=count as i32)
+            .filter(|&place| test(datum.map_or(place, |datum| graph.data[datum].at(place))))
+            .collect();
         if passing.len() <= (count / 2).max(32) {
             let signals: Vec<Signal> = passing.iter().map(|&place| self.holds_place(var, place)).collect();
             self.draft.circuit.any(signals)

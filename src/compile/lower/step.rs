@@ -331,7 +331,9 @@ impl Lowering<'_> {
         };
         for (path, to) in ends {
             let filter = self.filter(path.filter);
-            self.draft.edges.push(DraftEdge { bookmark: path.bookmark, ..edge(Some(to), path.gate, filter, &self.run) });
+            self.draft
+                .edges
+                .push(DraftEdge { bookmark: path.bookmark, ..edge(Some(to), path.gate, filter, &self.run) });
         }
         for (gate, needs, fact) in std::mem::take(&mut self.run.grants) {
             let same = |edge: &DraftEdge| edge.gate == gate && self.draft.filters.entries[edge.filter].needs == needs;

@@ -264,7 +264,9 @@ fn bounded(arith: Arith, left: &Symbol, right: &Symbol) -> Symbol {
         (Arith::Sub, &Symbol::Level(slot, shift), &Symbol::Exact(less)) if less > i32::MIN => {
             Symbol::Level(slot, shift.plus(-less))
         }
-        (Arith::Sub, _, &Symbol::Exact(less)) if left.top() < i32::MAX => Symbol::AtMost(left.top().saturating_sub(less)),
+        (Arith::Sub, _, &Symbol::Exact(less)) if left.top() < i32::MAX => {
+            Symbol::AtMost(left.top().saturating_sub(less))
+        }
         (Arith::Add | Arith::Min | Arith::Max, &Symbol::Level(slot, shift), other)
         | (Arith::Add | Arith::Min | Arith::Max, other, &Symbol::Level(slot, shift)) => {
             let change = match arith {

@@ -1,0 +1,92 @@
+//! A game that is ready for questions, and the work that they share.
+
+use std::sync::{Arc, OnceLock};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use tracing::info_span;
+
+use super::options::{self, Options};
+use super::{Error, Game};
+use crate::compile::{CompileOptions, Compiled, compile};
+use crate::flood::Lanes;
+use crate::model::{Graph, ItemId, ItemKind};
+use crate::read::Problem;
+use crate::search::Atlas;
+
+/// Answers questions about one game under one set of [`Options`]. It compiles the game once, so keep it to ask again.
+pub struct Analyzer {
+    /// The game as written, with the options applied.
+    pub(crate) graph: Graph,
+    pub(crate) lanes: Lanes,
+    pub(crate) budget: u64,
+    pub(crate) merge: bool,
+    pool: Option<Arc<ThreadPool>>,
+    compiled: OnceLock<Compiled>,
+    atlas: OnceLock<Atlas>,
+}
+
+impl Analyzer {
+    pub fn new(game: Game, options: &Options) -> Result<Self, Error> {
+        let mut graph = game.graph;
+        options::apply(options, &mut graph)?;
+        let refusal = |message: String| Problem::error("unsupported", None, message);
+        let lanes =
+            Lanes::new(options.simd).ok_or_else(|| refusal(format!("this processor lacks {:?}", options.simd)))?;
+        let pool = options.threads.map(|threads| ThreadPoolBuilder::new().num_threads(threads.get()).build());
+        let pool =
+            pool.transpose().map_err(|error| refusal(format!("cannot start the threads: {error}")))?.map(Arc::new);
+        let (compiled, atlas) = Default::default();
+        Ok(Self { graph, lanes, budget: options.budget, merge: options.merge, pool, compiled, atlas })
+    }
+
+    /// Compiles the game now, rather than for the first question that needs it.
+    pub fn prepare(&self) {
+        if !self.compiled().exact {
+            self.atlas();
+        }
+    }
+
+    /// An analyzer for a changed copy of the graph, with the same budget and threads.
+    pub(crate) fn with_graph(&self, graph: Graph) -> Self {
+        let (compiled, atlas) = Default::default();
+        Self { graph, pool: self.pool.clone(), compiled, atlas, ..*self }
+    }
+
+    pub(crate) fn compiled(&self) -> &Compiled {
+        let options = CompileOptions { merge: self.merge, keep_places: false };
+        self.compiled.get_or_init(|| info_span!("compile").in_scope(|| compile(&self.graph, options)))
+    }
+
+    pub(crate) fn atlas(&self) -> &Atlas {
+        self.atlas.get_or_init(|| info_span!("atlas").in_scope(|| Atlas::new(self.compiled())))
+    }
+
+    /// Runs `work` so that its parallel iterators keep to the threads that the user allowed.
+    pub(crate) fn on_threads<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        match &self.pool {
+            Some(pool) => pool.install(work),
+            None => work(),
+        }
+    }
+
+    /// Refuses a question whose answer depends on where items lie, if some are yet to be placed.
+    pub(crate) fn check_placed(&self) -> Result<(), Error> {
+        let unplaced: u64 = self.graph.pool.iter().map(|&(_, copies)| u64::from(copies)).sum();
+        if unplaced == 0 {
+            return Ok(());
+        }
+        let message = format!("{unplaced} of the pool's items are not placed yet");
+        let help = "run `spotflood fill GRAPH --seed 1 --out FILE`, then ask again with `--placement FILE`";
+        Err(Problem::error("unplaced-pool", None, message).help(help).into())
+    }
+
+    /// The items that answers name.
+    pub(crate) fn listed_items(&self) -> impl Iterator<Item = ItemId> + '_ {
+        let (items, start) = (&self.graph.items, &self.graph.start);
+        items.indices().filter(move |&item| match items[item].kind {
+            ItemKind::Pickup | ItemKind::Event => true,
+            ItemKind::Resource => start.have.iter().any(|&(own, copies)| own == item && copies > 0),
+            ItemKind::Hidden => false,
+        })
+    }
+}

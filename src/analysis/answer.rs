@@ -1,0 +1,12 @@
+//! The answer to a question of yes or no that a search may fail to settle.
+
+use serde::Serialize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Answer {
+    Yes,
+    No,
+    /// Neither was proved within the budget.
+    Unknown,
+}

@@ -1,0 +1,41 @@
+//! A game as it was read, before any question is asked of it.
+
+use std::path::Path;
+
+use tracing::info_span;
+
+use super::Error;
+use crate::model::Graph;
+use crate::read::{self, LoadOptions, Problem, Reading};
+
+/// A game's logic, read from any of the formats.
+#[derive(Clone, Debug)]
+pub struct Game {
+    pub(crate) graph: Graph,
+    pub(crate) warnings: Vec<Problem>,
+}
+
+impl Game {
+    /// Reads a graph file, a logic-graph game folder, a Randovania `logic_database` folder or an OoT Randomizer `data`
+    /// folder.
+    pub fn load(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self, Error> {
+        Self::read(|reading| read::load(path.as_ref(), options, reading))
+    }
+
+    /// Reads the text of a graph file. Messages call it `file_name`.
+    pub fn parse(file_name: &str, text: &str, options: &LoadOptions) -> Result<Self, Error> {
+        Self::read(|reading| read::load_text(file_name, text, options, reading))
+    }
+
+    fn read(read: impl FnOnce(&mut Reading) -> Option<Graph>) -> Result<Self, Error> {
+        let mut reading = Reading::default();
+        match info_span!("read").in_scope(|| read(&mut reading)) {
+            Some(graph) => Ok(Self { graph, warnings: reading.problems }),
+            None => Err(Error { problems: reading.problems, sources: reading.sources }),
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.graph.name
+    }
+}

@@ -1,0 +1,245 @@
+//! Which items, and which locations, every winning play needs.
+//!
+//! The flood refutes what it can, all at once. Unless it is exact, routes and search then settle the rest one by one.
+
+mod prove;
+mod question;
+mod refute;
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use tracing::info_span;
+
+use self::prove::{Case, Proof, Prover};
+use self::question::{Question, Supply};
+use self::refute::{Refuted, Refuter};
+use super::{Analyzer, Answer, Error};
+use crate::flood;
+use crate::model::{Graph, ItemId, ItemKind, LocationId, LocationRole};
+use crate::play::Route;
+
+/// What to work out besides the required items.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct RequiredOptions {
+    pub locations: bool,
+    /// What each item implies.
+    pub implications: bool,
+    /// The winning routes behind the answer, even where the flood is exact and needs none.
+    pub routes: bool,
+}
+
+/// Every list is sorted by name, and is empty if the game cannot be won.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Required {
+    pub winnable: Answer,
+    /// No play wins with fewer copies than this, starting ones counted. Events are included.
+    pub required: BTreeMap<String, u32>,
+    /// The game can be won without any one of these.
+    pub optional: Vec<String>,
+    /// Neither was proved within the budget.
+    pub undecided: Vec<String>,
+    /// The required items whose count was not shown to be enough, each with the least count that was, if any.
+    pub undecided_counts: BTreeMap<String, Option<u32>>,
+    /// Which of the names above are events rather than pickups.
+    pub events: Vec<String>,
+    /// No play wins if one of these gives nothing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub required_locations: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub undecided_locations: Option<Vec<String>>,
+    /// For each item that play can give, what every play holds on first gaining it. It may leave out what only a search
+    /// would show.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub implies: Option<BTreeMap<String, BTreeMap<String, u32>>>,
+    /// What the reader had to assume.
+    pub assumptions: Vec<String>,
+    #[serde(skip)]
+    pub routes: Vec<WinningRoute>,
+    /// The item at each of the locations listed.
+    #[serde(skip)]
+    pub(crate) contents: BTreeMap<String, String>,
+}
+
+/// A route that wins, and what that proves.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct WinningRoute {
+    pub route: Route,
+    /// This many copies of each item are enough.
+    pub enough: BTreeMap<String, u32>,
+    /// Each of these locations may be empty.
+    pub optional_locations: Vec<String>,
+}
+
+impl Analyzer {
+    pub fn required(&self, options: &RequiredOptions) -> Result<Required, Error> {
+        self.check_placed()?;
+        Ok(self.on_threads(|| self.settle_required(options)))
+    }
+
+    fn settle_required(&self, options: &RequiredOptions) -> Required {
+        let (graph, compiled) = (&self.graph, self.compiled());
+        let flooding = info_span!("flood").entered();
+        let supply = Supply::new(compiled);
+        let items: Vec<ItemId> = self.listed_items().collect();
+        let is_asked =
+            |&location: &LocationId| options.locations && graph.locations[location].role != LocationRole::Automatic;
+        let (mut locations, mut sole_sources) = (Vec::new(), Vec::new());
+        for location in graph.locations.indices().filter(is_asked) {
+            match supply.sole_source(compiled, location).filter(|item| items.binary_search(item).is_ok()) {
+                Some(item) => sole_sources.push((location, item)),
+                None => locations.push(location),
+            }
+        }
+        let spent_first = flood::spent_first(compiled, &self.lanes, &[]);
+        let is_started_with = |item: ItemId| {
+            graph.start.have.iter().chain(&graph.start.held).any(|&(own, copies)| own == item && copies > 0)
+        };
+        let watched: Vec<ItemId> =
+            items.iter().copied().filter(|&item| options.implications && !is_started_with(item)).collect();
+        let refuter =
+            Refuter { compiled, lanes: &self.lanes, supply: &supply, spent_first: &spent_first, watched: &watched };
+        let refuted = refuter.refute(&items, &locations);
+        drop(flooding);
+
+        let cases = cases(&items, &locations, &refuted);
+        let mut prover =
+            Prover { analyzer: self, supply: &supply, spent_first: &spent_first, cases, proofs: Vec::new() };
+        let mut winnable = if refuted.may_win { Answer::Yes } else { Answer::No };
+        if refuted.may_win && (options.routes || !compiled.exact) {
+            winnable = info_span!("prove").in_scope(|| prover.prove());
+        }
+        if refuted.may_win && compiled.exact {
+            winnable = Answer::Yes;
+            prover
+                .cases
+                .iter_mut()
+                .filter(|case| case.wins == Answer::Unknown)
+                .for_each(|case| case.wins = Answer::Yes);
+        }
+
+        let _span = info_span!("report").entered();
+        let mut required = Required::new(graph, winnable, options);
+        if winnable != Answer::No {
+            required.take_in(graph, &prover.cases, &sole_sources);
+            required.implies = options.implications.then(|| implications(graph, &watched, &refuted));
+            let proofs = prover.proofs.iter().filter(|_| options.routes);
+            required.routes = proofs.map(|proof| WinningRoute::new(graph, proof, &sole_sources)).collect();
+        }
+        required
+    }
+}
+
+/// Each item at the lowest cap that the flood lets win, and each location. Items come first, in the order of their ids.
+fn cases(items: &[ItemId], locations: &[LocationId], refuted: &Refuted) -> Vec<Case> {
+    let mut cases: Vec<Case> =
+        items.iter().map(|&item| Case::new(Question::AtMost(item, refuted.least[item]))).collect();
+    for &location in locations {
+        let mut case = Case::new(Question::Empty(location));
+        if refuted.locations.binary_search(&location).is_ok() {
+            case.wins = Answer::No;
+        }
+        cases.push(case);
+    }
+    cases
+}
+
+fn implications(graph: &Graph, watched: &[ItemId], refuted: &Refuted) -> BTreeMap<String, BTreeMap<String, u32>> {
+    // Caps were tried in rising order, so the last entry for a name is its highest.
+    let named = |implied: &[(ItemId, u32)]| {
+        implied.iter().map(|&(item, copies)| (graph.items[item].name.clone(), copies)).collect()
+    };
+    let gained = watched
+        .iter()
+        .filter_map(|&item| Some((graph.items[item].name.clone(), named(refuted.implies[item].as_ref()?))));
+    gained.collect()
+}
+
+impl Required {
+    fn new(graph: &Graph, winnable: Answer, options: &RequiredOptions) -> Self {
+        Self {
+            winnable,
+            required: BTreeMap::new(),
+            optional: Vec::new(),
+            undecided: Vec::new(),
+            undecided_counts: BTreeMap::new(),
+            events: Vec::new(),
+            required_locations: options.locations.then(Vec::new),
+            undecided_locations: options.locations.then(Vec::new),
+            implies: options.implications.then(BTreeMap::new),
+            assumptions: graph.assumptions.clone(),
+            routes: Vec::new(),
+            contents: BTreeMap::new(),
+        }
+    }
+
+    fn take_in(&mut self, graph: &Graph, cases: &[Case], sole_sources: &[(LocationId, ItemId)]) {
+        let mut wins_without: Vec<Answer> = vec![Answer::Yes; graph.items.len()];
+        for case in cases {
+            match case.question {
+                Question::AtMost(item, least) => {
+                    wins_without[item.index()] = self.take_in_item(graph, item, least, case)
+                }
+                Question::Empty(location) => self.take_in_location(graph, location, case.wins),
+            }
+        }
+        for &(location, item) in sole_sources {
+            self.take_in_location(graph, location, wins_without[item.index()]);
+        }
+        let locations = [&mut self.required_locations, &mut self.undecided_locations].into_iter().flatten();
+        for names in [&mut self.optional, &mut self.undecided, &mut self.events].into_iter().chain(locations) {
+            names.sort_unstable();
+        }
+    }
+
+    /// Returns whether the game can be won with no copy.
+    fn take_in_item(&mut self, graph: &Graph, item: ItemId, least: u32, case: &Case) -> Answer {
+        let name = &graph.items[item].name;
+        self.events.extend((graph.items[item].kind == ItemKind::Event).then(|| name.clone()));
+        if least == 0 {
+            if case.wins == Answer::Yes { &mut self.optional } else { &mut self.undecided }.push(name.clone());
+            return case.wins;
+        }
+        self.required.insert(name.clone(), least);
+        if case.wins != Answer::Yes && self.winnable == Answer::Yes {
+            self.undecided_counts.insert(name.clone(), (case.enough < u32::MAX).then_some(case.enough));
+        }
+        Answer::No
+    }
+
+    fn take_in_location(&mut self, graph: &Graph, location: LocationId, wins: Answer) {
+        let location = &graph.locations[location];
+        let names = match wins {
+            Answer::Yes => return,
+            Answer::No => &mut self.required_locations,
+            Answer::Unknown => &mut self.undecided_locations,
+        };
+        names.get_or_insert_default().push(location.name.clone());
+        let shown = location.item.map(|item| &graph.items[item]).filter(|item| item.kind != ItemKind::Hidden);
+        self.contents.extend(shown.map(|item| (location.name.clone(), item.name.clone())));
+    }
+}
+
+impl WinningRoute {
+    fn new(graph: &Graph, proof: &Proof, sole_sources: &[(LocationId, ItemId)]) -> Self {
+        let (mut enough, mut locations) = (BTreeMap::new(), Vec::new());
+        for &question in &proof.answers {
+            match question {
+                Question::AtMost(item, copies) => {
+                    enough.insert(graph.items[item].name.clone(), copies);
+                    locations.extend(
+                        sole_sources.iter().filter(|source| (source.1, 0) == (item, copies)).map(|source| source.0),
+                    );
+                }
+                Question::Empty(location) => locations.push(location),
+            }
+        }
+        let mut optional_locations: Vec<String> =
+            locations.iter().map(|&location| graph.locations[location].name.clone()).collect();
+        optional_locations.sort_unstable();
+        Self { route: Route::new(graph, &proof.what_if, &proof.steps), enough, optional_locations }
+    }
+}

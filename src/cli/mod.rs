@@ -1,0 +1,71 @@
+//! The `spotflood` command: arguments and exit statuses only.
+
+mod common;
+mod output;
+mod reach;
+mod required;
+
+use std::process::ExitCode;
+
+use clap::{ArgAction, Parser, Subcommand};
+use tracing::Level;
+use tracing_subscriber::fmt::format::FmtSpan;
+
+use crate::analysis::Answer;
+
+/// Analyses game logic graphs, and proves each answer or says that it could not.
+///
+/// Exit status: 0 answered; 1 found what the command guards against; 2 bad input or usage; 3 the budget ran out.
+#[derive(Parser)]
+#[command(name = "spotflood", version, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Show each phase and its time on stderr; twice for each search as well
+    #[arg(short, long, action = ArgAction::Count, global = true, help_heading = "Output")]
+    verbose: u8,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Required(required::Args),
+    Reach(reach::Args),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Status {
+    Answered = 0,
+    /// The answer is what the command guards against.
+    Found = 1,
+    BadInput = 2,
+    OutOfBudget = 3,
+}
+
+impl Status {
+    /// For a command that guards against the answer no.
+    fn expecting_yes(answer: Answer) -> Self {
+        match answer {
+            Answer::Yes => Self::Answered,
+            Answer::No => Self::Found,
+            Answer::Unknown => Self::OutOfBudget,
+        }
+    }
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    if let Some(extra) = cli.verbose.checked_sub(1) {
+        let level = [Level::INFO, Level::DEBUG, Level::TRACE][usize::from(extra).min(2)];
+        let log = tracing_subscriber::fmt().with_max_level(level).with_span_events(FmtSpan::CLOSE);
+        log.with_target(false).with_timer(tracing_subscriber::fmt::time::uptime()).with_writer(std::io::stderr).init();
+    }
+    let outcome = match cli.command {
+        Command::Required(args) => args.run(),
+        Command::Reach(args) => args.run(),
+    };
+    let status = outcome.unwrap_or_else(|error| {
+        output::tell(format_args!("{error:#}\n"));
+        Status::BadInput
+    });
+    ExitCode::from(status as u8)
+}

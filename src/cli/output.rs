@@ -1,0 +1,63 @@
+//! Where answers go: stdout, stderr and files.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::Path;
+
+use clap::Args;
+use serde::Serialize;
+
+use crate::analysis::Error;
+use crate::read::Problem;
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct Format {
+    /// Print one JSON document
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl Format {
+    pub fn print(&self, answer: &(impl Display + Serialize)) -> Result<(), Error> {
+        if self.json { print_json(answer) } else { print(answer) }
+    }
+}
+
+/// In colour if stdout is a terminal that wants it.
+pub fn print(text: impl Display) -> Result<(), Error> {
+    to_stdout(anstream::stdout().write_all(format!("{text:#}").as_bytes()))
+}
+
+pub fn print_json(answer: &impl Serialize) -> Result<(), Error> {
+    let mut stdout = BufWriter::new(io::stdout().lock());
+    let written = serde_json::to_writer_pretty(&mut stdout, answer).map_err(io::Error::from);
+    to_stdout(written.and_then(|()| writeln!(stdout)).and_then(|()| stdout.flush()))
+}
+
+/// A reader that has seen enough, such as `head`, is no error.
+fn to_stdout(written: io::Result<()>) -> Result<(), Error> {
+    match written {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(unwritable(Path::new("stdout"), &error)),
+        _ => Ok(()),
+    }
+}
+
+/// Writes to stderr. If that fails there is nowhere left to say so.
+pub fn tell(text: impl Display) {
+    _ = anstream::stderr().write_all(format!("{text:#}").as_bytes());
+}
+
+/// Writes the whole of `text`, or leaves `path` as it was.
+pub fn save(path: &Path, text: &str) -> Result<(), Error> {
+    let write = || -> io::Result<()> {
+        let mut file = atomic_write_file::AtomicWriteFile::open(path)?;
+        file.write_all(text.as_bytes())?;
+        file.commit()
+    };
+    write().map_err(|error| unwritable(path, &error))
+}
+
+pub fn unwritable(path: &Path, error: &io::Error) -> Error {
+    Problem::error("unwritable-file", None, format!("cannot write `{}`: {error}", path.display())).into()
+}
