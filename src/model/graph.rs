@@ -132,6 +132,7 @@ pub struct Variable {
     pub span: Option<Span>,
 }
 
+/// What the integer in a variable, a setting or a datum stands for.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum VarKind {
     Flag,
@@ -157,6 +158,7 @@ impl VarKind {
 #[derive(Clone, Debug)]
 pub struct Setting {
     pub name: String,
+    pub kind: VarKind,
     pub value: i32,
     /// For a trick, its highest level: 1 if it is only on or off.
     pub trick: Option<i32>,
@@ -166,6 +168,7 @@ pub struct Setting {
 #[derive(Clone, Debug)]
 pub struct Datum {
     pub name: String,
+    pub kind: VarKind,
     pub values: IndexVec<SpotId, i32>,
     /// Its value at no spot.
     pub default: i32,

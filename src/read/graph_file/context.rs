@@ -2,9 +2,8 @@
 
 use hashbrown::HashSet;
 
-use super::steps::STEP;
-use super::{MAX_COUNT, MAX_NUMBER, Reader};
-use crate::model::{Compare, NONE, Part, Rule, RuleId, SpotId, Step, StepKind, Value, VarId, VarKind, Variable};
+use super::{MAX_COUNT, MAX_NUMBER, Reader, keys};
+use crate::model::{Compare, Part, Rule, RuleId, Step, StepKind, Value, VarId, VarKind, Variable};
 use crate::read::Problem;
 use crate::read::rule::{Symbol, Type, Unlisted, Words, WordsId, is_name};
 use crate::read::yaml::{Entry, Map, Node};
@@ -18,13 +17,7 @@ impl Reader<'_> {
     pub(super) fn declare_variables<'n>(&mut self, context: Map<'n>) -> Vec<Integer<'n>> {
         let mut integers = Vec::new();
         for entry in context {
-            let name = entry.name().trim().trim_start_matches('^');
-            if !name.split('.').all(is_name) {
-                let problem = Problem::error("invalid-name", entry.key.span, format!("a rule cannot spell `^{name}`"));
-                self.reading.report(problem.help("use letters, digits and `_`"));
-            } else if matches!(name, "position" | "newpos") {
-                self.report_duplicate(entry.key.span, name, "built in");
-            }
+            let name = self.reference_name(entry);
             let symbol = self.variable(name, entry).map_or(Symbol::Broken, |(kind, start, of)| {
                 let id =
                     self.graph.variables.push(Variable { name: name.into(), kind, start, span: Some(entry.key.span) });
@@ -38,6 +31,18 @@ impl Reader<'_> {
         integers
     }
 
+    /// The name of a variable or a datum, less any `^`.
+    pub(super) fn reference_name<'n>(&mut self, entry: &'n Entry) -> &'n str {
+        let name = entry.name().trim().trim_start_matches('^');
+        if !name.split('.').all(is_name) {
+            let problem = Problem::error("invalid-name", entry.key.span, format!("a rule cannot spell `^{name}`"));
+            self.reading.report(problem.help("use letters, digits and `_`"));
+        } else if matches!(name, "position" | "newpos") {
+            self.report_duplicate(entry.key.span, name, "built in");
+        }
+        name
+    }
+
     /// The kind, starting value and type that the keys of `entry` add up to.
     fn variable(&mut self, name: &str, entry: &Entry) -> Option<(VarKind, i32, Type)> {
         let Some(fields) = entry.value.as_map() else {
@@ -48,26 +53,26 @@ impl Reader<'_> {
         if let Some(options) = fields.entry("options") {
             fields.check_keys(&["options", "start"], "a variable with `options`", self.reading);
             let (words, start) = self.words(format!("^{name}"), &options.value, start)?;
-            Some((VarKind::Word(self.rules.words[words].options.clone()), start, Type::Word(words)))
-        } else if fields.entry("spot").is_some() {
-            fields.check_keys(&["spot"], "a variable with `spot`", self.reading);
-            let is_none = |node: &Node| node.as_str().is_some_and(|text| text.eq_ignore_ascii_case("none"));
-            let named = fields
-                .get("spot")
-                .filter(|node| !is_none(node) || self.scope.spot(node.as_str().unwrap_or("")).is_some());
-            let start = named.and_then(|spot| self.spot(spot, "`spot`")).map_or(NONE, SpotId::to_value);
-            Some((VarKind::Spot, start, Type::Spot))
+            Some((Type::Word(words).stored(), start, Type::Word(words)))
+        } else if let Some((start, of)) = self.place_holder(fields) {
+            Some((of.stored(), start, of))
         } else if fields.entry("max").is_some() || start.is_some_and(|start| start.as_number().is_some()) {
-            fields.check_keys(&["max", "start", "on_empty"], "an integer variable", self.reading);
-            let start = start.and_then(|start| self.number(start, "`start`", 0, MAX_NUMBER)).unwrap_or(0);
-            let max = Some(self.graph.exprs.constant(MAX_NUMBER));
+            fields.check_keys(&["max", "start", "clamp", "on_empty"], "an integer variable", self.reading);
+            let clamps = self.switch(fields, "clamp").unwrap_or(true);
+            if let Some(max) = fields.get("max").filter(|_| !clamps) {
+                let message = "a variable that is not clamped cannot have a `max`";
+                self.reading.report(Problem::error("conflicting-keys", max.span, message));
+            }
+            let least = if clamps { 0 } else { -MAX_NUMBER };
+            let start = start.and_then(|start| self.number(start, "`start`", least, MAX_NUMBER)).unwrap_or(0);
+            let max = clamps.then(|| self.graph.exprs.constant(MAX_NUMBER));
             Some((VarKind::Integer { max }, start, Type::Integer))
         } else if let Some(start) = start.and_then(Node::as_str).and_then(Node::parse_boolean) {
             fields.check_keys(&["start"], "a flag", self.reading);
             Some((VarKind::Flag, start.into(), Type::Flag))
         } else {
             let before = self.reading.problems.len();
-            fields.check_keys(&["start", "options", "max", "spot", "on_empty"], "a variable", self.reading);
+            fields.check_keys(keys::VARIABLE, "a variable", self.reading);
             if self.reading.problems.len() == before {
                 let message = format!("nothing says what kind of variable `{name}` is");
                 self.reading.report(Problem::error("missing-key", entry.value.head(), message).help(KINDS));
@@ -146,11 +151,8 @@ impl Reader<'_> {
         for &(id, fields) in integers {
             let Some(node) = fields.get("on_empty") else { continue };
             let outcome = node.map("`on_empty`", self.reading);
-            outcome.check_keys(&[STEP, &["name"]].concat(), "`on_empty`", self.reading);
-            let name = match outcome.get("name").and_then(|name| self.name(name, "`name`")) {
-                Some(name) => name.to_owned(),
-                None => format!("Out of {}", self.graph.variables[id].name),
-            };
+            outcome.check_keys(keys::ACTION, "`on_empty`", self.reading);
+            let name = self.shown_name(outcome, format!("Out of {}", self.graph.variables[id].name));
             if self.graph.anywhere.iter().any(|&other| self.graph.steps[other].name == name) {
                 self.report_duplicate(node.head(), &name, "an action");
             }

@@ -5,17 +5,27 @@ use hashbrown::HashMap;
 
 use super::Reader;
 use super::places::Outline;
-use crate::model::{Effect, EffectId, Exprs, Rule, RuleId, Value, ValueId};
-use crate::read::yaml::Node;
+use crate::model::{Effect, EffectId, Exprs, Part, Rule, RuleId, Value, ValueId};
+use crate::read::yaml::{Map, Node};
 
 impl Reader<'_> {
-    pub(super) fn add_entry_effects(&mut self, outline: &Outline) {
+    /// Returns whether any `enter` collects an item.
+    pub(super) fn add_entry_effects(&mut self, outline: &Outline) -> bool {
+        let mut on_arrival = Vec::new();
+        let mut on_entry = |this: &mut Self, fields: Map| {
+            let (entering, enter) = (this.effect(fields.get("entering")), this.entry_effect(fields.get("enter")));
+            on_arrival.push(Part::Effect(enter));
+            this.graph.exprs.sequence([entering, enter])
+        };
         for &(area, fields) in &outline.areas {
-            self.graph.areas[area].on_entry = self.entry_effect(fields.get("enter"));
+            self.graph.areas[area].on_entry = on_entry(self, fields);
         }
         for spot in &outline.spots {
-            self.graph.spots[spot.id].on_entry = self.entry_effect(spot.fields.get("enter"));
+            self.graph.spots[spot.id].on_entry = on_entry(self, spot.fields);
         }
+        let exprs = &self.graph.exprs;
+        let collects = |part: Part| matches!(part, Part::Effect(id) if matches!(exprs[id], Effect::Collect(_)));
+        exprs.parts(on_arrival).into_iter().any(collects)
     }
 
     pub(super) fn entry_effect(&mut self, node: Option<&Node>) -> EffectId {

@@ -1,7 +1,7 @@
 //! The `fill` section: what is shuffled, and where it may go.
 
-use super::Reader;
-use crate::model::{ItemId, ItemKind, Location, LocationId, LocationRole, PlacementLimits};
+use super::{Reader, keys};
+use crate::model::{ItemId, ItemKind, Location, LocationId, LocationRole, PlacementLimits, SpotId};
 use crate::read::Problem;
 use crate::read::rule::Symbol;
 use crate::read::yaml::{Map, Node};
@@ -9,8 +9,11 @@ use crate::read::yaml::{Map, Node};
 impl Reader<'_> {
     pub(super) fn limit_fill(&mut self, top: Map) {
         let fill = self.section(top, "fill");
-        fill.check_keys(&["shuffle", "only_in", "filler_only"], "`fill`", self.reading);
-        let shuffled = fill.get("shuffle").map(|node| self.shuffled(node)).unwrap_or_default();
+        fill.check_keys(keys::FILL, "`fill`", self.reading);
+        let mut shuffled = fill.get("shuffle").map(|node| self.shuffled(node)).unwrap_or_default();
+        shuffled.extend(fill.get("shuffle_in").map(|node| self.locations_in(node)).unwrap_or_default());
+        shuffled.sort();
+        shuffled.dedup();
         let mut confined: Vec<(ItemId, Vec<LocationId>)> = Vec::new();
         for entry in self.section(fill, "only_in") {
             let (item, locations) = (self.pickup(&entry.key), self.locations_in(&entry.value));
@@ -52,17 +55,28 @@ impl Reader<'_> {
     fn locations_in(&mut self, node: &Node) -> Vec<LocationId> {
         let places: Vec<Symbol> = node.one_or_many().iter().filter_map(|place| self.any_place(place)).collect();
         let graph = &self.graph;
-        let holds = |place: &Symbol, location: &Location| {
+        let mut locations = Vec::new();
+        for place in places {
             // A location lies where it is written, whatever other ways lead to it.
-            let spot = location.steps.first().and_then(|&step| graph.steps[step].from);
-            match *place {
-                Symbol::Area(area) => spot.is_some_and(|spot| graph.is_within(spot, area)),
-                Symbol::Spot(named) => spot == Some(named),
-                Symbol::Location(named) => graph.locations[named].flag == location.flag,
-                _ => false,
+            let written_at = |spot: SpotId| {
+                graph.spots[spot].steps.iter().filter_map(move |&step| {
+                    graph.steps[step].location().filter(|&location| graph.locations[location].steps[0] == step)
+                })
+            };
+            match place {
+                Symbol::Area(area) => {
+                    locations
+                        .extend(graph.spots.indices().filter(|&spot| graph.is_within(spot, area)).flat_map(written_at));
+                }
+                Symbol::Spot(spot) => locations.extend(written_at(spot)),
+                Symbol::Location(location) => locations.push(location),
+                _ => {}
             }
-        };
-        self.checks(|location| places.iter().any(|place| holds(place, location)))
+        }
+        locations.retain(|&location| graph.locations[location].role == LocationRole::Check);
+        locations.sort();
+        locations.dedup();
+        locations
     }
 
     fn any_place(&mut self, node: &Node) -> Option<Symbol> {

@@ -5,7 +5,7 @@
 use hashbrown::HashSet;
 
 use super::places::Outline;
-use super::{MAX_COUNT, Reader};
+use super::{MAX_COUNT, Reader, keys};
 use crate::model::{Effect, ItemId, ItemKind, Part, Span};
 use crate::read::collect_loops::check_collect_loops;
 use crate::read::rule::Symbol;
@@ -13,6 +13,14 @@ use crate::read::yaml::{Map, Node};
 use crate::read::{Problem, Reading};
 
 impl Reader<'_> {
+    pub(super) fn list_items(&mut self, top: Map) {
+        for entry in self.section(top, "items") {
+            let kind = self.one_of(&entry.value, "an item's kind", &keys::ITEM_KINDS);
+            self.declare_item(&entry.key, kind.unwrap_or(ItemKind::Pickup));
+        }
+        self.listed_items = self.graph.items.len();
+    }
+
     pub(super) fn declare_item(&mut self, node: &Node, kind: ItemKind) -> Option<ItemId> {
         let name = self.name(node, if kind == ItemKind::Event { "an event" } else { "an item" })?;
         self.declare_item_named(name, node.span, kind)
@@ -32,7 +40,7 @@ impl Reader<'_> {
             }
         };
         let item = &mut self.graph.items[id];
-        if kind == ItemKind::Event || item.kind == ItemKind::Resource {
+        if id.index() >= self.listed_items && (kind == ItemKind::Event || item.kind == ItemKind::Resource) {
             item.kind = kind;
         }
         Some(id)
@@ -67,14 +75,14 @@ impl Reader<'_> {
         &mut self,
         outline: &Outline,
         collect: Map,
-        anywhere: Map,
+        elsewhere: [Map; 3],
         met_in_rules: &[(String, Span)],
     ) {
         let at_spots = outline.spots.iter().flat_map(|spot| {
             let named = spot.visits.iter().map(|visit| visit.entry).chain(spot.actions);
             spot.exits.iter().chain(named.map(|entry| &entry.value))
         });
-        let steps = at_spots.chain(anywhere.iter().map(|entry| &entry.value));
+        let steps = at_spots.chain(elsewhere.into_iter().flatten().map(|entry| &entry.value));
         let keys = steps.filter_map(|step| step.as_map()?.get("key"));
         for node in keys.chain(collect.iter().map(|entry| &entry.key)) {
             self.declare_item(node, ItemKind::Resource);
@@ -84,13 +92,8 @@ impl Reader<'_> {
         }
     }
 
-    pub(super) fn add_collect_effects(&mut self, collect: Map) {
-        // Within an entry effect the player has not moved yet, as far as the model is concerned.
-        let entry_effects = self.graph.areas.iter().map(|area| area.on_entry);
-        let entry_effects = entry_effects.chain(self.graph.spots.iter().map(|spot| spot.on_entry));
-        let collects =
-            |part: Part| matches!(part, Part::Effect(id) if matches!(self.graph.exprs[id], Effect::Collect(_)));
-        let may_run_on_entry = self.graph.exprs.parts(entry_effects.map(Part::Effect)).into_iter().any(collects);
+    /// Within an entry effect the player has not moved yet, as far as the model is concerned.
+    pub(super) fn add_collect_effects(&mut self, collect: Map, may_run_on_entry: bool) {
         for entry in collect {
             let effect = match may_run_on_entry {
                 true => self.entry_effect(Some(&entry.value)),
@@ -112,6 +115,7 @@ impl Reader<'_> {
         for part in self.graph.exprs.parts(self.graph.effects().map(Part::Effect)) {
             if let Part::Effect(effect) = part
                 && let Effect::Add(item) | Effect::Collect(item) = self.graph.exprs[effect]
+                && item.index() >= self.listed_items
                 && self.graph.items[item].kind == ItemKind::Resource
             {
                 self.graph.items[item].kind = ItemKind::Pickup;
@@ -119,7 +123,7 @@ impl Reader<'_> {
         }
         let given = self.graph.items.iter().filter(|item| item.kind != ItemKind::Resource).map(|item| &item.name);
         let known = given.chain(self.graph.settings.iter().map(|setting| &setting.name)).map(String::as_str);
-        for item in self.graph.items.iter().filter(|item| item.kind == ItemKind::Resource) {
+        for item in self.graph.items.iter().skip(self.listed_items).filter(|item| item.kind == ItemKind::Resource) {
             let problem = Problem::warning("item-never-given", item.span, format!("nothing gives `{}`", item.name));
             self.reading.report(problem.suggesting(&item.name, known.clone()));
         }

@@ -4,10 +4,14 @@
 //! goes on with a harmless stand-in, and the graph is thrown away at the end.
 
 mod context;
+mod data;
 mod entered;
 mod fill;
 mod items;
+mod keys;
+mod locks;
 mod places;
+mod prices;
 mod scope;
 mod settings;
 mod steps;
@@ -17,6 +21,7 @@ mod unquoted;
 
 use std::path::Path;
 
+pub use self::keys::{ITEM_KINDS, ROLES, word_for};
 use self::scope::Scope;
 use super::rule::{Lowering, Rules, is_name};
 use super::yaml::{Map, Node, Style};
@@ -29,12 +34,6 @@ const VERSION: i32 = 1;
 const MAX_NUMBER: i32 = 1_000_000_000;
 /// The most copies of an item, and the most options of a word.
 const MAX_COUNT: i32 = 65_535;
-
-#[rustfmt::skip]
-const KEYS: &[&str] = &[
-    "version", "name", "start", "goal", "have", "settings", "tricks", "context", "helpers", "collect", "spots", "areas",
-    "anywhere", "pool", "fill",
-];
 
 /// The game in `file`, or `None` if it has errors.
 pub fn read(file: FileId, options: &LoadOptions, reading: &mut Reading) -> Option<Graph> {
@@ -66,6 +65,8 @@ fn read_document(root: &Node, options: &LoadOptions, reading: &mut Reading) -> O
         reader.game(top, root.head(), &met_in_rules);
         if !items::add_unknown(&mut met_in_rules, &reader.reading.problems[first_problem..], reader.reading) {
             reader.override_settings(options);
+            let symbols = reader.scope.bare.values().chain(reader.scope.variables.values());
+            reader.rules.list_words(symbols, &mut reader.graph);
             return Some(reader.graph);
         }
         reading.problems.truncate(first_problem);
@@ -95,31 +96,38 @@ struct Reader<'r> {
     scope: Scope,
     /// Holds while no variable with `on_empty` has run out.
     alive: RuleId,
+    /// How many items `items` lists. Their ids come first, and their kinds are settled.
+    listed_items: usize,
 }
 
 impl<'r> Reader<'r> {
     fn new(reading: &'r mut Reading) -> Self {
         let graph = Graph::new(String::new(), Withholding::StepRefused);
-        Self { reading, graph, rules: Rules::default(), scope: Scope::default(), alive: RuleId::TRUE }
+        Self { reading, graph, rules: Rules::default(), scope: Scope::default(), alive: RuleId::TRUE, listed_items: 0 }
     }
 
     fn game(&mut self, top: Map, head: Span, met_in_rules: &[(String, Span)]) {
         const WHAT: &str = "a graph file";
-        top.check_keys(KEYS, WHAT, self.reading);
+        top.check_keys(keys::TOP, WHAT, self.reading);
         self.graph.name = match top.get("name").and_then(|name| name.text("`name`", self.reading)) {
             Some(name) => name.to_owned(),
             None => Path::new(self.reading.sources.path(head)).file_stem().unwrap_or_default().display().to_string(),
         };
 
         self.declare_settings(top);
-        // Starting items come first, because their effects run in the order of their ids.
+        self.list_items(top);
+        // Starting items come next, because their effects run in the order of their ids.
         self.graph.start.have = self.inventory(top, "have");
         let outline = self.declare_places(top);
         self.graph.pool = self.inventory(top, "pool");
         let (context, collect) = (self.section(top, "context"), self.section(top, "collect"));
-        let anywhere = self.section(top, "anywhere");
+        let (anywhere, warps) = (self.section(top, "anywhere"), self.section(top, "warps"));
+        let locks = self.section(top, "locks");
         let integers = self.declare_variables(context);
-        self.declare_other_items(&outline, collect, anywhere, met_in_rules);
+        self.declare_data(top, &outline);
+        self.declare_marks(top);
+        self.declare_other_items(&outline, collect, [anywhere, warps, locks], met_in_rules);
+        self.conventions(top);
         for helper in self.section(top, "helpers") {
             self.has_lost_quotes(&helper.value);
             self.rules.define(&helper.key, &helper.value, self.reading);
@@ -131,10 +139,11 @@ impl<'r> Reader<'r> {
             self.graph.start.spot = start;
         }
         self.bound_integers(&integers);
-        self.add_steps(&outline, anywhere);
+        self.declare_locks(locks);
+        self.add_steps(&outline, anywhere, warps);
         self.add_running_out(&integers);
-        self.add_entry_effects(&outline);
-        self.add_collect_effects(collect);
+        let collects_on_entry = self.add_entry_effects(&outline);
+        self.add_collect_effects(collect, collects_on_entry);
         if let Some(goal) = top.require("goal", WHAT, head, self.reading) {
             let met = self.goal(goal);
             self.graph.goal = self.graph.exprs.all([self.alive, met]);
@@ -144,13 +153,24 @@ impl<'r> Reader<'r> {
         self.limit_fill(top);
     }
 
+    /// The keys that say how the game as a whole is meant.
+    fn conventions(&mut self, top: Map) {
+        self.graph.health = top.get("health").and_then(|name| self.integer_variable(name));
+        let ways = [("skip", Withholding::StepRefused), ("empty", Withholding::GivesNothing)];
+        if let Some(way) = top.get("doing_without").and_then(|way| self.one_of(way, "`doing_without`", &ways)) {
+            self.graph.withholding = way;
+        }
+        let notes = top.get("assumptions").map(Node::one_or_many).unwrap_or_default().iter();
+        self.graph.assumptions = notes.filter_map(|note| self.label(note, "an assumption")).map(String::from).collect();
+    }
+
     fn goal(&mut self, node: &Node) -> RuleId {
         if let Some(name) = node.as_str().filter(|name| self.scope.spot(name).is_some() && !self.is_given(name)) {
             let problem = Problem::error("type-mismatch", node.span, format!("`{name}` is a spot, not an item"));
             self.reading.report(problem.help(format!("write: goal: {{at: {name}}}")));
             return RuleId::FALSE;
         }
-        let Some(goal) = node.as_map() else { return self.condition(node) };
+        let Some(goal) = node.as_map() else { return self.tested(node) };
         goal.check_keys(&["at", "req"], "`goal`", self.reading);
         if goal.iter().all(|entry| entry.value.is_null()) {
             self.reading.report(Problem::error("missing-key", node.head(), "`goal` needs `at`, `req` or both"));
@@ -159,7 +179,7 @@ impl<'r> Reader<'r> {
             let position = self.graph.exprs.value(Value::Position);
             self.graph.exprs.compare(position, Compare::Eq, spot.to_value())
         });
-        let req = goal.get("req").map(|req| self.condition(req));
+        let req = goal.get("req").map(|req| self.tested(req));
         self.graph.exprs.all(at.into_iter().chain(req))
     }
 
@@ -169,6 +189,10 @@ impl<'r> Reader<'r> {
 
     fn condition(&mut self, node: &Node) -> RuleId {
         if self.has_lost_quotes(node) { RuleId::FALSE } else { self.lower().condition(node) }
+    }
+
+    fn tested(&mut self, node: &Node) -> RuleId {
+        if self.has_lost_quotes(node) { RuleId::FALSE } else { self.lower().tested(node) }
     }
 
     fn effect(&mut self, node: Option<&Node>) -> EffectId {
@@ -192,15 +216,42 @@ impl<'r> Reader<'r> {
 
     /// A name that the author gives to something. It has to survive a trip through a line of route text.
     fn name<'n>(&mut self, node: &'n Node, what: &str) -> Option<&'n str> {
-        let Some(name) = node.as_str().map(str::trim).filter(|name| !name.is_empty()) else {
+        let name = self.label(node, what)?.trim();
+        if name.contains("==>") {
+            self.reading.report(Problem::error("invalid-name", node.span, "a name cannot hold `==>`"));
+        }
+        Some(name)
+    }
+
+    /// One line of text, as it is written.
+    fn label<'n>(&mut self, node: &'n Node, what: &str) -> Option<&'n str> {
+        let Some(label) = node.as_str().filter(|label| !label.trim().is_empty()) else {
             self.reading.report(node.wrong_type(what, "a name"));
             return None;
         };
-        if name.contains(char::is_control) || name.contains("==>") {
-            let message = "a name cannot hold `==>`, a line break or another control character";
+        if label.trim().contains(char::is_control) {
+            let message = "a name cannot hold a line break or another control character";
             self.reading.report(Problem::error("invalid-name", node.span, message));
         }
-        Some(name)
+        Some(label.trim_matches(char::is_control))
+    }
+
+    /// What answers and routes call something: its `name`, or else what the file calls it.
+    fn shown_name(&mut self, fields: Map, in_file: String) -> String {
+        fields.get("name").and_then(|name| self.label(name, "`name`")).map_or(in_file, str::to_owned)
+    }
+
+    fn one_of<T: Copy>(&mut self, node: &Node, what: &str, choices: &[(&str, T)]) -> Option<T> {
+        let chosen = choices.iter().find(|(word, _)| node.as_str().map(str::trim) == Some(word));
+        if chosen.is_none() {
+            let words: Vec<&str> = choices.iter().map(|&(word, _)| word).collect();
+            self.reading.report(node.wrong_type(what, &format!("one of `{}`", words.join("`, `"))));
+        }
+        chosen.map(|&(_, choice)| choice)
+    }
+
+    fn switch(&mut self, fields: Map, key: &str) -> Option<bool> {
+        fields.get(key)?.boolean(&format!("`{key}`"), self.reading)
     }
 
     fn number(&mut self, node: &Node, what: &str, least: i32, most: i32) -> Option<i32> {

@@ -1,7 +1,7 @@
 //! Declares areas, spots and locations, and keeps what is written at each for when rules can be lowered.
 
-use super::Reader;
-use crate::model::{Area, AreaId, EffectId, ItemKind, LocationId, LocationRole, Span, SpotId};
+use super::{Reader, keys};
+use crate::model::{Area, AreaId, EffectId, ItemId, ItemKind, LocationId, LocationRole, Span, SpotId};
 use crate::read::Problem;
 use crate::read::rule::Symbol;
 use crate::read::yaml::{Entry, Map, Node};
@@ -15,6 +15,8 @@ pub struct Outline<'n> {
 
 pub struct SpotOutline<'n> {
     pub id: SpotId,
+    /// What the file calls it.
+    pub name: &'n str,
     pub fields: Map<'n>,
     pub exits: &'n [Node],
     pub visits: Vec<Visit<'n>>,
@@ -27,6 +29,7 @@ pub struct Visit<'n> {
     pub entry: &'n Entry,
     /// `None` for a further way to another location.
     pub own: Option<LocationId>,
+    pub item: Option<ItemId>,
 }
 
 impl Reader<'_> {
@@ -53,30 +56,42 @@ impl Reader<'_> {
 
     fn declare_area<'n>(&mut self, entry: &'n Entry, parent: Option<AreaId>, outline: &mut Outline<'n>) {
         let name = self.name(&entry.key, "an area").unwrap_or_default();
-        let id = self.graph.areas.push(Area { name: name.to_owned(), parent, on_entry: EffectId::NOTHING });
-        self.declare_place(name, entry.key.span, Symbol::Area(id));
         let fields = entry.value.map("an area", self.reading);
-        fields.check_keys(&["spots", "areas", "enter"], "an area", self.reading);
+        fields.check_keys(keys::AREA, "an area", self.reading);
+        let shown = self.shown_name(fields, name.to_owned());
+        let id = self.graph.areas.push(Area { name: shown, parent, on_entry: EffectId::NOTHING });
+        self.declare_place(name, entry.key.span, Symbol::Area(id));
         outline.areas.push((id, fields));
         self.declare_contents(fields, Some(id), outline);
     }
 
     fn declare_spot<'n>(&mut self, entry: &'n Entry, area: Option<AreaId>) -> Option<SpotOutline<'n>> {
         let name = self.name(&entry.key, "a spot")?;
-        let id = self.graph.add_spot(name.to_owned(), area, Some(entry.key.span));
-        self.declare_place(name, entry.key.span, Symbol::Spot(id));
         let fields = entry.value.map("a spot", self.reading);
-        fields.check_keys(&["exits", "locations", "actions", "enter"], "a spot", self.reading);
+        fields.check_keys(keys::SPOT, "a spot", self.reading);
+        let shown = self.shown_name(fields, name.to_owned());
+        let id = self.graph.add_spot(shown, area, Some(entry.key.span));
+        self.graph.spots[id].coord = fields.get("coord").and_then(|coord| self.coord(coord));
+        self.declare_place(name, entry.key.span, Symbol::Spot(id));
         let locations = self.section(fields, "locations").iter();
         let visits = locations.filter_map(|location| self.declare_location(location, name)).collect();
         let exits = fields.get("exits").map(Node::one_or_many).unwrap_or_default();
-        Some(SpotOutline { id, fields, exits, visits, actions: self.section(fields, "actions") })
+        Some(SpotOutline { id, name, fields, exits, visits, actions: self.section(fields, "actions") })
+    }
+
+    fn coord(&mut self, node: &Node) -> Option<[f32; 2]> {
+        let Some([x, y]) = node.as_list() else {
+            self.reading.report(node.wrong_type("`coord`", "`[x, y]`"));
+            return None;
+        };
+        let [x, y] = [x, y].map(|axis| axis.number("a coordinate", self.reading));
+        Some([x? as f32, y? as f32])
     }
 
     fn declare_location<'n>(&mut self, entry: &'n Entry, spot: &str) -> Option<Visit<'n>> {
         let name = format!("{spot} > {}", self.name(&entry.key, "a location")?);
         let fields = entry.value.as_map().unwrap_or_default();
-        let mut contents = ["item", "event", "same_as"].into_iter().filter_map(|key| Some((key, fields.get(key)?)));
+        let mut contents = ["item", "event"].into_iter().filter_map(|key| Some((key, fields.get(key)?)));
         let bare = Some(("item", &entry.value)).filter(|(_, item)| item.as_map().is_none() && !item.is_null());
         let held = contents.next().or(bare);
         if let Some(((first, _), (second, node))) = held.zip(contents.next()) {
@@ -85,17 +100,21 @@ impl Reader<'_> {
             self.reading.report(Problem::error("conflicting-keys", node.head(), message).help(help));
         }
         let (role, item) = match held {
-            Some(("same_as", _)) => return Some(Visit { name, entry, own: None }),
             Some(("event", event)) => (LocationRole::Event, self.declare_item(event, ItemKind::Event)),
             Some((_, item)) => (LocationRole::Check, self.declare_item(item, ItemKind::Pickup)),
             None => (LocationRole::Check, None),
         };
-        let id = self.graph.add_location(name.clone(), role, item);
+        let shown = self.shown_name(fields, name.clone());
+        if fields.get("same_as").is_some() {
+            return Some(Visit { name: shown, entry, own: None, item });
+        }
+        let role = fields.get("role").and_then(|role| self.one_of(role, "`role`", &keys::ROLES)).unwrap_or(role);
+        let id = self.graph.add_location(shown.clone(), role, item);
         self.declare_place(&name, entry.key.span, Symbol::Location(id));
-        Some(Visit { name, entry, own: Some(id) })
+        Some(Visit { name: shown, entry, own: Some(id), item })
     }
 
-    fn declare_place(&mut self, name: &str, span: Span, symbol: Symbol) {
+    pub(super) fn declare_place(&mut self, name: &str, span: Span, symbol: Symbol) {
         let Some(&earlier) = self.scope.places.get(name) else {
             self.scope.places.insert(name.to_owned(), symbol);
             return;
@@ -126,9 +145,9 @@ impl Reader<'_> {
     }
 
     /// The location that `same_as` names, in full or from within `spot`.
-    pub(super) fn location(&mut self, node: &Node, spot: SpotId) -> Option<LocationId> {
+    pub(super) fn location(&mut self, node: &Node, spot: &str) -> Option<LocationId> {
         let name = self.name(node, "`same_as`")?;
-        let local = format!("{} > {name}", self.graph.spots[spot].name);
+        let local = format!("{spot} > {name}");
         for candidate in [&local, name] {
             if let Some(Symbol::Location(location)) = self.scope.place(candidate) {
                 return Some(location);
@@ -149,6 +168,7 @@ fn describe(place: Symbol) -> &'static str {
     match place {
         Symbol::Area(_) => "an area",
         Symbol::Location(_) => "a location",
+        Symbol::Mark(_) => "a mark",
         _ => "a spot",
     }
 }

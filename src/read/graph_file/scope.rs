@@ -2,16 +2,18 @@
 
 use hashbrown::HashMap;
 
-use crate::model::{Graph, ItemId, SpotId};
+use crate::model::{Graph, ItemId, LockId, SpotId};
 use crate::read::rule::{Names, Namespace, Symbol};
 
 #[derive(Default)]
 pub struct Scope {
     /// Items, settings and tricks.
     pub bare: HashMap<String, Symbol>,
+    /// Variables and data.
     pub variables: HashMap<String, Symbol>,
-    /// Areas, spots and locations.
+    /// Areas, spots, locations and marks.
     pub places: HashMap<String, Symbol>,
+    pub locks: HashMap<String, LockId>,
 }
 
 impl Scope {

@@ -1,9 +1,9 @@
 //! Settings and tricks: their defaults, and the values that the user gives them.
 
 use super::context::unknown_word;
-use super::{MAX_NUMBER, Reader};
+use super::{MAX_COUNT, MAX_NUMBER, Reader, keys};
 use crate::model::{Setting, SettingId};
-use crate::read::rule::{Symbol, Type, Unlisted, Words, is_name};
+use crate::read::rule::{Symbol, Type, Unlisted, Words, is_bare_name};
 use crate::read::yaml::{self, Map, Node, Style};
 use crate::read::{Level, LoadOptions, Problem};
 
@@ -13,19 +13,37 @@ impl Reader<'_> {
             let default = self.default(entry.name().trim(), &entry.value);
             self.declare_setting(&entry.key, default, None);
         }
-        for trick in top.get("tricks").map(Node::one_or_many).unwrap_or_default() {
-            self.declare_setting(trick, Some((0, Type::Flag)), Some(1));
+        for part in top.get("tricks").map(Node::one_or_many).unwrap_or_default() {
+            match part.as_map() {
+                Some(tricks) => tricks.iter().for_each(|trick| self.declare_trick(&trick.key, &trick.value)),
+                None => self.declare_setting(part, Some((0, Type::Flag)), Some(1)),
+            }
         }
+    }
+
+    fn declare_trick(&mut self, key: &Node, value: &Node) {
+        let Some(fields) = value.as_map() else {
+            let on = !value.is_null() && value.boolean("a trick", self.reading) == Some(true);
+            return self.declare_setting(key, Some((on.into(), Type::Flag)), Some(1));
+        };
+        fields.check_keys(keys::TRICK, "a trick", self.reading);
+        let max = fields.require("max", "a trick with levels", value.head(), self.reading);
+        let max = max.and_then(|max| self.number(max, "`max`", 1, MAX_COUNT)).unwrap_or(MAX_COUNT);
+        let level = fields.get("level").and_then(|level| self.number(level, "`level`", 0, max)).unwrap_or(0);
+        self.declare_setting(key, Some((level, Type::Integer)), Some(max));
     }
 
     fn declare_setting(&mut self, key: &Node, default: Option<(i32, Type)>, trick: Option<i32>) {
         let Some(name) = self.name(key, if trick.is_some() { "a trick" } else { "a setting" }) else { return };
-        if !is_name(name) {
+        if !is_bare_name(name) {
             let problem = Problem::error("invalid-name", key.span, format!("a rule cannot spell `{name}`"));
             self.reading.report(problem.help("use letters, digits and `_`"));
         }
         let symbol = default.map_or(Symbol::Broken, |(value, kind)| {
-            Symbol::Setting(self.graph.settings.push(Setting { name: name.to_owned(), value, trick }), kind)
+            Symbol::Setting(
+                self.graph.settings.push(Setting { name: name.to_owned(), kind: kind.stored(), value, trick }),
+                kind,
+            )
         });
         if self.scope.bare.insert(name.to_owned(), symbol).is_some() {
             self.report_duplicate(key.span, name, "a setting or a trick");
@@ -33,9 +51,9 @@ impl Reader<'_> {
     }
 
     /// A setting has the type of its default.
-    fn default(&mut self, name: &str, node: &Node) -> Option<(i32, Type)> {
+    pub(super) fn default(&mut self, name: &str, node: &Node) -> Option<(i32, Type)> {
         if let Some(fields) = node.as_map() {
-            fields.check_keys(&["options", "default"], "a setting", self.reading);
+            fields.check_keys(keys::WORD_SETTING, "a setting", self.reading);
             let options = fields.require("options", "a setting written as a mapping", node.head(), self.reading)?;
             let (words, value) = self.words(name.to_owned(), options, fields.get("default"))?;
             return Some((value, Type::Word(words)));
@@ -57,8 +75,9 @@ impl Reader<'_> {
     /// Applies `--tricks`, then `--settings`, then `--set`. It comes last, when the words that rules use are known.
     pub(super) fn override_settings(&mut self, options: &LoadOptions) {
         if let Some(level) = options.tricks {
-            let tricks = self.graph.settings.iter_mut().filter(|setting| setting.trick.is_some());
-            tricks.for_each(|trick| trick.value = (level > 0).into());
+            for setting in &mut self.graph.settings {
+                setting.value = setting.trick.map_or(setting.value, |max| level.min(max.unsigned_abs()) as i32);
+            }
         }
         let file = options.settings.as_ref().and_then(|path| self.reading.open(path));
         if let Some(root) = file.and_then(|file| yaml::document(file, self.reading)) {
@@ -124,10 +143,13 @@ impl Reader<'_> {
                 let bit = number.filter(|number| (0..=1).contains(number));
                 (Node::parse_boolean(text).map(i32::from).or(bit), "`true` or `false`".to_owned())
             }
-            _ => (
-                number.filter(|number| (-MAX_NUMBER..=MAX_NUMBER).contains(number)),
-                format!("a whole number from -{MAX_NUMBER} to {MAX_NUMBER}"),
-            ),
+            _ => {
+                let (least, most) = self.graph.settings[id].trick.map_or((-MAX_NUMBER, MAX_NUMBER), |max| (0, max));
+                (
+                    number.filter(|number| (least..=most).contains(number)),
+                    format!("a whole number from {least} to {most}"),
+                )
+            }
         };
         let setting = &mut self.graph.settings[id];
         match value {

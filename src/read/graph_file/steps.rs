@@ -3,17 +3,11 @@
 use hashbrown::{HashMap, HashSet};
 
 use super::places::{Outline, Visit};
-use super::{MAX_NUMBER, Reader};
-use crate::model::{
-    Compare, ItemId, ItemKind, LocationId, Lock, LockId, NONE, Price, Span, SpotId, Step, StepKind, ValueId,
-};
+use super::{Reader, keys};
+use crate::model::{Compare, ItemId, LocationId, NONE, Span, SpotId, Step, StepKind, ValueId};
 use crate::read::Problem;
-use crate::read::rule::{Symbol, Type};
+use crate::read::rule::Type;
 use crate::read::yaml::{Entry, Map, Node};
-
-/// The keys that apply each time a step is taken, and those that any step may have.
-const TERMS: &[&str] = &["req", "price", "do"];
-pub const STEP: &[&str] = &["to", "req", "price", "do", "key", "first_price"];
 
 /// The exits read so far.
 #[derive(Default)]
@@ -34,7 +28,7 @@ impl Exits {
 }
 
 impl Reader<'_> {
-    pub(super) fn add_steps(&mut self, outline: &Outline, anywhere: Map) {
+    pub(super) fn add_steps(&mut self, outline: &Outline, anywhere: Map, warps: Map) {
         let mut exits = Exits::default();
         let mut further_ways = Vec::new();
         for spot in &outline.spots {
@@ -42,25 +36,27 @@ impl Reader<'_> {
             for visit in &spot.visits {
                 match visit.own {
                     Some(location) => self.add_visit(visit, spot.id, Some(location)),
-                    None => further_ways.push((visit, spot.id)),
+                    None => further_ways.push((visit, spot)),
                 }
             }
-            spot.actions.iter().for_each(|action| self.add_action(action, Some(spot.id)));
+            spot.actions.iter().for_each(|action| self.add_action(action, StepKind::Action, Some(spot.id)));
         }
         for (visit, spot) in further_ways {
             let same_as = visit.entry.value.as_map().and_then(|fields| fields.get("same_as"));
-            let location = same_as.and_then(|node| self.location(node, spot));
-            self.add_visit(visit, spot, location);
+            let location = same_as.and_then(|node| self.location(node, spot.name));
+            self.add_visit(visit, spot.id, location);
         }
         for (stem, step) in std::mem::take(&mut exits.ways_back) {
-            self.add_while_alive(Step { name: exits.numbered(&stem), ..step });
+            let name = if step.kind == StepKind::Local { String::new() } else { exits.numbered(&stem) };
+            self.add_while_alive(Step { name, ..step });
         }
-        anywhere.iter().for_each(|action| self.add_action(action, None));
+        anywhere.iter().for_each(|action| self.add_action(action, StepKind::Action, None));
+        warps.iter().for_each(|warp| self.add_action(warp, StepKind::Warp, None));
     }
 
     fn add_exit(&mut self, node: &Node, from: SpotId, exits: &mut Exits) {
         let fields = node.as_map().unwrap_or_default();
-        fields.check_keys(&[STEP, &["both", "back"]].concat(), "an exit", self.reading);
+        fields.check_keys(keys::EXIT, "an exit", self.reading);
         let to = match node.as_map() {
             Some(_) => fields.require("to", "an exit", node.head(), self.reading),
             None => Some(node),
@@ -70,8 +66,16 @@ impl Reader<'_> {
         let here = self.graph.spots[from].name.clone();
         let there = far.map(|far| self.graph.spots[far].name.clone());
         let written = || to.and_then(Node::as_str).unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
-        let name = exits.numbered(&format!("{here} ==> {}", there.clone().unwrap_or_else(written)));
-        let step = self.step_to(Step::new(StepKind::Exit, name, Some(from)), fields, node.span, destination);
+        let blank = if self.switch(fields, "local") == Some(true) {
+            Step::new(StepKind::Local, String::new(), Some(from))
+        } else {
+            let name = exits.numbered(&format!("{here} ==> {}", there.clone().unwrap_or_else(written)));
+            Step::new(StepKind::Exit, self.shown_name(fields, name), Some(from))
+        };
+        if let Some(to) = to.filter(|_| blank.kind == StepKind::Local && destination.is_some() && far.is_none()) {
+            self.reading.report(Problem::error("conflicting-keys", to.span, "a `local` exit needs a fixed spot"));
+        }
+        let step = self.step_to(blank, fields, node.span, destination);
 
         if let Some(back) = self.way_back(fields, &step) {
             if let (Some(far), Some(there)) = (far, there) {
@@ -88,7 +92,7 @@ impl Reader<'_> {
 
     /// The other direction of `forward` if it has one, short of its name and its two ends.
     fn way_back(&mut self, fields: Map, forward: &Step) -> Option<Step> {
-        let both = fields.get("both").and_then(|both| both.boolean("`both`", self.reading));
+        let both = self.switch(fields, "both");
         let Some(back) = fields.get("back") else {
             return both.unwrap_or(fields.get("key").is_some()).then(|| forward.clone());
         };
@@ -97,10 +101,10 @@ impl Reader<'_> {
             self.reading.report(problem.help("`back` alone makes it go both ways"));
         }
         let mut step =
-            Step { lock: forward.lock, span: Some(back.span), ..Step::new(StepKind::Exit, String::new(), None) };
+            Step { lock: forward.lock, span: Some(back.span), ..Step::new(forward.kind, String::new(), None) };
         match back.as_map() {
             Some(terms) => {
-                terms.check_keys(TERMS, "`back`", self.reading);
+                terms.check_keys(keys::TERMS, "`back`", self.reading);
                 self.set_terms(&mut step, terms);
             }
             None => step.req = self.condition(back),
@@ -120,13 +124,16 @@ impl Reader<'_> {
 
     fn add_visit(&mut self, visit: &Visit, spot: SpotId, location: Option<LocationId>) {
         let fields = visit.entry.value.as_map().unwrap_or_default();
-        fields.check_keys(&[&["item", "event", "same_as"], STEP].concat(), "a location", self.reading);
-        let kind = location.map_or(StepKind::Action, |location| StepKind::Location { location, instead: None });
+        fields.check_keys(keys::LOCATION, "a location", self.reading);
+        let kind = location.map_or(StepKind::Action, |location| {
+            let instead = visit.item.filter(|_| visit.item != self.graph.locations[location].item);
+            StepKind::Location { location, instead }
+        });
         let step = self.step(Step::new(kind, visit.name.clone(), Some(spot)), fields, visit.entry.key.span);
         self.add_while_alive(step);
     }
 
-    fn add_action(&mut self, entry: &Entry, spot: Option<SpotId>) {
+    fn add_action(&mut self, entry: &Entry, kind: StepKind, spot: Option<SpotId>) {
         let short = self.name(&entry.key, "an action").unwrap_or_default();
         let name = spot.map_or_else(|| short.to_owned(), |spot| format!("{} > {short}", self.graph.spots[spot].name));
         if let Some(text) = entry.value.as_str().filter(|_| !entry.value.is_null()) {
@@ -135,8 +142,9 @@ impl Reader<'_> {
             return self.reading.report(problem.help(format!("write: {short}: {{{key}: \"{text}\"}}")));
         }
         let fields = entry.value.map("an action", self.reading);
-        fields.check_keys(STEP, "an action", self.reading);
-        let step = self.step(Step::new(StepKind::Action, name, spot), fields, entry.key.span);
+        fields.check_keys(keys::ACTION, "an action", self.reading);
+        let name = self.shown_name(fields, name);
+        let step = self.step(Step::new(kind, name, spot), fields, entry.key.span);
         self.add_while_alive(step);
     }
 
@@ -154,7 +162,8 @@ impl Reader<'_> {
     fn step_to(&mut self, blank: Step, fields: Map, span: Span, to: Option<ValueId>) -> Step {
         let mut step = Step { to, lock: self.lock(fields, &blank.name), span: Some(span), ..blank };
         self.set_terms(&mut step, fields);
-        let leads_somewhere = to.map(|to| self.graph.exprs.compare(to, Compare::Ne, NONE));
+        let may_stay = self.switch(fields, "or_stay") == Some(true);
+        let leads_somewhere = to.filter(|_| !may_stay).map(|to| self.graph.exprs.compare(to, Compare::Ne, NONE));
         step.req = self.graph.exprs.all([step.req].into_iter().chain(leads_somewhere));
         step
     }
@@ -165,7 +174,12 @@ impl Reader<'_> {
             step.span = Some(req.span);
         }
         step.prices = self.prices(fields, "price");
-        step.effect = self.effect(fields.get("do"));
+        [step.before, step.effect, step.after] = ["before", "do", "after"].map(|key| self.effect(fields.get(key)));
+        if let Some(millis) = fields.get("millis") {
+            step.timing.millis = self.lower().value(millis, Type::Integer);
+        }
+        let seconds = fields.get("seconds").map(Node::one_or_many).unwrap_or_default();
+        step.timing.extra = seconds.iter().map(|term| self.lower().seconds(term)).collect();
     }
 
     fn destination(&mut self, node: &Node) -> Option<ValueId> {
@@ -174,66 +188,5 @@ impl Reader<'_> {
             return self.spot(node, "`to`").map(|spot| self.graph.exprs.constant(spot.to_value()));
         }
         Some(self.lower().value(node, Type::Spot))
-    }
-
-    fn lock(&mut self, fields: Map, name: &str) -> Option<LockId> {
-        let key = fields.get("key").and_then(|key| self.declare_item(key, ItemKind::Resource));
-        let prices = self.prices(fields, "first_price");
-        (key.is_some() || !prices.is_empty()).then(|| {
-            let flag = self.graph.flags.push(name.to_owned());
-            self.graph.locks.push(Lock { name: name.to_owned(), flag, key, prices })
-        })
-    }
-
-    fn prices(&mut self, fields: Map, key: &str) -> Vec<Price> {
-        let Some(node) = fields.get(key) else { return Vec::new() };
-        let Some(parts) = node.as_map() else {
-            let problem = node.wrong_type(&format!("`{key}`"), "a mapping");
-            self.reading.report(problem.help(format!("name what it is paid in, as in `{key}: {{coins: 20}}`")));
-            return Vec::new();
-        };
-        let mut prices: Vec<Price> = Vec::new();
-        for part in parts {
-            match self.price(part) {
-                Some(price) if prices.iter().any(|earlier| earlier.currency == price.currency) => {
-                    self.report_duplicate(part.key.span, part.name(), "part of this price");
-                }
-                price => prices.extend(price),
-            }
-        }
-        prices
-    }
-
-    fn price(&mut self, part: &Entry) -> Option<Price> {
-        let amount = self.amount(&part.value, "a price");
-        let name = part.name().trim().trim_start_matches('^');
-        let problem = match self.scope.variables.get(name) {
-            Some(&Symbol::Variable(currency, Type::Integer)) => return Some(Price { currency, amount, upfront: None }),
-            Some(Symbol::Broken) => return None,
-            Some(_) => Problem::error("type-mismatch", part.key.span, format!("`^{name}` is not an integer")),
-            None if self.scope.item(name).is_some() => Problem::error(
-                "unknown-variable",
-                part.key.span,
-                format!("`{name}` is an item, and items are never lost"),
-            )
-            .help(format!("use one up with `key: {name}`, or have its `collect` effect add to a variable")),
-            None => Problem::error("unknown-variable", part.key.span, format!("no variable `{name}`"))
-                .suggesting(name, self.scope.variables.keys().map(String::as_str)),
-        };
-        self.reading.report(problem);
-        None
-    }
-
-    /// A number that cannot be negative, or an expression for one.
-    pub(super) fn amount(&mut self, node: &Node, what: &str) -> ValueId {
-        if node.as_number().is_some() || node.is_null() || node.as_str().is_none() {
-            let number = self.number(node, what, 0, MAX_NUMBER);
-            return self.graph.exprs.constant(number.unwrap_or(MAX_NUMBER));
-        }
-        let amount = self.lower().value(node, Type::Integer);
-        if let Some(number) = self.graph.exprs.as_constant(amount) {
-            self.in_range(number, node.span, what, 0, MAX_NUMBER);
-        }
-        amount
     }
 }

@@ -78,15 +78,8 @@ impl<'a> Game<'a> {
     /// `typed` is the type and the starting value, or none after a mistake.
     fn add_variable(&mut self, name: String, typed: Option<(Type, i32)>, span: Span) {
         let symbol = typed.map_or(Symbol::Broken, |(kind, start)| {
-            let stored = match kind {
-                Type::Flag => VarKind::Flag,
-                // A declared `max` only picks logic-graph's storage width, and clamps nothing.
-                Type::Integer => VarKind::Integer { max: None },
-                Type::Word(_) => VarKind::Word(Vec::new()),
-                Type::Spot => VarKind::Spot,
-                Type::Area | Type::Region => VarKind::Area,
-            };
-            let variable = Variable { name: name.clone(), kind: stored, start, span: Some(span) };
+            // A declared `max` only picks logic-graph's storage width, and clamps nothing.
+            let variable = Variable { name: name.clone(), kind: kind.stored(), start, span: Some(span) };
             Symbol::Variable(self.graph.variables.push(variable), kind)
         });
         self.table.references.insert(name, symbol);
@@ -112,7 +105,8 @@ impl<'a> Game<'a> {
             let symbol = kind.and_then(|kind| {
                 let default = self.initial(&entry.value, kind)?;
                 let values = index_vec![default; self.spots.len()];
-                Some(Symbol::Datum(self.graph.data.push(Datum { name: entry.name().into(), values, default }), kind))
+                let datum = Datum { name: entry.name().into(), kind: kind.stored(), values, default };
+                Some(Symbol::Datum(self.graph.data.push(datum), kind))
             });
             if self.table.references.insert(entry.name().into(), symbol.unwrap_or(Symbol::Broken)).is_some() {
                 let message = format!("`{}` is both a datum and a variable", entry.name());

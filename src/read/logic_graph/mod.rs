@@ -28,10 +28,10 @@ use self::keys::StrayKeys;
 use self::places::{AreaEntry, SpotEntry};
 use self::scope::{Scope, Table};
 use super::collect_loops::check_collect_loops;
-use super::rule::{Lowering, Rules, Symbol, Type};
+use super::rule::{Lowering, Rules};
 use super::yaml::{self, Map, Node};
 use super::{LoadOptions, Problem, Reading};
-use crate::model::{AreaId, EffectId, FileId, Graph, RuleId, SpotId, VarId, VarKind, Withholding};
+use crate::model::{AreaId, EffectId, FileId, Graph, RuleId, SpotId, VarId, Withholding};
 
 /// The file that marks a folder as a logic-graph game.
 pub const GAME_FILE: &str = "Game.yaml";
@@ -146,7 +146,7 @@ impl<'a> Game<'a> {
 
         check_collect_loops(&self.graph, self.reading);
         self.split_events(&steps);
-        self.list_words();
+        self.rules.list_words(self.table.references.values().chain(self.table.bare.values()), &mut self.graph);
         std::mem::take(&mut self.strays).report(self.reading);
     }
 
@@ -200,14 +200,5 @@ impl<'a> Game<'a> {
 
     fn effect(&mut self, area: Option<AreaId>, node: Option<&Node>) -> EffectId {
         node.map_or(EffectId::NOTHING, |node| self.in_scope(area, |lowering| lowering.effect(node)))
-    }
-
-    /// A word variable's options are known only once every rule has been read.
-    fn list_words(&mut self) {
-        for symbol in self.table.references.values() {
-            if let &Symbol::Variable(var, Type::Word(words)) = symbol {
-                self.graph.variables[var].kind = VarKind::Word(self.rules.words[words].options.clone());
-            }
-        }
     }
 }

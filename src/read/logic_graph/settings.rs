@@ -2,7 +2,7 @@
 
 use super::Game;
 use crate::model::{Setting, Span};
-use crate::read::rule::{Symbol, Type, Unlisted};
+use crate::read::rule::{Symbol, Type};
 use crate::read::yaml::{self, Entry, Map, Node};
 use crate::read::{LoadOptions, Problem};
 
@@ -22,7 +22,12 @@ impl<'a> Game<'a> {
     pub(super) fn choose_settings(&mut self, options: &LoadOptions) -> Vec<RuleVariants<'a>> {
         for entry in self.section("settings") {
             let symbol = self.declaration(entry, entry.name(), None).map_or(Symbol::Broken, |declared| {
-                let setting = Setting { name: entry.name().into(), value: declared.default, trick: None };
+                let setting = Setting {
+                    name: entry.name().into(),
+                    kind: declared.kind.stored(),
+                    value: declared.default,
+                    trick: None,
+                };
                 self.table.maxima.push(declared.max);
                 Symbol::Setting(self.graph.settings.push(setting), declared.kind)
             });
@@ -103,7 +108,7 @@ impl<'a> Game<'a> {
             Type::Integer => (text.parse().ok(), "a whole number"),
             Type::Word(words) => {
                 let words = &mut self.rules.words[words];
-                if words.unlisted != Unlisted::Add && words.find(text).is_none() {
+                if !words.admits(text) {
                     let known: Vec<&str> = words.options.iter().map(String::as_str).collect();
                     return Err(unknown(
                         "bad-setting",

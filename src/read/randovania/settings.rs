@@ -6,7 +6,7 @@ use super::database::{Header, ResourceKind};
 use super::resources::Catalogue;
 use super::seed::Seed;
 use super::{games, json};
-use crate::model::{Graph, Setting, SettingId, Span};
+use crate::model::{Graph, Setting, SettingId, Span, VarKind};
 use crate::read::{LoadOptions, Problem, Reading, yaml};
 
 const LEVELS: [&str; 6] = ["disabled", "beginner", "intermediate", "advanced", "expert", "ludicrous"];
@@ -47,7 +47,10 @@ impl Settings {
                 let taken = graph.settings.iter().any(|setting| setting.name == name);
                 let name = if taken { format!("{name} ({suffix})") } else { name.to_owned() };
                 let trick = (kind == ResourceKind::Tricks).then_some(TOP_LEVEL);
-                settings.ids.insert((kind, place), graph.settings.push(Setting { name, value: 0, trick }));
+                let stored = if trick.is_some() { VarKind::Integer { max: None } } else { VarKind::Flag };
+                settings
+                    .ids
+                    .insert((kind, place), graph.settings.push(Setting { name, kind: stored, value: 0, trick }));
             }
         }
         if let Some(seed) = seed {

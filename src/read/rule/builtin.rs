@@ -2,26 +2,29 @@
 
 use super::term::{Real, Term, Want};
 use super::{At, Expr, Frame, Lowering, Namespace, Type};
-use crate::model::{Arith, Effect, EffectId, FlagId, ItemId, Rule, RuleId, Seconds};
+use crate::model::{Arith, Effect, EffectId, FlagId, ItemId, Rule, RuleId, Seconds, Value};
 
 /// Each built-in and the number of its arguments.
-pub const BUILTINS: [(&str, usize); 18] = [
+pub const BUILTINS: [(&str, usize); 21] = [
     ("add_item", 1),
     ("all_area_checks", 1),
     ("all_region_checks", 1),
     ("all_spot_checks", 1),
+    ("bit_and", 2),
     ("collect", 1),
     ("count", 1),
     ("default", 0),
     ("diagonal_speed_spots", 4),
     ("get_area", 1),
     ("get_region", 1),
+    ("harm", 1),
     ("max", 2),
     ("min", 2),
     ("pass", 0),
     ("reset_area", 1),
     ("reset_region", 1),
     ("spot_distance", 2),
+    ("survives", 1),
     ("visit", 1),
     ("visited", 1),
 ];
@@ -34,6 +37,13 @@ impl Lowering<'_> {
             "default" => return Some(Term::Default),
             "min" => return self.arithmetic(Arith::Min, arguments.try_into().ok()?, frame, at),
             "max" => return self.arithmetic(Arith::Max, arguments.try_into().ok()?, frame, at),
+            "bit_and" => {
+                let sides = self.each(arguments, |this, side| this.typed(side, frame, Type::Integer))?;
+                let common = self.graph.exprs.value(Value::Arith(Arith::BitAnd, sides[0], sides[1]));
+                return Some(Term::Value(common, Type::Integer));
+            }
+            "harm" => return self.harm(&arguments[0], frame, at).map(Term::Condition),
+            "survives" => return self.test(&arguments[0], frame).map(|rule| Term::Condition(self.unpaid(rule))),
             "count" => return self.item(&arguments[0], frame).map(|item| Term::Value(self.count(item), Type::Integer)),
             "visited" => {
                 let flag = self.flag(&arguments[0], frame)?;
@@ -74,8 +84,29 @@ impl Lowering<'_> {
         };
         match term {
             Term::Location(location) => Some(self.graph.locations[location].flag),
+            Term::Mark(flag) => Some(flag),
             _ => self.fail(self.mismatch(&term, "a location", frame.at(expr))),
         }
+    }
+
+    fn harm(&mut self, amount: &Expr, frame: Frame, at: At) -> Option<RuleId> {
+        if self.graph.health.is_none() {
+            let problem = self.error("missing-key", at, "`$harm` has no variable to take from");
+            return self.fail(problem.help("in a graph file, name an integer variable with `health`"));
+        }
+        let amount = self.constant(amount, frame, |amount| amount >= 0.0, "harm must be a constant, 0 or more")?;
+        Some(self.graph.exprs.rule(Rule::Harm(amount.into())))
+    }
+
+    /// A fixed number that may have a fraction.
+    fn constant(&mut self, expr: &Expr, frame: Frame, allowed: fn(f32) -> bool, otherwise: &str) -> Option<f32> {
+        let (term, at) = self.operand(expr, frame, Want::Anything)?;
+        let constant = match self.expect_real(term, at)?.seconds {
+            Seconds::Const(number) => Some(number),
+            Seconds::Integer(number) => self.graph.exprs.as_constant(number).map(|number| number as f32),
+            _ => None,
+        };
+        constant.filter(|&number| allowed(number)).or_else(|| self.fail(self.error("out-of-range", at, otherwise)))
     }
 
     /// Two spots, and the speeds along x and y unless the plain distance is wanted.
@@ -83,14 +114,7 @@ impl Lowering<'_> {
         let (spots, speeds) = arguments.split_at(2);
         let spots = self.each(spots, |this, spot| this.typed(spot, frame, Type::Spot));
         let speeds = self.each(speeds, |this, speed| {
-            let (term, at) = this.operand(speed, frame, Want::Anything)?;
-            let constant = match this.expect_real(term, at)?.seconds {
-                Seconds::Const(speed) => Some(speed),
-                Seconds::Integer(speed) => this.graph.exprs.as_constant(speed).map(|speed| speed as f32),
-                _ => None,
-            };
-            let speed = constant.filter(|&speed| speed != 0.0);
-            speed.or_else(|| this.fail(this.error("out-of-range", at, "a speed must be a constant other than zero")))
+            this.constant(speed, frame, |speed| speed != 0.0, "a speed must be a constant other than zero")
         });
         let (spots, speed) = (spots?, speeds?.try_into().unwrap_or([1.0; 2]));
         Some(Term::Real(Real { seconds: Seconds::Travel { from: spots[0], to: spots[1], speed }, parts: 1 }))

@@ -23,6 +23,7 @@ impl Lowering<'_> {
             (Some(Symbol::Spot(spot)), ..) => exprs(self, Value::Const(spot.to_value()), Type::Spot),
             (Some(Symbol::Area(area)), ..) => Term::Area(area),
             (Some(Symbol::Location(location)), ..) => Term::Location(location),
+            (Some(Symbol::Mark(flag)), ..) => Term::Mark(flag),
             (Some(Symbol::Broken), ..) => return None,
             (None, Namespace::Reference, "position") => exprs(self, Value::Position, Type::Spot),
             (None, Namespace::Reference, "newpos") => exprs(self, Value::Destination, Type::Spot),
@@ -98,6 +99,7 @@ impl Lowering<'_> {
             (&Term::Item(item), Type::Integer) => return Some(self.count(item)),
             (Term::Condition(_) | Term::Item(_), Type::Flag) => {
                 let (rule, one) = (self.expect_condition(term, at)?, self.graph.exprs.constant(1));
+                let rule = self.unpaid(rule);
                 return Some(self.graph.exprs.value(Value::If(rule, one, ValueId::ZERO)));
             }
             (Term::Text(word), Type::Word(words)) => self.word(word, words, at)?,
@@ -167,7 +169,7 @@ impl Lowering<'_> {
 
     fn word(&mut self, word: &str, id: WordsId, at: At) -> Option<i32> {
         let words = &self.rules.words[id];
-        if words.find(word).is_none() && words.unlisted != Unlisted::Add {
+        if !words.admits(word) {
             let problem = (self.error("unknown-word", at, format!("`{}` has no option `{word}`", words.owner)))
                 .suggesting(word, words.options.iter().map(String::as_str))
                 .help(format!("its options are `{}`", words.options.join("`, `")));
@@ -203,6 +205,7 @@ impl Lowering<'_> {
             &Term::Item(item) => format!("the item `{}`", self.graph.items[item].name),
             &Term::Area(area) => format!("the area `{}`", self.graph.areas[area].name),
             &Term::Location(location) => format!("the location `{}`", self.graph.locations[location].name),
+            &Term::Mark(flag) => format!("the mark `{}`", self.graph.flags[flag]),
             Term::Text(text) => format!("the text `{text}`"),
             Term::Default => "`$default`".into(),
         };

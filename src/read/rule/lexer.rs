@@ -79,6 +79,11 @@ pub fn is_name(text: &str) -> bool {
     !text.is_empty() && text.chars().all(is_name_character)
 }
 
+/// Whether a rule can spell `text` as an item or a setting without quotes.
+pub fn is_bare_name(text: &str) -> bool {
+    is_name(text) && !text.bytes().all(|byte| byte.is_ascii_digit()) && keyword(text) == Token::Name(text)
+}
+
 /// Beyond ASCII, anything but spaces and typographic marks, so that combining accents and every script pass.
 fn is_name_character(character: char) -> bool {
     match character {

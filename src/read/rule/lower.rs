@@ -80,7 +80,7 @@ impl Lowering<'_> {
         Some((self.term(expr, frame, want)?, frame.at(expr)))
     }
 
-    fn test(&mut self, expr: &Expr, frame: Frame) -> Option<RuleId> {
+    pub(super) fn test(&mut self, expr: &Expr, frame: Frame) -> Option<RuleId> {
         self.operand(expr, frame, Want::Condition).and_then(|(term, at)| self.expect_condition(term, at))
     }
 
@@ -89,6 +89,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn not(&mut self, rule: RuleId) -> RuleId {
+        let rule = self.unpaid(rule);
         self.graph.exprs.rule(Rule::Not(rule))
     }
 
@@ -259,7 +260,7 @@ impl Lowering<'_> {
     ) -> Option<Term> {
         let exprs = branches.iter().map(|[_, branch]| branch).chain(last);
         let terms = self.each(exprs, |this, branch| this.operand(branch, frame, want))?;
-        let tests = tests?;
+        let tests: Vec<RuleId> = tests?.into_iter().map(|test| self.unpaid(test)).collect();
         let real = terms.iter().any(|(term, _)| matches!(term, Term::Real(_)));
         let own = terms.iter().map(|(term, _)| term.want()).find(|&own| own != Want::Anything);
         let want = match (want, own) {

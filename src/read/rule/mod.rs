@@ -21,7 +21,7 @@ use std::ops::Range;
 use hashbrown::{HashMap, HashSet};
 use index_vec::IndexVec;
 
-pub use lexer::is_name;
+pub use lexer::{is_bare_name, is_name};
 pub use names::{Names, Namespace, Symbol, Type, Unlisted, Words, WordsId, camel_case};
 pub use parser::parse;
 pub use syntax::{Expr, Form};
@@ -30,12 +30,12 @@ use self::helper::{Expansions, Helper};
 use self::term::{Extent, Term, Want};
 use super::yaml::Node;
 use super::{Level, Problem, Reading};
-use crate::model::{DatumId, EffectId, Graph, Part, RuleId, Seconds, Span, ValueId};
+use crate::model::{DatumId, EffectId, Graph, Part, RuleId, Seconds, Span, ValueId, VarKind};
 
 /// What all the rules of one game share.
 #[derive(Default)]
 pub struct Rules {
-    /// Rules may add to these, so copy them into the graph's variables after the last rule is lowered.
+    /// Rules may add to these, so call [`Rules::list_words`] after the last rule is lowered.
     pub words: IndexVec<WordsId, Words>,
     helpers: Vec<Helper>,
     helper_ids: HashMap<String, usize>,
@@ -55,6 +55,19 @@ impl Rules {
         reading: &'a mut Reading,
     ) -> Lowering<'a> {
         Lowering { rules: self, names, graph, reading, calls: Vec::new(), depth: 0, only_checking: false }
+    }
+
+    /// Gives those of `symbols` that hold a word their options.
+    pub fn list_words<'s>(&self, symbols: impl Iterator<Item = &'s Symbol>, graph: &mut Graph) {
+        for &symbol in symbols {
+            let (kind, words) = match symbol {
+                Symbol::Variable(id, Type::Word(words)) => (&mut graph.variables[id].kind, words),
+                Symbol::Setting(id, Type::Word(words)) => (&mut graph.settings[id].kind, words),
+                Symbol::Datum(id, Type::Word(words)) => (&mut graph.data[id].kind, words),
+                _ => continue,
+            };
+            *kind = VarKind::Word(self.words[words].options.clone());
+        }
     }
 
     /// Reports `problem` unless it has been reported through here before.
@@ -127,6 +140,12 @@ pub struct Lowering<'a> {
 impl Lowering<'_> {
     pub fn condition(&mut self, node: &Node) -> RuleId {
         self.whole(node, Want::Condition, Self::expect_condition).unwrap_or(RuleId::FALSE)
+    }
+
+    /// A condition that is only tested, so that any harm in it has to be survivable and is not paid.
+    pub fn tested(&mut self, node: &Node) -> RuleId {
+        let rule = self.condition(node);
+        self.unpaid(rule)
     }
 
     pub fn effect(&mut self, node: &Node) -> EffectId {

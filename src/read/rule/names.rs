@@ -1,6 +1,6 @@
 //! What a reader tells the rule language about its game.
 
-use crate::model::{AreaId, DatumId, EffectId, Graph, ItemId, LocationId, SettingId, SpotId, VarId};
+use crate::model::{AreaId, DatumId, EffectId, FlagId, Graph, ItemId, LocationId, SettingId, SpotId, VarId, VarKind};
 
 /// The names in scope where a rule is written. `^position`, `^newpos` and the built-in functions are always known.
 pub trait Names {
@@ -27,7 +27,7 @@ pub enum Namespace {
     Bare,
     /// Variables and data, without the `^`.
     Reference,
-    /// Spots, areas and locations, without the backquotes.
+    /// Spots, areas, locations and marks, without the backquotes.
     Place,
 }
 
@@ -40,6 +40,8 @@ pub enum Symbol {
     Spot(SpotId),
     Area(AreaId),
     Location(LocationId),
+    /// A flag that is no location's.
+    Mark(FlagId),
     /// Declared with a mistake that is already reported, so its uses report nothing more.
     Broken,
 }
@@ -55,6 +57,19 @@ pub enum Type {
     Area,
     /// The outermost area of some spot.
     Region,
+}
+
+impl Type {
+    /// The model's name for it. [`Rules::list_words`](super::Rules::list_words) fills in a word's options.
+    pub fn stored(self) -> VarKind {
+        match self {
+            Self::Flag => VarKind::Flag,
+            Self::Integer => VarKind::Integer { max: None },
+            Self::Word(_) => VarKind::Word(Vec::new()),
+            Self::Spot => VarKind::Spot,
+            Self::Area | Self::Region => VarKind::Area,
+        }
+    }
 }
 
 index_vec::define_index_type! { pub struct WordsId = u32; }
@@ -83,6 +98,10 @@ impl Words {
     pub fn find(&self, word: &str) -> Option<i32> {
         let loosely = || self.options.iter().position(|option| camel_case(option) == camel_case(word));
         self.options.iter().position(|option| option == word).or_else(loosely).map(|index| index as i32)
+    }
+
+    pub fn admits(&self, word: &str) -> bool {
+        self.unlisted == Unlisted::Add || self.find(word).is_some()
     }
 
     pub fn find_or_add(&mut self, word: &str) -> i32 {

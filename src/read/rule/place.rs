@@ -83,7 +83,7 @@ impl Lowering<'_> {
                 |spot: SpotId| if level == Type::Area { graph.spots[spot].area } else { graph.areas_of(spot).last() };
             let values = graph.spots.indices().map(|spot| area_of(spot).map_or(NONE, AreaId::to_value)).collect();
             let name = if level == Type::Area { "$get_area" } else { "$get_region" };
-            graph.data.push(Datum { name: name.into(), values, default: NONE })
+            graph.data.push(Datum { name: name.into(), kind: level.stored(), values, default: NONE })
         });
         match graph.exprs.as_constant(spot) {
             Some(spot) => graph.exprs.constant(graph.data[datum].at(spot)),

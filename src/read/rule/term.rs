@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use super::{At, Lowering, Type};
-use crate::model::{AreaId, EffectId, ItemId, LocationId, Part, RuleId, Seconds, ValueId};
+use crate::model::{AreaId, EffectId, FlagId, ItemId, LocationId, Part, Rule, RuleId, Seconds, ValueId};
 
 /// The most parts that a rule may have with its helpers written out. Play evaluates it as a tree.
 pub const MAX_PARTS: usize = 100_000;
@@ -20,6 +20,7 @@ pub enum Term {
     Item(ItemId),
     Area(AreaId),
     Location(LocationId),
+    Mark(FlagId),
     /// Quoted text, which its use makes a word, an item or a place.
     Text(Rc<str>),
     /// `$default`, which takes its type from its use.
@@ -63,6 +64,8 @@ impl Hash for Real {
 pub struct Extent {
     parts: usize,
     depth: usize,
+    /// Whether it can cost health.
+    harms: bool,
 }
 
 impl Term {
@@ -95,6 +98,12 @@ impl Lowering<'_> {
         Some(())
     }
 
+    /// `rule` for a place where the model allows no cost.
+    pub(super) fn unpaid(&mut self, rule: RuleId) -> RuleId {
+        let harms = self.graph.health.is_some() && self.extent(Part::Rule(rule)).harms;
+        if harms { self.graph.exprs.rule(Rule::Survives(rule)) } else { rule }
+    }
+
     pub(super) fn too_deep<T>(&mut self, at: At) -> Option<T> {
         let message = format!("with its helpers written out, this nests deeper than the limit of {MAX_DEPTH}");
         self.fail(self.error("limit", at, message))
@@ -106,11 +115,14 @@ impl Lowering<'_> {
         while let Some(&part) = pending.last() {
             let waiting = pending.len();
             if !extents.contains_key(&part) {
-                let mut extent = Extent { parts: 1, depth: 1 };
+                let rule = if let Part::Rule(rule) = part { Some(&self.graph.exprs[rule]) } else { None };
+                let passes_harm_on = matches!(rule, Some(Rule::All(_) | Rule::Any(_)));
+                let mut extent = Extent { parts: 1, depth: 1, harms: matches!(rule, Some(Rule::Harm(_))) };
                 self.graph.exprs.operands(part, |operand| match extents.get(&operand) {
                     Some(inner) => {
                         extent.parts = extent.parts.saturating_add(inner.parts);
                         extent.depth = extent.depth.max(inner.depth + 1);
+                        extent.harms |= inner.harms && passes_harm_on;
                     }
                     None => pending.push(operand),
                 });

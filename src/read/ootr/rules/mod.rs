@@ -21,7 +21,7 @@ use super::settings::is_truthy;
 use super::syntax::{Expr, Form, Word, WordKind, is_name_character};
 use crate::model::{
     Compare, Graph, ItemId, ItemKind, LocationRole, Part, Rule, RuleId, Setting, SettingId, Span, SpotId, Step,
-    StepKind, Value,
+    StepKind, Value, VarKind,
 };
 use crate::read::{Problem, Reading};
 
@@ -100,7 +100,8 @@ impl<'a> Rules<'a> {
     ) -> Self {
         let modes = Modes::declare(graph, map, &seed.settings);
         let tricks = seed.settings.tricks.iter().map(|(name, on)| {
-            (name.as_str(), graph.settings.push(Setting { name: name.clone(), value: i32::from(*on), trick: Some(1) }))
+            let trick = Setting { name: name.clone(), kind: VarKind::Flag, value: i32::from(*on), trick: Some(1) };
+            (name.as_str(), graph.settings.push(trick))
         });
         Self {
             tricks: tricks.collect(),
@@ -162,7 +163,8 @@ impl<'a> Rules<'a> {
                 }
                 Some(value) => {
                     let number = value.as_bool().map(i32::from).or_else(|| value.as_i64()?.try_into().ok());
-                    self.graph.settings.extend(number.map(|value| Setting { name, value, trick: None }));
+                    let kind = if value.is_boolean() { VarKind::Flag } else { VarKind::Integer { max: None } };
+                    self.graph.settings.extend(number.map(|value| Setting { name, kind, value, trick: None }));
                 }
                 None => {}
             }

@@ -118,7 +118,7 @@ fn every_seed_starts_with_what_randovania_gives_it() {
         assert_eq!(graph.variables.len(), 1, "{name}: only energy needs a variable");
 
         let wanted = |kind: &str, name: &str| expected["starting_resources"][kind][name].as_i64().unwrap_or(0) as i32;
-        for Setting { name: setting, value, trick } in &graph.settings {
+        for Setting { name: setting, value, trick, .. } in &graph.settings {
             let kinds: &[&str] = if trick.is_some() { &["tricks"] } else { &["misc", "versions"] };
             assert_eq!(*value, kinds.iter().map(|kind| wanted(kind, setting)).sum::<i32>(), "{name}: {setting}");
         }
