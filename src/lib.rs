@@ -39,3 +39,4 @@ pub use analysis::*;
 pub use flood::Simd;
 pub use play::Route;
 pub use read::LoadOptions;
+pub use render::Syntax;

@@ -1,9 +1,14 @@
 //! The `spotflood` command: arguments and exit statuses only.
 
 mod common;
+mod completions;
+mod convert;
+mod init;
 mod output;
 mod reach;
 mod required;
+mod schema;
+mod tables;
 
 use std::process::ExitCode;
 
@@ -30,6 +35,11 @@ struct Cli {
 enum Command {
     Required(required::Args),
     Reach(reach::Args),
+    Init(init::Args),
+    Convert(convert::Args),
+    Tables(tables::Args),
+    Schema(schema::Args),
+    Completions(completions::Args),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +72,11 @@ pub fn main() -> ExitCode {
     let outcome = match cli.command {
         Command::Required(args) => args.run(),
         Command::Reach(args) => args.run(),
+        Command::Init(args) => args.run(),
+        Command::Convert(args) => args.run(),
+        Command::Tables(args) => args.run(),
+        Command::Schema(args) => args.run(),
+        Command::Completions(args) => args.run(),
     };
     let status = outcome.unwrap_or_else(|error| {
         output::tell(format_args!("{error:#}\n"));

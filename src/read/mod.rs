@@ -13,10 +13,15 @@ mod yaml;
 
 use std::path::PathBuf;
 
+#[cfg(feature = "cli")]
+pub use graph_file::graph_file_schema;
+pub use graph_file::{ITEM_KINDS, ROLES, word_for};
 pub use load::{load, load_text};
+#[cfg(feature = "cli")]
+pub use ootr::export_tables;
 pub use problem::{Level, Problem, suggest};
 pub use reading::Reading;
-pub use rule::camel_case;
+pub use rule::{camel_case, is_bare_name};
 
 /// What to read besides the graph itself.
 #[derive(Clone, Debug, Default)]

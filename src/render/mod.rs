@@ -1,9 +1,11 @@
 //! Turns answers and problems into text. Every answer displays as plain text with `{}`, and in colour with `{:#}`.
 
+mod graph_file;
 mod problem;
 mod reach;
 mod required;
 mod text;
 
+pub use graph_file::Syntax;
 #[cfg(test)]
 pub use problem::tests::plain_problems;

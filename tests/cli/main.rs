@@ -1,8 +1,11 @@
 //! Runs the real command on the graphs in `graphs/`.
 
+mod convert;
+
 mod options;
 mod reach;
 mod required;
+mod setup;
 
 use std::process::Command;
 

@@ -2,6 +2,8 @@
 //! `$SPOTFLOOD_CORPUS`, or else from `../shared/corpus`.
 
 mod logic_graph;
+mod ootr;
+mod randovania;
 
 use std::path::{Path, PathBuf};
 
@@ -26,4 +28,22 @@ fn analyzer(graph: &str, load: &LoadOptions, options: &Options) -> Analyzer {
 /// The strings of a JSON list.
 fn strings(list: &serde_json::Value) -> Vec<String> {
     serde_json::from_value(list.clone()).unwrap()
+}
+
+/// The name and content of each of a peer's expected files that is of this `kind`. There must be some.
+fn expected_of_kind(peer: &str, kind: &str) -> Vec<(String, serde_json::Value)> {
+    let files = corpus(&format!("{peer}/expected")).read_dir().unwrap();
+    let names = files.map(|file| file.unwrap().file_name().into_string().unwrap());
+    let all = names.map(|name| (name.clone(), expected(&format!("{peer}/expected/{name}"))));
+    let wanted: Vec<_> = all.filter(|(_, content)| content["kind"] == kind).collect();
+    assert!(!wanted.is_empty(), "the corpus has no {kind} of {peer}");
+    wanted
+}
+
+/// Options that start with a JSON mapping of items to counts.
+fn starting_with(inventory: &serde_json::Value) -> Options {
+    let counts: std::collections::BTreeMap<String, u32> = serde_json::from_value(inventory.clone()).unwrap();
+    let mut options = Options::default();
+    options.have = counts.into_iter().collect();
+    options
 }

@@ -1,4 +1,4 @@
-//! The keys and fixed words of the format. `schema.json` lists the same, as a test checks.
+//! The keys and fixed words of the format. The JSON Schema is built from these lists.
 
 use crate::model::{ItemKind, LocationRole};
 

@@ -12,6 +12,8 @@ mod keys;
 mod locks;
 mod places;
 mod prices;
+#[cfg(feature = "cli")]
+mod schema;
 mod scope;
 mod settings;
 mod steps;
@@ -22,6 +24,8 @@ mod unquoted;
 use std::path::Path;
 
 pub use self::keys::{ITEM_KINDS, ROLES, word_for};
+#[cfg(feature = "cli")]
+pub use self::schema::graph_file_schema;
 use self::scope::Scope;
 use super::rule::{Lowering, Rules, is_name};
 use super::yaml::{Map, Node, Style};

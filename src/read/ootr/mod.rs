@@ -5,6 +5,8 @@
 
 mod checks;
 mod entrances;
+#[cfg(feature = "cli")]
+mod export;
 mod files;
 mod items;
 mod json;
@@ -23,6 +25,8 @@ mod tests;
 
 use std::path::Path;
 
+#[cfg(feature = "cli")]
+pub use self::export::export_tables;
 use self::files::{Helpers, Region};
 use self::items::Items;
 use self::json::Document;

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use super::json::{Document, Entries};
 use crate::read::{Problem, Reading};
 
-const FILES: [&str; 5] = ["locations.json", "items.json", "entrances.json", "tricks.json", "settings.json"];
+pub const FILES: [&str; 5] = ["locations.json", "items.json", "entrances.json", "tricks.json", "settings.json"];
 
 /// What to do when a name that should be in a table is not.
 pub const STALE: &str = "the logic files, the tables and the spoiler log must come from one version of OoT Randomizer; \

@@ -1,0 +1,89 @@
+//! `init`, `schema`, `completions` and `tables`.
+
+use std::fs;
+
+use serde_json::{Value as Json, json};
+
+use crate::{json, run};
+
+#[test]
+fn init_writes_a_game_that_can_be_won_and_never_overwrites_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("my dungeon.yaml");
+    let file = path.to_str().unwrap();
+    assert!(run(&["init", file]).stdout.contains(&format!("spotflood required '{file}'")));
+    assert_eq!(run(&["required", file]).stderr, "");
+    assert_eq!(json(&["required", file])["required"]["Hook"], 1);
+    assert_eq!(json(&["required", file, "--set", "bomb_jump=true"])["optional"], json!(["Hook"]));
+    assert_eq!(fs::read_to_string(folder.path().join("spotflood.schema.json")).unwrap(), run(&["schema"]).stdout);
+
+    fs::write(file, "mine").unwrap();
+    assert_eq!((run(&["init", file]).status, fs::read_to_string(file).unwrap()), (2, "mine".to_owned()));
+}
+
+#[test]
+fn the_schema_explains_every_key_and_defines_all_that_it_refers_to() {
+    fn check(node: &Json, schema: &Json) -> usize {
+        if let Some(reference) = node["$ref"].as_str() {
+            assert!(schema.pointer(&reference[1..]).is_some(), "{reference}");
+        }
+        let keys = node["properties"].as_object().into_iter().flatten();
+        let keys = keys.inspect(|(key, property)| assert!(property["description"].is_string(), "{key}")).count();
+        let parts =
+            node.as_array().into_iter().flatten().chain(node.as_object().into_iter().flat_map(|map| map.values()));
+        keys + parts.map(|part| check(part, schema)).sum::<usize>()
+    }
+    let schema: Json = serde_json::from_str(&run(&["schema"]).stdout).unwrap();
+    assert!(check(&schema, &schema) > 100);
+}
+
+#[test]
+fn completions_know_the_commands_and_their_options() {
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        let script = run(&["completions", shell]).stdout;
+        assert!(script.contains("convert") && script.contains("spoiler"), "{shell}");
+    }
+}
+
+#[test]
+#[ignore = "needs Python 3"]
+fn tables_are_written_whole_or_not_at_all() {
+    let folder = tempfile::tempdir().unwrap();
+    let checkout = folder.path().to_str().unwrap();
+    let write = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();
+    let table = |name: &str| -> Json {
+        serde_json::from_slice(&fs::read(folder.path().join(format!("tables/{name}.json"))).unwrap()).unwrap()
+    };
+    assert!(run(&["tables", checkout]).stderr.contains("has no `ItemList.py`"));
+    write(
+        "ItemList.py",
+        "print('noise')\nitem_table = {'Jar': ('Item', True, 1, {'bottle': True, 'alias': ('Cork', 2)})}",
+    );
+    write("LocationList.py", "location_table = {'Urn': ('Pot', 0, 0, None, 'Jar', None)}");
+    write(
+        "EntranceShuffle.py",
+        "entrance_shuffle_table = [('Grave', ('A -> B', {}), ('B -> A', {})), ('Owl', ('A -> C', {}))]",
+    );
+    write(
+        "SettingsList.py",
+        "from types import SimpleNamespace as Row\nlogic_tricks = {'Swim far': {'name': 'logic_swim'}}\n\
+         SettingInfos = Row(setting_infos={'bridge': Row(default='open', disabled_default=None, shared=True), \
+         'theme': Row(shared=False)})",
+    );
+    assert!(run(&["tables", checkout, "--python", "no-such-python"]).stderr.contains("--python"));
+    let written = run(&["tables", checkout]);
+    assert_eq!(written.status, 0, "{}", written.stderr);
+    let jar = json!({"type": "Item", "advancement": true, "group": "bottle", "also_gives": {"Cork": 2}});
+    assert_eq!(table("items"), json!({"Jar": jar}));
+    assert_eq!(table("locations"), json!({"Urn": {"type": "Pot", "vanilla_item": "Jar"}}));
+    assert_eq!([&table("entrances")[0]["reverse"], &table("entrances")[1]["reverse"]], [&json!("B -> A"), &Json::Null]);
+    assert_eq!(table("tricks"), json!(["logic_swim"]));
+    assert_eq!(table("settings"), json!({"bridge": {"default": "open", "if_absent": null}}));
+    assert!(!folder.path().join("__pycache__").exists());
+
+    write("LocationList.py", "location_table = {}");
+    write("SettingsList.py", "raise ValueError('too new')");
+    let failed = run(&["tables", checkout]);
+    assert!(failed.status == 2 && failed.stderr.contains("ValueError: too new"), "{}", failed.stderr);
+    assert!(table("locations").get("Urn").is_some());
+}
