@@ -3,16 +3,24 @@
 mod analyzer;
 mod answer;
 mod error;
+mod flatten;
+mod formula;
 mod game;
 mod names;
+mod needs;
 mod options;
 mod reach;
 mod required;
+mod requirement;
+mod tricks;
 
 pub use analyzer::Analyzer;
 pub use answer::Answer;
 pub use error::Error;
+pub use formula::Formula;
 pub use game::Game;
+pub use needs::{AllNeeds, Needs, NeedsOptions};
 pub use options::Options;
 pub use reach::{AccessState, Reach};
 pub use required::{Required, RequiredOptions, WinningRoute};
+pub use requirement::{Counts, Requirement};

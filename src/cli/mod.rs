@@ -4,6 +4,7 @@ mod common;
 mod completions;
 mod convert;
 mod init;
+mod needs;
 mod output;
 mod reach;
 mod required;
@@ -40,6 +41,7 @@ enum Command {
     Tables(tables::Args),
     Schema(schema::Args),
     Completions(completions::Args),
+    Needs(needs::Args),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,6 +79,7 @@ pub fn main() -> ExitCode {
         Command::Tables(args) => args.run(),
         Command::Schema(args) => args.run(),
         Command::Completions(args) => args.run(),
+        Command::Needs(args) => args.run(),
     };
     let status = outcome.unwrap_or_else(|error| {
         output::tell(format_args!("{error:#}\n"));

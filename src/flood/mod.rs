@@ -6,6 +6,7 @@
 mod access;
 mod condition;
 mod counter;
+mod diagram;
 mod lanes;
 mod points;
 mod probe;
@@ -15,6 +16,7 @@ mod worklist;
 
 pub use access::Access;
 pub use condition::{Bit, Condition};
+pub use diagram::{Diagram, Diagrams, Family, Inventory, Listing, Primes, Range, Variable, Window};
 pub use lanes::{LANES, LaneSet, Lanes, Simd};
 pub use points::spent_first;
 pub use probe::fatal_steps;

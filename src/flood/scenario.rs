@@ -14,6 +14,8 @@ pub struct Scenario<'a, W> {
     pub have: Vec<(ItemId, u32, W)>,
     pub at_most: Vec<(ItemId, u32, W)>,
     pub empty: Vec<(LocationId, W)>,
+    /// Items that play gives as usual, effects and all, but whose new copies no rule counts.
+    pub uncounted: Vec<ItemId>,
     /// Collecting steps that may not be taken.
     pub closed: Vec<(StepId, W)>,
     pub unbought: Vec<(PurchaseId, W)>,
@@ -26,8 +28,8 @@ pub struct Scenario<'a, W> {
 
 impl<'a, W: Clone> Scenario<'a, W> {
     pub fn fresh(cases: W) -> Self {
-        let (states, have, at_most, empty, closed, unbought) = Default::default();
-        Self { cases, states, have, at_most, empty, closed, unbought, spent_first: &[], may_lack_all: false }
+        let (states, have, at_most, empty, uncounted, closed, unbought) = Default::default();
+        Self { cases, states, have, at_most, empty, uncounted, closed, unbought, spent_first: &[], may_lack_all: false }
     }
 
     pub fn from_state(state: &'a State, cases: W) -> Self {

@@ -79,6 +79,7 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
         for (item, stocks) in stocks.iter_enumerated() {
             stocks.iter().for_each(|stock| self.stock(item, stock));
         }
+        scenario.uncounted.iter().for_each(|&item| self.rooms[item] = vec![cond.always()]);
     }
 
     fn stocks(&self, scenario: &Scenario<'_, C::When>) -> Stocks<C::When> {

@@ -265,6 +265,20 @@ impl Exprs {
         self.values.intern(Value::Const(constant))
     }
 
+    /// Has everything that reads `old` read `new` instead. Neither may have operands, and nothing may read `new` yet.
+    pub fn redefine(&mut self, old: Value, new: Value) {
+        if let Some(id) = self.values.ids.remove(&old) {
+            self.values.nodes[id] = new;
+            self.values.ids.insert(new, id);
+        }
+    }
+
+    /// Whether some rule asks only if `setting` is on.
+    pub fn is_switch(&self, setting: SettingId) -> bool {
+        let read = self.values.ids.get(&Value::Setting(setting));
+        read.is_some_and(|&read| self.rules.ids.contains_key(&Rule::Compare(Compare::Ne, read, ValueId::ZERO)))
+    }
+
     pub fn as_constant(&self, value: ValueId) -> Option<i32> {
         match self[value] {
             Value::Const(constant) => Some(constant),

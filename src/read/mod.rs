@@ -23,6 +23,8 @@ pub use problem::{Level, Problem, suggest};
 pub use reading::Reading;
 pub use rule::{camel_case, is_bare_name};
 
+pub use rule::{Expr, Form, parse as parse_rule};
+
 /// What to read besides the graph itself.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]

@@ -1,6 +1,8 @@
 //! Turns answers and problems into text. Every answer displays as plain text with `{}`, and in colour with `{:#}`.
 
+mod formula;
 mod graph_file;
+mod needs;
 mod problem;
 mod reach;
 mod required;

@@ -1,0 +1,123 @@
+//! The inventories that reach a location or spot, wherever items lie.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use tracing::info_span;
+
+use super::requirement::{Describer, Requirement};
+use super::tricks::open_settings;
+use super::{Analyzer, Error, names};
+use crate::flood::Diagrams;
+use crate::model::{Graph, ItemId, ItemKind, SettingId};
+use crate::read::Problem;
+
+/// How formulas are worked out.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct NeedsOptions {
+    /// Tricks and events to make variables of, like pickups. `tricks` and `events` stand for all of them.
+    pub over: Vec<String>,
+    /// The most minimal sets to list.
+    pub limit: usize,
+}
+
+impl NeedsOptions {
+    pub(crate) const LIMIT: usize = 20;
+}
+
+impl Default for NeedsOptions {
+    fn default() -> Self {
+        Self { over: Vec::new(), limit: Self::LIMIT }
+    }
+}
+
+/// The inventories with which [`Analyzer::reach`] includes one location or spot. Counts leave out the starting items.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Needs {
+    pub target: String,
+    #[serde(flatten)]
+    pub requirement: Requirement,
+    /// What the reader had to assume.
+    pub assumptions: Vec<String>,
+}
+
+/// The whole graph, as one rule for each location.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct AllNeeds {
+    pub locations: BTreeMap<String, Requirement>,
+    /// What the reader had to assume.
+    pub assumptions: Vec<String>,
+}
+
+impl Analyzer {
+    /// What a location or spot needs.
+    pub fn needs(&self, target: &str, options: &NeedsOptions) -> Result<Needs, Error> {
+        let graph = &self.graph;
+        let known = (names::locations(graph).map(|(_, name)| ((true, name), name)))
+            .chain(names::spots(graph).map(|(_, name)| ((false, name), name)));
+        let (is_location, target) = names::find(target, "location or spot", known)?;
+        let (opened, also) = self.over(&options.over)?;
+        let (analyzer, diagrams) = (opened.as_ref().unwrap_or(self), Diagrams::default());
+        let flat = analyzer.flatten(&diagrams, &also);
+        let diagram = if is_location { &flat.locations } else { &flat.spots }[target];
+        let mut describer = Describer::new(analyzer.compiled(), &diagrams, options.limit);
+        let requirement = describer.describe(diagram, analyzer.compiled().exact, flat.over_budget);
+        Ok(Needs { target: target.to_owned(), requirement, assumptions: graph.assumptions.clone() })
+    }
+
+    /// What every location needs.
+    pub fn all_needs(&self, options: &NeedsOptions) -> Result<AllNeeds, Error> {
+        let (opened, also) = self.over(&options.over)?;
+        let (analyzer, diagrams) = (opened.as_ref().unwrap_or(self), Diagrams::default());
+        let (flat, compiled) = (analyzer.flatten(&diagrams, &also), analyzer.compiled());
+        let _span = info_span!("factor").entered();
+        let mut describer = Describer::new(compiled, &diagrams, options.limit);
+        let describe = |(name, diagram)| (name, describer.describe(diagram, compiled.exact, flat.over_budget));
+        let locations = flat.locations.into_iter().map(describe).collect();
+        Ok(AllNeeds { locations, assumptions: self.graph.assumptions.clone() })
+    }
+
+    /// The items that `names` come to, and the analyzer that has them if any stands for a trick.
+    fn over(&self, names: &[String]) -> Result<(Option<Self>, Vec<ItemId>), Problem> {
+        let (mut settings, mut items): (Vec<SettingId>, Vec<ItemId>) = Default::default();
+        for name in names {
+            for choice in choices(&self.graph, name)? {
+                match choice {
+                    Choice::Setting(setting) if !settings.contains(&setting) => settings.push(setting),
+                    Choice::Event(item) if !items.contains(&item) => items.push(item),
+                    _ => {}
+                }
+            }
+        }
+        let opened = (!settings.is_empty()).then(|| {
+            let (graph, tricks) = open_settings(&self.graph, &settings);
+            items.extend(tricks.iter().map(|trick| trick.item));
+            self.with_graph(graph)
+        });
+        Ok((opened, items))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Choice {
+    Setting(SettingId),
+    Event(ItemId),
+}
+
+fn choices(graph: &Graph, typed: &str) -> Result<Vec<Choice>, Problem> {
+    let settings = |tricks: bool| {
+        let own = graph.settings.iter_enumerated().filter(move |(_, setting)| setting.trick.is_some() == tricks);
+        own.filter(|(id, _)| graph.exprs.is_switch(*id) || graph.settings[*id].trick.is_some())
+            .map(|(id, setting)| (Choice::Setting(id), setting.name.as_str()))
+    };
+    let events = (graph.items.iter_enumerated().filter(|(_, item)| item.kind == ItemKind::Event))
+        .map(|(id, item)| (Choice::Event(id), item.name.as_str()));
+    Ok(match typed.trim() {
+        "tricks" => settings(true).map(|(choice, _)| choice).collect(),
+        "events" => events.map(|(choice, _)| choice).collect(),
+        _ => vec![names::find(typed, "trick or event", settings(true).chain(events).chain(settings(false)))?],
+    })
+}

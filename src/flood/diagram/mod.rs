@@ -1,0 +1,168 @@
+//! Decision diagrams: every inventory in one flood.
+//!
+//! A variable is a count, and a node asks whether it reaches a threshold. Diagrams are reduced and ordered, so two
+//! that mean the same are the same [`Diagram`]. A binary diagram with a variable for each threshold would not know
+//! that three of an item are also two, and would need every threshold declared before the first flood.
+//!
+//! Nodes are never freed. Work is rationed instead: see [`Diagrams::within`].
+
+mod inventory;
+mod listing;
+mod primes;
+mod store;
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+pub use inventory::Inventory;
+pub use listing::{Listing, Window};
+pub use primes::{Family, Primes, Range};
+
+use self::store::{Operation, Store};
+use super::Condition;
+
+index_vec::define_index_type! {
+    /// Something counted. A variable declared later is asked about earlier, so a flood that meets a new item puts one
+    /// node on top of what it had.
+    pub struct Variable = u32;
+}
+
+/// A set of inventories. It means something only to the [`Diagrams`] that made it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Diagram(u32);
+
+impl Diagram {
+    pub const NEVER: Self = Self(0);
+    pub const ALWAYS: Self = Self(1);
+
+    pub fn is_constant(self) -> bool {
+        self.0 <= 1
+    }
+}
+
+/// Makes and owns diagrams. Variables go by name, so diagrams from different graphs can be compared.
+#[derive(Default)]
+pub struct Diagrams {
+    store: RefCell<Store>,
+    names: RefCell<IndexSet<Arc<str>>>,
+}
+
+impl Diagrams {
+    /// Runs `work`, unless that takes more than `steps`, each of which makes at most one node. Once they are used up
+    /// every operation gives a meaningless result at once, so a loop in `work` must check [`Diagrams::is_spent`].
+    /// Diagrams made before stay valid. Calls may nest.
+    pub fn within<T>(&self, steps: u64, work: impl FnOnce() -> T) -> Option<T> {
+        let before = self.store.borrow().fuel;
+        let given = steps.min(before);
+        self.store.borrow_mut().fuel = given;
+        let result = work();
+        let left = self.store.borrow().fuel;
+        self.store.borrow_mut().fuel = before - (given - left);
+        tracing::trace!(steps = given - left, nodes = self.store.borrow().nodes.len());
+        (left > 0).then_some(result)
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.store.borrow().fuel == 0
+    }
+
+    /// Counts other work against the same ration, and says whether any is left.
+    pub fn spend(&self, steps: usize) -> bool {
+        self.store.borrow_mut().spend(steps as u64)
+    }
+
+    /// The variable of this name, declared if it is new.
+    pub fn variable(&self, name: &str) -> Variable {
+        let mut names = self.names.borrow_mut();
+        Variable::new(names.get_index_of(name).unwrap_or_else(|| names.insert_full(name.into()).0))
+    }
+
+    pub fn name(&self, variable: Variable) -> Arc<str> {
+        self.names.borrow()[variable.index()].clone()
+    }
+
+    pub fn at_least(&self, variable: Variable, least: u32) -> Diagram {
+        self.store.borrow_mut().node(variable.raw() + 1, least, Diagram::NEVER, Diagram::ALWAYS)
+    }
+
+    pub fn in_range(&self, range: Range) -> Diagram {
+        let beyond = range.most.checked_add(1).map_or(Diagram::NEVER, |more| self.at_least(range.variable, more));
+        self.and_not(&self.at_least(range.variable, range.least), &beyond)
+    }
+
+    pub fn not(&self, diagram: Diagram) -> Diagram {
+        self.and_not(&Diagram::ALWAYS, &diagram)
+    }
+
+    pub fn all(&self, operands: impl IntoIterator<Item = Diagram>) -> Diagram {
+        operands.into_iter().fold(Diagram::ALWAYS, |all, operand| self.and(&all, &operand))
+    }
+
+    pub fn any(&self, operands: impl IntoIterator<Item = Diagram>) -> Diagram {
+        operands.into_iter().fold(Diagram::NEVER, |any, operand| self.or(&any, &operand))
+    }
+
+    pub fn holds(&self, mut diagram: Diagram, count: impl Fn(Variable) -> u32) -> bool {
+        while !diagram.is_constant() {
+            let node = self.store.borrow().get(diagram);
+            diagram = if count(node.variable()) >= node.least { node.high } else { node.low };
+        }
+        diagram == Diagram::ALWAYS
+    }
+
+    /// Entry `k` of the result is when more than `k` of `operands` hold. There are `most` entries.
+    pub fn tally(&self, operands: impl IntoIterator<Item = Diagram>, most: usize) -> Vec<Diagram> {
+        let mut more_than = vec![Diagram::NEVER; most];
+        for operand in operands {
+            for count in (0..most).rev() {
+                let one_short = count.checked_sub(1).map_or(Diagram::ALWAYS, |fewer| more_than[fewer]);
+                more_than[count] = self.or(&more_than[count], &self.and(&one_short, &operand));
+            }
+        }
+        more_than
+    }
+
+    /// When the counts, each times its weight, add up to `least`.
+    pub fn sum_reaches(&self, terms: &[(Variable, u32)], least: u32) -> Diagram {
+        let mut terms = terms.to_vec();
+        terms.sort_unstable();
+        self.store.borrow_mut().sum_reaches(&terms, least, &mut hashbrown::HashMap::new())
+    }
+
+    #[inline]
+    fn apply(&self, operation: Operation, left: Diagram, right: Diagram) -> Diagram {
+        let mut store = self.store.borrow_mut();
+        // With nothing new ever arriving, a flood that has run out drains its queues and stops.
+        if store.fuel == 0 { Diagram::NEVER } else { store.apply(operation, left, right) }
+    }
+}
+
+impl Condition for Diagrams {
+    type When = Diagram;
+
+    fn never(&self) -> Diagram {
+        Diagram::NEVER
+    }
+
+    fn always(&self) -> Diagram {
+        Diagram::ALWAYS
+    }
+
+    fn is_never(&self, when: &Diagram) -> bool {
+        *when == Diagram::NEVER
+    }
+
+    fn and(&self, left: &Diagram, right: &Diagram) -> Diagram {
+        self.apply(Operation::And, *left, *right)
+    }
+
+    fn or(&self, left: &Diagram, right: &Diagram) -> Diagram {
+        self.apply(Operation::Or, *left, *right)
+    }
+
+    fn and_not(&self, left: &Diagram, right: &Diagram) -> Diagram {
+        self.apply(Operation::AndNot, *left, *right)
+    }
+}

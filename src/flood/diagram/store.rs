@@ -1,0 +1,188 @@
+//! The nodes of all diagrams, each stored once, and the Boolean operations on them.
+
+use hashbrown::{HashMap, HashTable};
+
+use super::{Diagram, Variable};
+
+/// With its tables, a node takes under 50 bytes.
+const MAX_NODES: usize = 1 << 24;
+/// Operations recurse once for each node on a path, and must fit a worker thread's stack.
+const MAX_HEIGHT: u16 = 3000;
+const CACHE_SIZES: std::ops::Range<usize> = 1 << 10..1 << 20;
+
+/// `high` if the count reaches `least`, and otherwise `low`. Only `low` may ask about the same variable again, and
+/// then for less.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Node {
+    /// One more than the variable's index, which leaves 0 for the constants.
+    pub rank: u32,
+    pub least: u32,
+    pub low: Diagram,
+    pub high: Diagram,
+}
+
+impl Node {
+    pub fn variable(self) -> Variable {
+        Variable::from_raw(self.rank - 1)
+    }
+
+    fn hash(self) -> u64 {
+        mix(pair(self.low.0, self.high.0), pair(self.rank, self.least))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operation {
+    And,
+    Or,
+    AndNot,
+}
+
+pub struct Store {
+    /// A node comes after those below it.
+    pub nodes: Vec<Node>,
+    heights: Vec<u16>,
+    unique: HashTable<Diagram>,
+    /// Recent results. A new one overwrites whatever is in its slot.
+    cache: Vec<((Operation, Diagram, Diagram), Diagram)>,
+    /// Where each node last stood in a listing. An entry may be stale.
+    pub places: Vec<u32>,
+    pub fuel: u64,
+}
+
+const UNUSED: ((Operation, Diagram, Diagram), Diagram) =
+    ((Operation::And, Diagram::NEVER, Diagram::NEVER), Diagram::NEVER);
+
+impl Default for Store {
+    fn default() -> Self {
+        let constant = |itself: Diagram| Node { rank: 0, least: 0, low: itself, high: itself };
+        Self {
+            nodes: [Diagram::NEVER, Diagram::ALWAYS].map(constant).into(),
+            heights: vec![0; 2],
+            unique: HashTable::new(),
+            cache: vec![UNUSED; CACHE_SIZES.start],
+            places: Vec::new(),
+            fuel: u64::MAX,
+        }
+    }
+}
+
+impl Store {
+    #[inline]
+    pub fn get(&self, diagram: Diagram) -> Node {
+        self.nodes[diagram.0 as usize]
+    }
+
+    #[inline]
+    pub fn spend(&mut self, steps: u64) -> bool {
+        self.fuel = self.fuel.saturating_sub(steps);
+        self.fuel > 0
+    }
+
+    pub fn node(&mut self, rank: u32, least: u32, low: Diagram, high: Diagram) -> Diagram {
+        let below = self.get(low);
+        if least == 0 {
+            return high;
+        }
+        if high == if below.rank == rank { below.high } else { low } {
+            return low;
+        }
+        let node = Node { rank, least, low, high };
+        if let Some(&known) = self.unique.find(node.hash(), |&known| self.get(known) == node) {
+            return known;
+        }
+        let height = 1 + self.heights[low.0 as usize].max(self.heights[high.0 as usize]);
+        if self.fuel == 0 || self.nodes.len() == MAX_NODES || height > MAX_HEIGHT {
+            self.fuel = 0;
+            return Diagram::NEVER;
+        }
+        let new = Diagram(self.nodes.len() as u32);
+        self.nodes.push(node);
+        self.heights.push(height);
+        self.unique.insert_unique(node.hash(), new, |known| self.nodes[known.0 as usize].hash());
+        if self.nodes.len() > self.cache.len() && self.cache.len() < CACHE_SIZES.end {
+            // A slot is the low bits of a hash, so one copy of each entry is still in the right place.
+            self.cache.extend_from_within(..);
+        }
+        new
+    }
+
+    #[inline]
+    pub fn apply(&mut self, operation: Operation, left: Diagram, right: Diagram) -> Diagram {
+        use Operation::{And, AndNot, Or};
+        match (operation, left, right) {
+            (And, Diagram::NEVER, _) | (And, _, Diagram::NEVER) => Diagram::NEVER,
+            (Or, Diagram::ALWAYS, _) | (Or, _, Diagram::ALWAYS) => Diagram::ALWAYS,
+            (AndNot, Diagram::NEVER, _) | (AndNot, _, Diagram::ALWAYS) => Diagram::NEVER,
+            (And, Diagram::ALWAYS, only) | (And, only, Diagram::ALWAYS) => only,
+            (Or, Diagram::NEVER, only) | (Or | AndNot, only, Diagram::NEVER) => only,
+            (AndNot, ..) if left == right => Diagram::NEVER,
+            _ if left == right => left,
+            (And | Or, ..) if left.0 > right.0 => self.expand(operation, right, left),
+            _ => self.expand(operation, left, right),
+        }
+    }
+
+    fn expand(&mut self, operation: Operation, left: Diagram, right: Diagram) -> Diagram {
+        let (key, hash) = ((operation, left, right), mix(pair(left.0, right.0), operation as u64) as usize);
+        let (known, result) = self.cache[hash & (self.cache.len() - 1)];
+        if known == key {
+            return result;
+        }
+        if !self.spend(1) {
+            return Diagram::NEVER;
+        }
+        let (left_node, right_node) = (self.get(left), self.get(right));
+        let (rank, least) = (left_node.rank, left_node.least).max((right_node.rank, right_node.least));
+        let split = |whole: Diagram, node: Node| match (node.rank == rank, node.least == least) {
+            (true, true) => (node.low, node.high),
+            (true, false) => (whole, node.high),
+            (false, _) => (whole, whole),
+        };
+        let (left, right) = (split(left, left_node), split(right, right_node));
+        let (low, high) = (self.apply(operation, left.0, right.0), self.apply(operation, left.1, right.1));
+        let result = self.node(rank, least, low, high);
+        if self.fuel > 0 {
+            let slot = hash & (self.cache.len() - 1);
+            self.cache[slot] = (key, result);
+        }
+        result
+    }
+
+    /// `terms` must be sorted, with distinct variables and no weight of 0.
+    pub fn sum_reaches(
+        &mut self,
+        terms: &[(Variable, u32)],
+        least: u32,
+        known: &mut HashMap<(usize, u32), Diagram>,
+    ) -> Diagram {
+        let Some((&(variable, weight), rest)) = terms.split_last().filter(|_| least > 0) else {
+            return if least == 0 { Diagram::ALWAYS } else { Diagram::NEVER };
+        };
+        if let Some(&result) = known.get(&(terms.len(), least)) {
+            return result;
+        }
+        let enough = least.div_ceil(weight);
+        let mut result = Diagram::NEVER;
+        for count in if rest.is_empty() { enough } else { 0 }..=enough {
+            if !self.spend(1) {
+                break;
+            }
+            let high = self.sum_reaches(rest, least.saturating_sub(count.saturating_mul(weight)), known);
+            result = self.node(variable.raw() + 1, count, result, high);
+        }
+        known.insert((terms.len(), least), result);
+        result
+    }
+}
+
+fn pair(left: u32, right: u32) -> u64 {
+    u64::from(left) << 32 | u64::from(right)
+}
+
+/// Fixed, so that the cache misses at the same steps, and a ration runs out at the same point, on every machine.
+#[inline]
+fn mix(left: u64, right: u64) -> u64 {
+    let product = u128::from(left ^ right.wrapping_mul(0xD6E8_FEB8_6659_FD93)) * 0x9E37_79B9_7F4A_7C15;
+    (product >> 64) as u64 ^ product as u64
+}

@@ -1,0 +1,57 @@
+//! The text of `needs`.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display, Formatter};
+
+use unicode_width::UnicodeWidthStr;
+
+use super::formula::{details, over_budget, statement};
+use super::text::{self, Paint, count, name};
+use crate::analysis::{AllNeeds, Formula, Needs};
+
+impl Display for Needs {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let (paint, requirement) = (Paint::of(f), &self.requirement);
+        let target = paint.heading(name(&self.target));
+        match &requirement.formula {
+            Formula::Any(none) if none.is_empty() => {
+                writeln!(
+                    f,
+                    "{target} {} `spotflood why` shows what is in the way.",
+                    paint.bad("is out of reach of every inventory.")
+                )?;
+            }
+            Formula::All(none) if none.is_empty() && !requirement.over_budget => {
+                writeln!(f, "{target} needs nothing.")?
+            }
+            formula => statement(f, format_args!("{target} needs"), self.target.width() + " needs".len(), formula)?,
+        }
+        if requirement.over_budget {
+            over_budget(f, "the formula is")?;
+        } else if !requirement.exact {
+            writeln!(
+                f,
+                "{}",
+                paint.faint("Nothing less will do. This is what a tracker would show: play may need more.")
+            )?;
+        }
+        text::assumptions(f, &self.assumptions)?;
+        details(f, requirement, &BTreeMap::new())
+    }
+}
+
+impl Display for AllNeeds {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let paint = Paint::of(f);
+        for (location, requirement) in &self.locations {
+            let cut = if requirement.over_budget { " (cut down)" } else { "" };
+            let lead = format_args!("{}{}:", paint.heading(name(location)), paint.unsure(cut));
+            statement(f, lead, location.width() + cut.len() + 1, &requirement.formula)?;
+        }
+        match self.locations.values().filter(|requirement| requirement.over_budget).count() {
+            0 => {}
+            cut => over_budget(f, &format!("{} went", count(cut, "formula")))?,
+        }
+        text::assumptions(f, &self.assumptions)
+    }
+}
