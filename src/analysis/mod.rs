@@ -2,6 +2,7 @@
 
 mod analyzer;
 mod answer;
+mod dice;
 mod error;
 mod flatten;
 mod formula;
@@ -9,9 +10,11 @@ mod game;
 mod names;
 mod needs;
 mod options;
+mod progression;
 mod reach;
 mod required;
 mod requirement;
+mod shape;
 mod tricks;
 
 pub use analyzer::Analyzer;
@@ -24,3 +27,4 @@ pub use options::Options;
 pub use reach::{AccessState, Reach};
 pub use required::{Required, RequiredOptions, WinningRoute};
 pub use requirement::{Counts, Requirement};
+pub use shape::{AreaShape, Measures, Orders, Shape};

@@ -9,6 +9,7 @@ mod output;
 mod reach;
 mod required;
 mod schema;
+mod shape;
 mod tables;
 
 use std::process::ExitCode;
@@ -42,6 +43,7 @@ enum Command {
     Schema(schema::Args),
     Completions(completions::Args),
     Needs(needs::Args),
+    Shape(shape::Args),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,6 +82,7 @@ pub fn main() -> ExitCode {
         Command::Schema(args) => args.run(),
         Command::Completions(args) => args.run(),
         Command::Needs(args) => args.run(),
+        Command::Shape(args) => args.run(),
     };
     let status = outcome.unwrap_or_else(|error| {
         output::tell(format_args!("{error:#}\n"));

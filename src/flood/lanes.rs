@@ -41,6 +41,19 @@ impl LaneSet {
         self.0[lane / 64] >> (lane % 64) & 1 == 1
     }
 
+    #[inline(always)]
+    pub fn insert(&mut self, lane: usize) {
+        self.0[lane / 64] |= 1 << (lane % 64);
+    }
+
+    /// The lanes that it holds, lowest first.
+    pub fn lanes(self) -> impl Iterator<Item = usize> {
+        self.0.into_iter().enumerate().flat_map(|(index, word)| {
+            let rest = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
+            rest.take_while(|&rest| rest != 0).map(move |rest| index * 64 + rest.trailing_zeros() as usize)
+        })
+    }
+
     /// A fixed-size loop over aligned words, which becomes one to four vector instructions wherever it is inlined.
     #[inline(always)]
     fn zip(mut self, other: &Self, combine: impl Fn(u64, u64) -> u64) -> Self {
@@ -54,7 +67,7 @@ impl LaneSet {
 impl FromIterator<usize> for LaneSet {
     fn from_iter<I: IntoIterator<Item = usize>>(lanes: I) -> Self {
         let mut set = Self::NONE;
-        lanes.into_iter().for_each(|lane| set.0[lane / 64] |= 1 << (lane % 64));
+        lanes.into_iter().for_each(|lane| set.insert(lane));
         set
     }
 }

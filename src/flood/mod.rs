@@ -8,6 +8,7 @@ mod condition;
 mod counter;
 mod diagram;
 mod lanes;
+mod locations;
 mod points;
 mod probe;
 mod scenario;

@@ -6,6 +6,7 @@ mod needs;
 mod problem;
 mod reach;
 mod required;
+mod shape;
 mod text;
 
 pub use graph_file::Syntax;

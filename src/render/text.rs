@@ -66,6 +66,11 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// "1,250,000".
+pub fn grouped(number: u64) -> String {
+    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
+}
+
 /// "Hook", or "Flask: 3".
 pub fn copies(item: &str, copies: u32) -> String {
     if copies == 1 { item.to_owned() } else { format!("{item}: {copies}") }
@@ -105,6 +110,17 @@ pub fn table(f: &mut Formatter<'_>, rows: &[(impl AsRef<str>, impl AsRef<str>)])
         (first, "") => writeln!(f, "  {}", name(first)),
         (first, second) => writeln!(f, "  {}{}", padded(first, width), name(second)),
     })
+}
+
+/// Indented rows of a name and then figures, which are aligned on the right.
+pub fn grid<const N: usize>(f: &mut Formatter<'_>, rows: &[[String; N]]) -> fmt::Result {
+    let widths: [usize; N] = std::array::from_fn(|at| rows.iter().map(|row| row[at].width()).max().unwrap_or(0));
+    for row in rows {
+        write!(f, "  {}", padded(&row[0], widths[0]))?;
+        row.iter().zip(widths).skip(1).try_for_each(|(figure, width)| write!(f, "  {figure:>width$}"))?;
+        writeln!(f)?;
+    }
+    Ok(())
 }
 
 /// What a reader had to assume, which every answer repeats.

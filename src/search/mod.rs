@@ -10,6 +10,7 @@ mod plan;
 mod walk;
 
 pub use atlas::Atlas;
+pub use exhaustive::States;
 pub use gaps::fill_gap;
 
 use fixedbitset::FixedBitSet;

@@ -6,6 +6,7 @@ mod options;
 mod reach;
 mod required;
 mod setup;
+mod shape;
 
 use std::process::Command;
 

@@ -4,6 +4,7 @@
 mod logic_graph;
 mod ootr;
 mod randovania;
+mod shape;
 
 use std::path::{Path, PathBuf};
 

@@ -3,5 +3,6 @@
 mod coverage;
 mod game;
 mod generate;
+mod shape;
 mod twin;
 mod write;

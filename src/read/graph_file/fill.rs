@@ -25,7 +25,7 @@ impl Reader<'_> {
             }
         }
         let filler_only = fill.get("filler_only").map(|node| self.locations_in(node)).unwrap_or_default();
-        self.graph.placement = PlacementLimits { shuffled, confined, filler_only };
+        self.graph.placement = PlacementLimits { shuffled, confined, filler_only, ..PlacementLimits::default() };
     }
 
     fn shuffled(&mut self, node: &Node) -> Vec<LocationId> {

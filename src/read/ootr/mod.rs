@@ -10,6 +10,7 @@ mod export;
 mod files;
 mod items;
 mod json;
+mod limits;
 mod map;
 mod modes;
 mod rules;
@@ -89,6 +90,7 @@ fn lower(regions: &[Region], helpers: &Helpers, tables: &Tables, seed: &Seed, re
             graph.items[item].kind = ItemKind::Pickup;
         }
     }
+    graph.placement = limits::limits(&graph, seed, tables, &items);
     graph.assumptions.clone_from(&seed.assumptions);
     Some(graph)
 }

@@ -1,0 +1,145 @@
+//! Spheres, and how nonlinear a game is.
+
+mod areas;
+mod orders;
+mod plays;
+mod survey;
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use tracing::info_span;
+
+pub use self::areas::AreaShape;
+pub use self::orders::Orders;
+pub(crate) use self::survey::Survey;
+use super::progression::key_items;
+use super::{Analyzer, Error};
+use crate::model::{Graph, LocationId};
+
+/// The order in which a game opens up, and how much of that order is the player's choice.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Shape {
+    /// The progression locations within reach at the start, then those that their items open, and so on. Each is sorted.
+    pub spheres: Vec<Vec<String>>,
+    /// After how many spheres the goal is within reach. `None` if it never is.
+    pub goal_after: Option<usize>,
+    /// Progression locations that are in no sphere.
+    pub unreached: Vec<String>,
+    /// What each progression location holds.
+    pub items: BTreeMap<String, String>,
+    #[serde(flatten)]
+    pub measures: Measures,
+    /// Outer areas come before the areas in them.
+    pub areas: Vec<AreaShape>,
+    /// Groups of areas that can be finished one after another, in any order.
+    pub any_order: Vec<Vec<String>>,
+    /// What the reader had to assume.
+    pub assumptions: Vec<String>,
+}
+
+/// How nonlinear a game or an area is. Only locations whose item opens something count.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Measures {
+    /// How many such locations are within reach.
+    pub locations: usize,
+    /// How many spheres they make.
+    pub depth: usize,
+    /// The size of the largest sphere.
+    pub width: usize,
+    /// The forced steps: locations that are alone in their sphere.
+    pub bottlenecks: Vec<String>,
+    /// The most locations of which none needs the item of another.
+    pub branches: usize,
+    /// How many locations could come next, averaged over every step of every order.
+    pub mean_choices: f64,
+    /// The fewest at any step of any order, the last step aside.
+    pub least_choices: usize,
+    /// In how many orders a play can collect as many of them as any play can.
+    pub orders: Orders,
+    pub log10_orders: f64,
+    /// Whether the orders and choices come from a sample.
+    pub estimated: bool,
+    /// Whether they come from a flood that is not exact, and so may include orders that no play can follow.
+    pub upper_bound: bool,
+}
+
+impl Analyzer {
+    /// [`Shape::spheres`] alone, which takes far less work than the measures.
+    pub fn spheres(&self) -> Result<Vec<Vec<String>>, Error> {
+        self.check_placed()?;
+        let compiled = self.compiled();
+        let survey = self.on_threads(|| Survey::new(compiled, &self.lanes, self.budget));
+        let layers = survey.spheres(&survey::holding(compiled, &key_items(compiled))).layers;
+        Ok(layers.iter().map(|layer| sorted_names(&self.graph, layer)).collect())
+    }
+
+    /// `seed` picks the sample, where there are too many orders to count.
+    pub fn shape(&self, seed: u64) -> Result<Shape, Error> {
+        self.check_placed()?;
+        let (graph, compiled) = (&self.graph, self.compiled());
+        let _span = info_span!("shape").entered();
+        Ok(self.on_threads(|| {
+            let survey = Survey::new(compiled, &self.lanes, self.budget);
+            let listed = survey::holding(compiled, &key_items(compiled));
+            let spheres = survey.spheres(&listed);
+            let (measures, (areas, any_order)) = rayon::join(
+                || survey.measure(&survey.progression, seed),
+                || areas::shapes(&survey, &spheres.layers, seed),
+            );
+            let held = |&location: &LocationId| {
+                let location = &graph.locations[location];
+                let item = location.steps.iter().find_map(|&step| graph.item_of(&graph.steps[step]))?;
+                Some((location.name.clone(), graph.items[item].name.clone()))
+            };
+            Shape {
+                spheres: spheres.layers.iter().map(|layer| sorted_names(graph, layer)).collect(),
+                goal_after: spheres.goal_after,
+                unreached: sorted_names(graph, &spheres.unreached),
+                items: listed.iter().filter_map(held).collect(),
+                measures,
+                areas,
+                any_order,
+                assumptions: graph.assumptions.clone(),
+            }
+        }))
+    }
+}
+
+impl Survey<'_> {
+    /// The measures of `locations`. Any others are collected as soon as they can be, and take no step.
+    pub fn measure(&self, locations: &[LocationId], seed: u64) -> Measures {
+        let layers = self.spheres(locations).layers;
+        let reached = layers.concat();
+        let played = self.plays().and_then(|plays| orders::count(plays.through(&reached), seed));
+        let upper_bound = played.is_none() && !self.compiled.exact;
+        let count = played.or_else(|| orders::count(self.through(&reached), seed)).expect("a flood always answers");
+        let alone = layers.iter().filter(|layer| layer.len() == 1);
+        Measures {
+            locations: reached.len(),
+            depth: layers.len(),
+            width: layers.iter().map(Vec::len).max().unwrap_or(0),
+            bottlenecks: alone.map(|layer| self.compiled.graph.locations[layer[0]].name.clone()).collect(),
+            branches: self.branches(&reached),
+            mean_choices: rounded(count.mean_choices),
+            least_choices: count.least_choices,
+            orders: count.orders,
+            log10_orders: rounded(count.log10),
+            estimated: count.estimated,
+            upper_bound,
+        }
+    }
+}
+
+fn sorted_names(graph: &Graph, locations: &[LocationId]) -> Vec<String> {
+    let mut names: Vec<String> = locations.iter().map(|&location| graph.locations[location].name.clone()).collect();
+    names.sort_unstable();
+    names
+}
+
+/// To three places, which also hides the last bits in which one machine's logarithm differs from another's.
+fn rounded(number: f64) -> f64 {
+    (number * 1000.0).round() / 1000.0
+}
