@@ -1,10 +1,14 @@
 //! The options that every question takes, and how they change the game that is asked about.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 
 use super::names::{self, Target};
+use super::{Error, replay};
 use crate::flood::Simd;
-use crate::model::{Compare, Effect, Graph, LocationRole, NONE, Rule, RuleId, SpotId, Step, StepKind, Value, VarKind};
+use crate::model::{
+    Compare, Effect, Graph, LocationRole, NONE, Rule, RuleId, SpotId, Step, StepKind, Value, VarId, VarKind,
+};
 use crate::read::Problem;
 
 /// The most copies of an item that can be started with. Each copy runs the item's `collect` effect.
@@ -20,6 +24,9 @@ pub struct Options {
     pub without: Vec<String>,
     /// The spot to start at.
     pub start: Option<String>,
+    /// A route file, to ask from where it ends. It is played with `have` and `start`, and before `without`, `context`
+    /// and `avoid` apply.
+    pub after: Option<PathBuf>,
     /// Starting values of context variables.
     pub context: Vec<(String, String)>,
     /// Exits, actions and warps that may not be used.
@@ -47,6 +54,7 @@ impl Default for Options {
             have: Vec::new(),
             without: Vec::new(),
             start: None,
+            after: None,
             context: Vec::new(),
             avoid: Vec::new(),
             goal: None,
@@ -60,17 +68,20 @@ impl Default for Options {
 }
 
 /// Returns every mistake in the options.
-pub fn apply(options: &Options, graph: &mut Graph) -> Result<(), Vec<Problem>> {
+pub fn apply(options: &Options, graph: &mut Graph) -> Result<(), Error> {
     graph.overdraft |= options.overdraft;
     let mut outcomes: Vec<Result<(), Problem>> = Vec::new();
     outcomes.extend(options.have.iter().map(|(item, copies)| have(graph, item, *copies)));
-    outcomes.extend(options.without.iter().map(|item| names::item(graph, item).map(|item| graph.without.push(item))));
     outcomes.extend(options.start.iter().map(|spot| names::spot(graph, spot).map(|spot| graph.start.spot = spot)));
+    outcomes.extend(options.goal.iter().map(|name| goal(graph, name)));
+    if let Some(route) = options.after.as_ref().filter(|_| outcomes.iter().all(Result::is_ok)) {
+        replay::start_after(graph, route)?;
+    }
+    outcomes.extend(options.without.iter().map(|item| names::item(graph, item).map(|item| graph.without.push(item))));
     outcomes.extend(options.context.iter().map(|(var, value)| context(graph, var, value)));
     outcomes.extend(options.avoid.iter().map(|step| avoid(graph, step)));
-    outcomes.extend(options.goal.iter().map(|name| goal(graph, name)));
     let problems: Vec<Problem> = outcomes.into_iter().filter_map(Result::err).collect();
-    if problems.is_empty() { Ok(()) } else { Err(problems) }
+    if problems.is_empty() { Ok(()) } else { Err(problems.into()) }
 }
 
 fn have(graph: &mut Graph, typed: &str, copies: u32) -> Result<(), Problem> {
@@ -85,12 +96,20 @@ fn have(graph: &mut Graph, typed: &str, copies: u32) -> Result<(), Problem> {
 fn context(graph: &mut Graph, name: &str, typed: &str) -> Result<(), Problem> {
     let variables = graph.variables.iter_enumerated().map(|(var, variable)| (var, variable.name.as_str()));
     let var = names::find(name.trim().trim_start_matches('^'), "context variable", variables)?;
+    graph.variables[var].start = context_value(graph, var, typed)?;
+    Ok(())
+}
+
+/// The value of `var` that a user means by `typed`.
+pub fn context_value(graph: &Graph, var: VarId, typed: &str) -> Result<i32, Problem> {
     let (variable, typed) = (&graph.variables[var], typed.trim().trim_matches(['\'', '`']));
     let what = format!("value of `^{}` called", variable.name);
     let value = match &variable.kind {
         VarKind::Flag => names::find(typed, &what, [(0, "false"), (1, "true")])?,
         VarKind::Word(words) => names::find(typed, &what, (0..).zip(words.iter().map(String::as_str)))?,
-        VarKind::Spot | VarKind::Area if ["none", "null"].contains(&typed.to_lowercase().as_str()) => NONE,
+        VarKind::Spot | VarKind::Area if ["none", "null", "spotid::none"].contains(&typed.to_lowercase().as_str()) => {
+            NONE
+        }
         VarKind::Spot => names::spot(graph, typed)?.to_value(),
         VarKind::Area => {
             names::find(typed, "area", graph.areas.iter_enumerated().map(|(id, area)| (id, area.name.as_str())))?
@@ -105,8 +124,7 @@ fn context(graph: &mut Graph, name: &str, typed: &str) -> Result<(), Problem> {
             })?
         }
     };
-    graph.variables[var].start = value;
-    Ok(())
+    Ok(value)
 }
 
 /// `A ==> B` stands for every way from A to B, and `A ==> B (2)` for the second alone.

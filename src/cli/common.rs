@@ -78,6 +78,9 @@ pub struct Asking {
     /// Start at another spot
     #[arg(long, value_name = "SPOT")]
     start: Option<String>,
+    /// Ask from where this route ends
+    #[arg(long, value_name = "ROUTE")]
+    after: Option<PathBuf>,
     /// Start with a context variable at this value
     #[arg(long, value_name = "VAR=VALUE", value_parser = assignment)]
     context: Vec<(String, String)>,
@@ -120,6 +123,7 @@ impl Asking {
             have: self.have.clone(),
             without: self.without.clone(),
             start: self.start.clone(),
+            after: self.after.clone(),
             context: self.context.clone(),
             avoid: self.avoid.clone(),
             goal: self.goal.clone(),

@@ -7,10 +7,12 @@ mod init;
 mod needs;
 mod output;
 mod reach;
+mod replay;
 mod required;
 mod schema;
 mod shape;
 mod tables;
+mod test;
 
 use std::process::ExitCode;
 
@@ -44,6 +46,8 @@ enum Command {
     Completions(completions::Args),
     Needs(needs::Args),
     Shape(shape::Args),
+    Replay(replay::Args),
+    Test(test::Args),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,6 +87,8 @@ pub fn main() -> ExitCode {
         Command::Completions(args) => args.run(),
         Command::Needs(args) => args.run(),
         Command::Shape(args) => args.run(),
+        Command::Replay(args) => args.run(),
+        Command::Test(args) => args.run(),
     };
     let status = outcome.unwrap_or_else(|error| {
         output::tell(format_args!("{error:#}\n"));

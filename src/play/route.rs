@@ -26,8 +26,12 @@ impl Route {
             .iter()
             .map(|&location| format!("# what-if: empty {}", one_line(&graph.locations[location].name)));
         let play = Play::new(graph, what_if);
-        let mut state = play.start();
-        Self { lines: at_most.chain(empty).chain(steps.iter().map(|&step| take(&play, &mut state, step))).collect() }
+        Self { lines: at_most.chain(empty).chain(Self::from_state(&play, &mut play.start(), steps).lines).collect() }
+    }
+
+    /// Takes `steps`, which must be legal, from `state`. The route says nothing of a what-if.
+    pub(crate) fn from_state(play: &Play<'_>, state: &mut State, steps: &[StepId]) -> Self {
+        Self { lines: steps.iter().map(|&step| take(play, state, step)).collect() }
     }
 
     /// Every line, without indentation or line ending.

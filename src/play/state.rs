@@ -3,7 +3,7 @@
 use fixedbitset::FixedBitSet;
 use index_vec::IndexVec;
 
-use crate::model::{FlagId, Graph, ItemId, SpotId, VarId};
+use crate::model::{FlagId, Graph, ItemId, SpotId, Start, VarId};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct State {
@@ -21,6 +21,22 @@ impl State {
     pub fn keys_in_hand(&self, graph: &Graph, key: ItemId) -> u32 {
         let used = graph.locks.iter().filter(|lock| lock.key == Some(key) && self.flag(lock.flag)).count();
         self.counts[key].saturating_sub(used as u32)
+    }
+
+    /// Makes this the state in which `graph` starts.
+    pub fn become_start(&self, graph: &mut Graph) {
+        graph.variables.iter_mut().zip(&self.values).for_each(|(variable, &value)| variable.start = value);
+        graph.start = Start {
+            spot: self.position,
+            have: Vec::new(),
+            held: self
+                .counts
+                .iter_enumerated()
+                .filter(|&(_, &count)| count > 0)
+                .map(|(item, &count)| (item, count))
+                .collect(),
+            flags: self.flags.ones().map(FlagId::new).collect(),
+        };
     }
 
     /// Becomes `other` without allocating.

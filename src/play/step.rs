@@ -108,14 +108,21 @@ impl<'g> Play<'g> {
     }
 
     /// Whether `step` can be started, and what it costs. Only [`Play::take`] can find that it gives a withheld copy.
-    pub fn check(&self, state: &State, step: StepId) -> Result<Bill, Illegal> {
-        let (graph, step) = (self.graph, &self.graph.steps[step]);
+    pub fn check(&self, state: &State, id: StepId) -> Result<Bill, Illegal> {
+        let (graph, step) = (self.graph, &self.graph.steps[id]);
         if step.from.is_some_and(|from| from != state.position) {
             return Err(Illegal::Elsewhere);
         }
         if step.location().is_some_and(|location| state.flag(graph.locations[location].flag)) {
             return Err(Illegal::Visited);
         }
+        self.check_terms(state, id)
+    }
+
+    /// As [`Play::check`], but only for the step's rule, prices and lock.
+    #[inline]
+    pub fn check_terms(&self, state: &State, step: StepId) -> Result<Bill, Illegal> {
+        let (graph, step) = (self.graph, &self.graph.steps[step]);
         let eval = Eval::new(graph, state);
         let harm = eval.cost(step.req);
         if harm == f32::INFINITY {

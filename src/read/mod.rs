@@ -4,10 +4,12 @@ mod collect_loops;
 mod graph_file;
 mod load;
 mod logic_graph;
+mod logic_tests;
 mod ootr;
 mod problem;
 mod randovania;
 mod reading;
+mod route;
 mod rule;
 mod yaml;
 
@@ -19,10 +21,12 @@ pub use graph_file::{ITEM_KINDS, ROLES, word_for};
 pub use load::{load, load_text};
 #[cfg(feature = "cli")]
 pub use ootr::export_tables;
-pub use problem::{Level, Problem, suggest};
-pub use reading::Reading;
 pub use rule::{camel_case, is_bare_name};
 
+pub use logic_tests::{Aspect, Assertion, Setup, TestFile, Text, WrittenTest, read_tests};
+pub use problem::{Level, Problem, suggest};
+pub use reading::Reading;
+pub use route::{Instruction, Order, RouteLine, route_lines};
 pub use rule::{Expr, Form, parse as parse_rule};
 
 /// What to read besides the graph itself.

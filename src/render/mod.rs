@@ -2,9 +2,11 @@
 
 mod formula;
 mod graph_file;
+mod logic_tests;
 mod needs;
 mod problem;
 mod reach;
+mod replay;
 mod required;
 mod shape;
 mod text;

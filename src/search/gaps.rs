@@ -3,73 +3,124 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use hashbrown::HashMap;
+use index_vec::{IndexVec, index_vec};
 
-use crate::model::{SpotId, StepId, StepKind};
+use super::exhaustive::States;
+use crate::model::{EffectId, Graph, ItemKind, SpotId, StepId, StepKind};
 use crate::play::{Play, State};
 
-/// The most states that one gap may look at.
-const MAX_STATES: usize = 200_000;
-/// How many different contexts are tried at each spot.
-const VISITS: usize = 4;
+/// The most states that one attempt may look at.
+const MAX_STATES: usize = 30_000;
 
-/// The quickest way from `start` to a state at `spot` that `suits`, or failing that to `spot` in any state. It uses
-/// local edges, exits and warps, and neither collects anything nor opens a lock unless there is no other way.
-pub fn fill_gap(play: &Play<'_>, start: &State, spot: SpotId, suits: impl Fn(&State) -> bool) -> Option<Vec<StepId>> {
-    let attempts: [(usize, bool, &dyn Fn(&State) -> bool); 4] =
-        [(1, false, &suits), (VISITS, false, &suits), (VISITS, true, &suits), (1, true, &|_| true)];
-    attempts
-        .into_iter()
-        .find_map(|(visits, may_collect, suits)| quickest(play, start, spot, visits, may_collect, suits))
+/// How widely a way is looked for.
+#[derive(Clone, Copy)]
+struct Attempt {
+    /// How many different contexts are tried at each spot.
+    visits: usize,
+    /// Whether a move may open a lock or give an item.
+    may_collect: bool,
 }
+
+/// The first is logic-graph's own way, so that its routes come out as they do there.
+const ATTEMPTS: [Attempt; 4] = [
+    Attempt { visits: 1, may_collect: false },
+    Attempt { visits: 4, may_collect: false },
+    Attempt { visits: 4, may_collect: true },
+    Attempt { visits: usize::MAX, may_collect: true },
+];
+
+/// Whether `step` is only a way to get about. A global action that does nothing but move is a warp in all but name.
+pub fn travels(graph: &Graph, step: StepId) -> bool {
+    let step = &graph.steps[step];
+    match step.kind {
+        StepKind::Local | StepKind::Exit | StepKind::Warp => true,
+        StepKind::Action => step.from.is_none() && step.to.is_some() && step.effect == EffectId::NOTHING,
+        StepKind::Location { .. } => false,
+    }
+}
+
+/// Whether `step` gives an event that a reader made up, which no user can be expected to write down.
+pub fn is_hidden(graph: &Graph, step: StepId) -> bool {
+    graph.item_of(&graph.steps[step]).is_some_and(|item| graph.items[item].kind == ItemKind::Hidden)
+}
+
+/// A quick way from `start` to a state that `suits`, by steps that [`travels`] accepts. It opens no lock unless it
+/// finds no other way. `None` does not prove that there is none.
+pub fn fill_gap(play: &Play<'_>, start: &State, suits: &dyn Fn(&State) -> bool) -> Option<Vec<StepId>> {
+    ATTEMPTS.into_iter().find_map(|attempt| quickest(play, start, attempt, suits)).map(|(way, _)| way)
+}
+
+/// As [`fill_gap`], but soon gives up.
+pub fn quick_way(play: &Play<'_>, start: &State, suits: &dyn Fn(&State) -> bool) -> Option<Vec<StepId>> {
+    ATTEMPTS[..2].iter().find_map(|&attempt| quickest(play, start, attempt, suits)).map(|(way, _)| way)
+}
+
+/// As [`fill_gap`], after as many hidden events as it takes, nearest first.
+pub fn fill_gap_by_events(play: &Play<'_>, start: &State, suits: &dyn Fn(&State) -> bool) -> Option<Vec<StepId>> {
+    let graph = play.graph;
+    let event_at = |state: &State| {
+        play.candidates(state.position).find(|&step| is_hidden(graph, step) && play.check(state, step).is_ok())
+    };
+    let (mut way, mut state) = (Vec::new(), start.clone());
+    while graph.items.iter().any(|item| item.kind == ItemKind::Hidden) {
+        let (walk, there) = quickest(play, &state, ATTEMPTS[1], &|state| event_at(state).is_some())?;
+        let event = event_at(&there)?;
+        state = there;
+        play.take(&mut state, event).ok()?;
+        way.extend(walk.into_iter().chain([event]));
+        if let Some((rest, _)) = quickest(play, &state, ATTEMPTS[1], suits) {
+            return Some([way, rest].concat());
+        }
+    }
+    None
+}
+
+/// A state's number and a step from it.
+type Link = Option<(usize, StepId)>;
 
 fn quickest(
     play: &Play<'_>,
     start: &State,
-    spot: SpotId,
-    visits: usize,
-    may_collect: bool,
+    attempt: Attempt,
     suits: &dyn Fn(&State) -> bool,
-) -> Option<Vec<StepId>> {
+) -> Option<(Vec<StepId>, State)> {
     let graph = play.graph;
-    let mut settled: Vec<(State, Option<(usize, StepId)>)> = Vec::new();
-    let mut at_spot: HashMap<SpotId, Vec<usize>> = HashMap::new();
+    let (mut states, mut came_by) = (States::default(), Vec::<Link>::new());
+    let mut visits: IndexVec<SpotId, usize> = index_vec![0; graph.spots.len()];
     // Ties in time go to the way with fewer steps, which is all there is to go by in a graph without durations.
-    let mut queue: BinaryHeap<Reverse<((i64, u32), Option<(usize, StepId)>)>> =
-        BinaryHeap::from([Reverse(((0, 0), None))]);
-    let is_full = |at_spot: &HashMap<SpotId, Vec<usize>>, spot: SpotId| {
-        at_spot.get(&spot).is_some_and(|seen| seen.len() >= visits)
+    let mut queue: BinaryHeap<Reverse<(i64, u32, Link)>> = BinaryHeap::from([Reverse((0, 0, None))]);
+    let leads_to_room = |visits: &IndexVec<SpotId, usize>, step: StepId| {
+        graph.fixed_destination(step).is_none_or(|to| visits[to] < attempt.visits)
     };
-    let fixed = |step: StepId| SpotId::from_value(graph.exprs.as_constant(graph.steps[step].to?)?);
-    while let Some(Reverse(((millis, steps), came_by))) = queue.pop().filter(|_| settled.len() < MAX_STATES) {
-        if came_by.and_then(|(_, step)| fixed(step)).is_some_and(|to| is_full(&at_spot, to)) {
+    while let Some(Reverse((millis, steps, link))) = queue.pop().filter(|_| came_by.len() < MAX_STATES) {
+        let (state, like) = match link {
+            None => (start.clone(), None),
+            Some((_, step)) if !leads_to_room(&visits, step) => continue,
+            Some((parent, step)) => {
+                let mut state = states.get(parent);
+                match play.take(&mut state, step) {
+                    Ok(collected) if attempt.may_collect || !collected => (state, (!collected).then_some(parent)),
+                    _ => continue,
+                }
+            }
+        };
+        if visits[state.position] >= attempt.visits {
             continue;
         }
-        let mut state = came_by.map_or(start, |(parent, _)| &settled[parent].0).clone();
-        if came_by
-            .is_some_and(|(_, step)| !play.take(&mut state, step).is_ok_and(|collected| may_collect || !collected))
-        {
-            continue;
-        }
-        let seen = at_spot.entry(state.position).or_default();
-        if seen.len() >= visits || seen.iter().any(|&other| settled[other].0 == state) {
-            continue;
-        }
-        if state.position == spot && suits(&state) {
-            let back = std::iter::successors(came_by, |&(parent, _)| settled[parent].1);
-            let mut way: Vec<StepId> = back.map(|(_, step)| step).collect();
+        let (index, true) = states.insert(&state, like) else { continue };
+        came_by.push(link);
+        visits[state.position] += 1;
+        if suits(&state) {
+            let mut way: Vec<StepId> =
+                std::iter::successors(link, |&(parent, _)| came_by[parent]).map(|(_, step)| step).collect();
             way.reverse();
-            return Some(way);
+            return Some((way, state));
         }
-        seen.push(settled.len());
         for step in play.candidates(state.position) {
-            let travels = matches!(graph.steps[step].kind, StepKind::Local | StepKind::Exit | StepKind::Warp);
-            if travels && !fixed(step).is_some_and(|to| is_full(&at_spot, to)) && play.check(&state, step).is_ok() {
-                let time = (millis + play.millis(&state, step).max(0), steps + 1);
-                queue.push(Reverse((time, Some((settled.len(), step)))));
+            if travels(graph, step) && leads_to_room(&visits, step) && play.check(&state, step).is_ok() {
+                queue.push(Reverse((millis + play.millis(&state, step).max(0), steps + 1, Some((index, step)))));
             }
         }
-        settled.push((state, came_by));
     }
     None
 }

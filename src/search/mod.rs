@@ -11,7 +11,7 @@ mod walk;
 
 pub use atlas::Atlas;
 pub use exhaustive::States;
-pub use gaps::fill_gap;
+pub use gaps::{fill_gap, fill_gap_by_events, is_hidden, quick_way, travels};
 
 use fixedbitset::FixedBitSet;
 

@@ -2,8 +2,10 @@
 
 mod convert;
 
+mod logic_tests;
 mod options;
 mod reach;
+mod replay;
 mod required;
 mod setup;
 mod shape;

@@ -2,8 +2,10 @@
 //! `$SPOTFLOOD_CORPUS`, or else from `../shared/corpus`.
 
 mod logic_graph;
+mod logic_tests;
 mod ootr;
 mod randovania;
+mod replay;
 mod shape;
 
 use std::path::{Path, PathBuf};
