@@ -46,7 +46,7 @@ pub fn fold(original: &Graph) -> (Graph, IndexVec<SpotId, Vec<Move>>) {
     let moves = (graph.spots.iter_enumerated())
         .map(|(id, spot)| {
             let own = spot.steps.iter().map(|&step| (step, graph.steps[step].req));
-            let anywhere = graph.anywhere.iter().map(|&step| (step, folder.rule(graph.steps[step].req, Some(id))));
+            let anywhere = graph.anywhere.iter().map(|&step| (step, folder.rule(original.steps[step].req, Some(id))));
             let possible = own.chain(anywhere).filter(|&(_, req)| req != RuleId::FALSE);
             possible.map(|(step, req)| Move { step, req, collects: collects[step] }).collect()
         })
