@@ -4,97 +4,122 @@
 //! the first time that a step is taken, forgets where the player has been, and floods on from where the step leaves
 //! them with everything that could have been collected before. If that cannot win, no winning play takes the step.
 
-use index_vec::IndexVec;
+use hashbrown::HashMap;
 
-use super::{Condition, Flood, LANES, LaneSet, Lanes, Scenario};
-use crate::compile::{Compiled, Leaf, Levels, NodeId};
+use super::{Condition, Flood, LANES, LaneSet, Lanes, Observer, Scenario};
+use crate::compile::{Compiled, EdgeId, Leaf, Levels, NodeId};
 use crate::model::{Effect, EffectId, Graph, ItemId, Rule, StepId};
 
-/// The collecting steps that no winning play takes, under a scenario whose cases are all alike.
-pub fn fatal_steps(compiled: &Compiled, lanes: &Lanes, scenario: &Scenario<'_, LaneSet>) -> Vec<StepId> {
-    let (graph, network) = (&compiled.graph, &compiled.network);
+/// The collecting steps that no winning play takes, under a scenario whose cases are all alike. `None` if the flood
+/// cannot win in the first place.
+pub fn fatal_steps(compiled: &Compiled, lanes: &Lanes, scenario: &Scenario<'_, LaneSet>) -> Option<Vec<StepId>> {
     let plain = Flood::run(compiled, lanes, scenario);
-    let away = |node: NodeId| network.away.iter().any(|&(inside, _)| inside == node);
-    let ends_away: Vec<StepId> =
-        network.edges.iter().filter(|edge| edge.to.is_some_and(away)).filter_map(|edge| edge.step).collect();
-    let steps: Vec<StepId> =
-        graph.steps.indices().filter(|step| !lanes.is_never(plain.taken(*step)) && !ends_away.contains(step)).collect();
+    if lanes.is_never(plain.won()) {
+        return None;
+    }
+    let taken = compiled.graph.steps.indices().filter(|&step| !lanes.is_never(plain.taken(step)));
+    let steps: Vec<StepId> = taken.collect();
     let fatal = |batch: &[StepId]| -> Vec<StepId> {
-        let won = probe(compiled, lanes, scenario, batch);
-        batch.iter().enumerate().filter(|&(lane, _)| !won.contains(lane)).map(|(_, &step)| step).collect()
+        let each: Vec<(StepId, LaneSet)> = batch.iter().copied().zip((0..).map(LaneSet::only)).collect();
+        let mut scenario = Scenario { cases: LaneSet::first(batch.len()), ..scenario.clone() };
+        let probe = Probe::new(compiled, lanes, each, &mut scenario);
+        let mut flood = Flood::run(compiled, lanes, &scenario);
+        probe.leap(&mut flood);
+        batch.iter().enumerate().filter(|&(lane, _)| !flood.won().contains(lane)).map(|(_, &step)| step).collect()
     };
-    steps.chunks(LANES).flat_map(fatal).collect()
+    Some(steps.chunks(LANES).flat_map(fatal).collect())
 }
 
-/// Whether the game might be won after each step, a lane each.
-fn probe(compiled: &Compiled, lanes: &Lanes, base: &Scenario<'_, LaneSet>, steps: &[StepId]) -> LaneSet {
-    let (graph, network) = (&compiled.graph, &compiled.network);
-    let mut scenario = Scenario { cases: LaneSet::first(steps.len()), ..base.clone() };
-    let mut later: Vec<(StepId, LaneSet)> = Vec::new();
-    let mut lane_of = vec![None; graph.steps.len()];
-    for (lane, &step) in steps.iter().enumerate() {
-        lane_of[step.index()] = Some(LaneSet::only(lane));
-        scenario.closed.push((step, LaneSet::only(lane)));
-        // The other ways to the same location come neither before this one nor after it.
-        let location = graph.steps[step].location().map(|location| &graph.locations[location]);
-        scenario
-            .closed
-            .extend(location.iter().flat_map(|location| &location.steps).map(|&way| (way, LaneSet::only(lane))));
-    }
-    // Play ends at a win, so nothing that wins on the spot comes before the step.
-    if let Rule::Has(prize, 1) = graph.exprs[graph.goal] {
-        let gives = |step: &&StepId| certain_gains(graph, base, **step).contains(&prize);
-        for &winning in steps.iter().filter(gives) {
-            let siblings = |step: &StepId| {
-                graph.steps[*step].location().is_some_and(|at| graph.locations[at].steps.contains(&winning))
-            };
-            let others: LaneSet =
-                (0..steps.len()).filter(|&lane| steps[lane] != winning && !siblings(&steps[lane])).collect();
-            later.push((winning, others));
-        }
-        scenario.closed.extend(later.iter().copied());
-    }
-    let mut flood = Flood::run(compiled, lanes, &scenario);
+/// Steps to look past, each in cases of its own.
+pub struct Probe<W> {
+    steps: Vec<(StepId, W)>,
+    /// The items that each step is sure to give.
+    gains: Vec<Vec<ItemId>>,
+    /// Steps that can come only afterwards.
+    later: Vec<(StepId, W)>,
+}
 
-    steps.iter().enumerate().for_each(|(lane, &step)| flood.reopen(step, &LaneSet::only(lane)));
-    let mut landings: Vec<(NodeId, Levels, LaneSet)> = Vec::new();
-    let mut known = IndexVec::new();
-    // A step's later edges may be gated on facts that its earlier ones grant.
-    while known != flood.signals {
-        known = flood.signals.clone();
-        flood.count();
-        flood.climb_all();
-        landings.clear();
-        for (id, edge) in network.edges.iter_enumerated() {
-            let Some(lane) = edge.step.and_then(|step| lane_of[step.index()]) else { continue };
-            let before: Vec<(LaneSet, Levels)> = flood.arrivals[edge.from]
-                .iter()
-                .map(|arrival| (lanes.and(&arrival.when, &lane), arrival.levels))
-                .collect();
-            for (when, levels) in before {
-                flood.cross(id, &when, levels, (), |_, node, levels, when, ()| landings.push((node, levels, when)));
+impl<W: Clone> Probe<W> {
+    /// Changes `scenario` so that its flood stops short of each step.
+    pub fn new(
+        compiled: &Compiled,
+        cond: &impl Condition<When = W>,
+        steps: Vec<(StepId, W)>,
+        scenario: &mut Scenario<'_, W>,
+    ) -> Self {
+        let graph = &compiled.graph;
+        let gains: Vec<Vec<ItemId>> = steps.iter().map(|(step, _)| certain_gains(graph, scenario, *step)).collect();
+        // The other ways to the same location come neither before a step nor after it.
+        let ways = |step: StepId| {
+            let others = graph.steps[step].location().map_or(&[][..], |location| &graph.locations[location].steps);
+            others.iter().copied().chain([step])
+        };
+        // Play ends at a win, so nothing that wins on the spot comes before the step.
+        let mut later: Vec<(StepId, W)> = Vec::new();
+        if let Rule::Has(prize, 1) = graph.exprs[graph.goal] {
+            for ((winning, _), _) in steps.iter().zip(&gains).filter(|(_, gains)| gains.contains(&prize)) {
+                let others = steps.iter().filter(|(step, _)| !ways(*step).any(|way| way == *winning));
+                later.push((*winning, others.fold(cond.never(), |union, (_, when)| cond.or(&union, when))));
             }
         }
+        later.retain(|(step, _)| scenario.closed.iter().all(|(closed, _)| closed != step));
+        scenario.closed.extend(steps.iter().flat_map(|(step, when)| ways(*step).map(|way| (way, when.clone()))));
+        scenario.closed.extend(later.iter().cloned());
+        scenario.until_won = false;
+        Self { steps, gains, later }
     }
 
-    for (lane, &step) in steps.iter().enumerate() {
-        let lane = LaneSet::only(lane);
-        certain_gains(graph, base, step).into_iter().for_each(|item| flood.withdraw(Leaf::Fewer(item, 1), &lane));
-        if let Some(location) = graph.steps[step].location() {
-            flood.withdraw(Leaf::Unset(graph.locations[location].flag), &lane);
-            flood.withdraw(Leaf::Open(step), &lane);
+    /// Takes each step, forgets every other place, and floods on until the game is won.
+    pub fn leap<C: Condition<When = W>, O: Observer>(self, flood: &mut Flood<'_, C, O>) {
+        let (cond, graph, network) = (flood.cond, &flood.compiled.graph, &flood.compiled.network);
+        self.steps.iter().for_each(|(step, when)| flood.reopen(*step, when));
+        let cases: HashMap<StepId, &W> = self.steps.iter().map(|(step, when)| (*step, when)).collect();
+        let edges: Vec<(EdgeId, &W)> =
+            network.edges.iter_enumerated().filter_map(|(id, edge)| Some((id, *cases.get(&edge.step?)?))).collect();
+        let mut landings: Vec<(NodeId, Levels, W, O::Mark)> = Vec::new();
+        // A step's later edges may be gated on facts that its earlier ones grant.
+        loop {
+            flood.count();
+            flood.climb_all();
+            landings.clear();
+            for &(edge, cases) in &edges {
+                let arrivals = flood.arrivals[network.edges[edge].from].iter();
+                let before: Vec<_> = arrivals.map(|one| (cond.and(&one.when, cases), one.levels, one.mark)).collect();
+                for (when, levels, mark) in before {
+                    flood.cross(edge, &when, levels, mark, |_, to, levels, when, mark| {
+                        landings.push((to, levels, when, mark))
+                    });
+                }
+            }
+            if flood.grown.is_empty() {
+                break;
+            }
         }
+
+        for ((step, when), gains) in self.steps.iter().zip(self.gains) {
+            gains.into_iter().for_each(|item| flood.withdraw(Leaf::Fewer(item, 1), when));
+            if let Some(location) = graph.steps[*step].location() {
+                flood.withdraw(Leaf::Unset(graph.locations[location].flag), when);
+                flood.withdraw(Leaf::Open(*step), when);
+            }
+        }
+        // The network has no edge back from a round trip, so a step that ends inside one forgets nothing.
+        let away = landings.iter().filter(|landing| network.away.iter().any(|&(inside, _)| inside == landing.0));
+        let away = away.fold(cond.never(), |union, landing| cond.or(&union, &landing.2));
+        for (node, arrivals) in flood.arrivals.iter_mut_enumerated() {
+            let kept = arrivals.drain(..).map(|one| (node, one.levels, cond.and(&one.when, &away), one.mark));
+            landings.extend(kept.filter(|landing| !cond.is_never(&landing.2)));
+        }
+        flood.withdraw(Leaf::Won, &cond.always());
+        flood.evaluate_gates();
+        flood.until_won = true;
+        landings.into_iter().for_each(|(node, levels, when, mark)| flood.arrive(node, levels, when, mark));
+        flood.open(self.later);
     }
-    flood.withdraw(Leaf::Won, &LaneSet::ALL);
-    flood.evaluate_gates();
-    flood.arrivals.iter_mut().for_each(|arrivals| arrivals.clear());
-    landings.into_iter().for_each(|(node, levels, when)| flood.arrive(node, levels, when, ()));
-    flood.open(later);
-    *flood.won()
 }
 
 /// Items that `step` gives whenever it is taken, in every case of `scenario`.
-fn certain_gains(graph: &Graph, scenario: &Scenario<'_, LaneSet>, step: StepId) -> Vec<ItemId> {
+fn certain_gains<W>(graph: &Graph, scenario: &Scenario<'_, W>, step: StepId) -> Vec<ItemId> {
     let step = &graph.steps[step];
     let is_empty = scenario.empty.iter().any(|&(location, _)| step.location() == Some(location));
     let mut gains: Vec<ItemId> = graph.item_of(step).filter(|_| !is_empty).into_iter().collect();

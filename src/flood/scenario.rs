@@ -24,12 +24,30 @@ pub struct Scenario<'a, W> {
     pub spent_first: &'a [u32],
     /// Also allow for starting without any of the starting items.
     pub may_lack_all: bool,
+    /// Take every refillable to be always enough. That is quicker, and still sound.
+    pub coarse: bool,
+    /// Stop each case once it has won, for when nothing else will be read off.
+    pub until_won: bool,
 }
 
 impl<'a, W: Clone> Scenario<'a, W> {
     pub fn fresh(cases: W) -> Self {
         let (states, have, at_most, empty, uncounted, closed, unbought) = Default::default();
-        Self { cases, states, have, at_most, empty, uncounted, closed, unbought, spent_first: &[], may_lack_all: false }
+        let (spent_first, may_lack_all, coarse, until_won) = Default::default();
+        Self {
+            cases,
+            states,
+            have,
+            at_most,
+            empty,
+            uncounted,
+            closed,
+            unbought,
+            spent_first,
+            may_lack_all,
+            coarse,
+            until_won,
+        }
     }
 
     pub fn from_state(state: &'a State, cases: W) -> Self {

@@ -3,15 +3,18 @@
 //! It ends because everything only grows: signals and counters gain cases, and a node's levels are replaced only by
 //! better ones, which have a top. An edge is looked at again only when its source or its gate has grown.
 //!
-//! The loop spreads as far as it can before it counts what it has collected, and refills to a new full tank only
-//! after that. Each wave then carries many changes at once.
+//! The loop spreads to new places as far as it can before it counts what it has collected. Better levels at places
+//! already reached, and fuller tanks, wait until nothing else is left, and then go highest first. Each wave then
+//! carries many changes at once, and few are overtaken by a later one.
 
-use std::collections::VecDeque;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
-use index_vec::{Idx, IndexVec};
+use index_vec::IndexVec;
 use smallvec::SmallVec;
 
 use super::counter::Tally;
+use super::queue::Queue;
 use super::{Condition, Scenario};
 use crate::compile::{
     Change, Compiled, CounterId, EdgeId, FilterId, Gate, LadderId, Leaf, Levels, NodeId, PurchaseId, Signal, Watcher,
@@ -44,38 +47,12 @@ impl Observer for () {
 pub(super) struct Arrival<W, M> {
     pub when: W,
     pub levels: Levels,
-    mark: M,
+    pub mark: M,
     /// Whether it has grown since the node's edges last saw it.
     fresh: bool,
 }
 
 type Arrivals<C, O> = SmallVec<[Arrival<<C as Condition>::When, <O as Observer>::Mark>; 1]>;
-
-/// A first-in first-out queue that holds each id at most once.
-struct Queue<I: Idx> {
-    order: VecDeque<I>,
-    queued: IndexVec<I, bool>,
-}
-
-impl<I: Idx> Queue<I> {
-    fn new(ids: usize) -> Self {
-        Self { order: VecDeque::new(), queued: vec![false; ids].into() }
-    }
-
-    #[inline(always)]
-    fn push(&mut self, id: I) {
-        if !std::mem::replace(&mut self.queued[id], true) {
-            self.order.push_back(id);
-        }
-    }
-
-    #[inline(always)]
-    fn pop(&mut self) -> Option<I> {
-        let id = self.order.pop_front()?;
-        self.queued[id] = false;
-        Some(id)
-    }
-}
 
 pub struct Flood<'a, C: Condition, O: Observer = ()> {
     pub(super) cond: &'a C,
@@ -91,8 +68,13 @@ pub struct Flood<'a, C: Condition, O: Observer = ()> {
     /// Each ladder's highest rung, case by case.
     rungs: IndexVec<LadderId, Vec<(i32, C::When)>>,
     /// Signals whose watchers are yet to hear of these new cases.
-    grown: Vec<(Signal, C::When)>,
+    pub(super) grown: Vec<(Signal, C::When)>,
+    /// Nodes that some case has reached for the first time.
     nodes: Queue<NodeId>,
+    /// Nodes reached again with better levels, by the first of those.
+    improved: BinaryHeap<(i32, Reverse<NodeId>)>,
+    coarse: bool,
+    pub(super) until_won: bool,
     edges: Queue<EdgeId>,
     counters: Queue<CounterId>,
     ladders: Queue<LadderId>,
@@ -120,6 +102,9 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
             rungs: network.ladders.iter().map(|_| Vec::new()).collect(),
             grown: Vec::new(),
             nodes: Queue::new(network.node_count()),
+            improved: BinaryHeap::new(),
+            coarse: scenario.coarse || compiled.context.levels.is_empty(),
+            until_won: scenario.until_won,
             edges: Queue::new(network.edges.len()),
             counters: Queue::new(network.counters.len()),
             ladders: Queue::new(network.ladders.len()),
@@ -128,6 +113,10 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
         network.ladders.indices().for_each(|ladder| flood.ladders.push(ladder));
         flood.settle();
         flood
+    }
+
+    pub fn compiled(&self) -> &'a Compiled {
+        self.compiled
     }
 
     pub fn signal(&self, signal: Signal) -> &C::When {
@@ -166,10 +155,14 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
             || {
                 loop {
                     self.count();
-                    if self.nodes.order.is_empty() && self.edges.order.is_empty() && self.ladders.order.is_empty() {
+                    let is_stalled = self.nodes.is_empty() && self.edges.is_empty();
+                    if is_stalled && self.improved.is_empty() && self.ladders.is_empty() {
                         break;
                     }
-                    self.spread();
+                    if is_stalled || self.rungs.iter().any(Vec::is_empty) {
+                        self.climb_all();
+                    }
+                    self.spread(is_stalled);
                 }
             },
         );
@@ -177,23 +170,26 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
 
     /// Carries arrivals along edges until there is nothing new to carry.
     #[inline(always)]
-    fn spread(&mut self) {
-        let network = &self.compiled.network;
-        if self.edges.order.is_empty() || self.rungs.iter().any(Vec::is_empty) {
-            self.climb_all();
-        }
+    fn spread(&mut self, with_improved: bool) {
+        let (cond, network) = (self.cond, &self.compiled.network);
+        let over = self.until_won.then(|| self.won().clone());
         let mut carried: Vec<(C::When, Levels, O::Mark)> = Vec::new();
         loop {
-            let (node, edges, only_fresh) = match self.edges.pop() {
-                Some(edge) => (network.edges[edge].from, edge.raw()..edge.raw() + 1, false),
-                None => match self.nodes.pop() {
-                    Some(node) => (node, network.edges_from(node), true),
-                    None => break,
-                },
+            // With a level, only the fresh arrivals that have at least that much are carried.
+            let (node, edges, least) = if let Some(edge) = self.edges.pop() {
+                (network.edges[edge].from, edge.raw()..edge.raw() + 1, None)
+            } else if let Some(node) = self.nodes.pop() {
+                (node, network.edges_from(node), Some(i32::MIN))
+            } else if with_improved && let Some((level, Reverse(node))) = self.improved.pop() {
+                (node, network.edges_from(node), Some(level))
+            } else {
+                break;
             };
             for arrival in &mut self.arrivals[node] {
-                if !only_fresh || std::mem::take(&mut arrival.fresh) {
-                    carried.push((arrival.when.clone(), arrival.levels, arrival.mark));
+                if least.is_none_or(|least| arrival.levels[0] >= least && std::mem::take(&mut arrival.fresh)) {
+                    let when =
+                        over.as_ref().map_or_else(|| arrival.when.clone(), |over| cond.and_not(&arrival.when, over));
+                    carried.extend((!cond.is_never(&when)).then_some((when, arrival.levels, arrival.mark)));
                 }
             }
             while let Some((when, levels, mark)) = carried.pop() {
@@ -218,7 +214,8 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
         let edge = &network.edges[id];
         let filter = &network.filters[edge.filter];
         let when = cond.and(when, &self.signals[edge.gate]);
-        if cond.is_never(&when) || !covers(&levels, &filter.needs) {
+        let is_free = self.coarse || edge.filter == FilterId::FREE;
+        if cond.is_never(&when) || !(is_free || covers(&levels, &filter.needs)) {
             return;
         }
         let mark = self.observer.crossed(id, mark);
@@ -226,7 +223,7 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
             self.raise(fact, &when, Some(mark));
         }
         let Some(to) = edge.to else { return };
-        if edge.filter == FilterId::FREE {
+        if is_free {
             return land(self, to, levels, when, mark);
         }
         let mut outcomes: SmallVec<[(Levels, C::When); 2]> = SmallVec::new();
@@ -267,11 +264,14 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
                 arrivals.iter().map(|known| known.levels[slot]).fold(levels[slot], i32::max)
             });
         }
-        let mut joined = false;
+        let mut unseen = when.clone();
+        let mut joined = None;
         let mut index = 0;
         while let Some(known) = arrivals.get_mut(index) {
+            unseen = cond.and_not(&unseen, &known.when);
             if known.levels == levels {
-                (known.when, known.fresh, joined) = (cond.or(&known.when, &when), true, true);
+                known.when = cond.or(&known.when, &when);
+                joined = Some(std::mem::replace(&mut known.fresh, true));
             } else if covers(&levels, &known.levels) {
                 known.when = cond.and_not(&known.when, &when);
                 if cond.is_never(&known.when) {
@@ -281,10 +281,14 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
             }
             index += 1;
         }
-        if !joined {
+        if joined.is_none() {
             arrivals.push(Arrival { when, levels, mark, fresh: true });
         }
-        self.nodes.push(node);
+        if !cond.is_never(&unseen) {
+            self.nodes.push(node);
+        } else if joined != Some(true) {
+            self.improved.push((levels[0], Reverse(node)));
+        }
     }
 
     #[inline(always)]
@@ -321,7 +325,7 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
                     }
                 }
             }
-            if self.counters.order.is_empty() {
+            if self.counters.is_empty() {
                 return;
             }
             while let Some(counter) = self.counters.pop() {
@@ -382,7 +386,9 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
 
     pub(super) fn climb_all(&mut self) {
         while let Some(ladder) = self.ladders.pop() {
-            self.climb(ladder);
+            if !self.coarse {
+                self.climb(ladder);
+            }
         }
     }
 

@@ -97,6 +97,13 @@ impl<'g> Play<'g> {
         self.graph.withholding == Withholding::StepRefused && state.counts[item] >= self.ceilings[item]
     }
 
+    /// Whether `step` is a pickup that cannot be taken, and that a route can go on without.
+    pub fn passes_over(&self, state: &State, id: StepId) -> bool {
+        let step = &self.graph.steps[id];
+        let is_refused = || self.graph.item_of(step).is_some_and(|item| self.refuses(state, item));
+        step.location().is_some() && step.to.is_none() && (is_refused() || self.check(state, id).is_err())
+    }
+
     /// How long `step` takes from `state`.
     pub fn millis(&self, state: &State, step: StepId) -> i64 {
         Eval::new(self.graph, state).millis(&self.graph.steps[step].timing)

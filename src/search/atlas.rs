@@ -4,7 +4,8 @@ use fixedbitset::FixedBitSet;
 use hashbrown::{HashMap, HashSet};
 use index_vec::{IndexVec, index_vec};
 
-use crate::compile::{Class, Compiled, Store};
+use super::costs::{self, Reads};
+use crate::compile::{Class, Compiled, Gate, Leaf, Rows, Store};
 use crate::model::{
     AreaId, Effect, EffectId, FlagId, Graph, ItemId, Part, Rule, RuleId, SpotId, Step, StepId, Value, VarId,
 };
@@ -16,12 +17,17 @@ pub struct Atlas {
     /// Steps that give an item or set a flag which some other step's rule wants absent.
     pub harmful: FixedBitSet,
     /// Steps that use up points or keys.
-    pub spending: FixedBitSet,
+    spending: FixedBitSet,
+    /// Steps that give or set something that a rule, an effect or a lock depends on.
+    useful: FixedBitSet,
     /// For each spot, the tests on pooled variables that are made in its area, or on the spot itself by a global step.
     pub near_tests: IndexVec<SpotId, Vec<RuleId>>,
     /// The tests on pooled variables that are made outside the areas that assign them.
     pub far_tests: Vec<RuleId>,
     pub modal: Vec<VarId>,
+    pub reads: IndexVec<RuleId, Reads>,
+    /// The map variables that each step may set, entry hooks included.
+    charted: Rows<StepId, VarId>,
 }
 
 impl Atlas {
@@ -37,6 +43,11 @@ impl Atlas {
             set
         };
         let unwanted = unwanted(graph);
+        let mut read: HashSet<Gift> =
+            graph.exprs.parts(graph.roots()).into_iter().filter_map(|part| gift_read(graph, part)).collect();
+        let effective =
+            graph.items.iter_enumerated().filter(|(_, item)| item.collect != EffectId::NOTHING).map(|(item, _)| item);
+        read.extend(effective.chain(graph.locks.iter().filter_map(|lock| lock.key)).map(Gift::Item));
         let is_funds = |var: VarId| matches!(context.stores[var], Store::Funds(_));
         let (near_tests, far_tests) = context_tests(compiled);
         Self {
@@ -46,10 +57,28 @@ impl Atlas {
             spending: steps_where(&|step| {
                 step.lock.is_some() || step.prices.iter().any(|price| is_funds(price.currency))
             }),
+            useful: steps_where(&|step| {
+                gifts(graph, step).iter().any(|gift| read.contains(gift)) || step.effect != EffectId::NOTHING
+            }),
+            reads: costs::reads(compiled),
+            charted: charted(compiled),
             near_tests,
             far_tests,
             modal: graph.variables.indices().filter(|&var| matches!(context.stores[var], Store::Mode(_))).collect(),
         }
+    }
+
+    /// Whether taking `step` might be regretted, wherever it is taken.
+    pub fn is_risky(&self, step: StepId) -> bool {
+        self.harmful.contains(step.index()) || self.spending.contains(step.index())
+    }
+
+    pub fn is_useful(&self, step: StepId) -> bool {
+        self.useful.contains(step.index())
+    }
+
+    pub fn charted_by(&self, step: StepId) -> &[VarId] {
+        &self.charted[step]
     }
 
     /// The items that `step` may give.
@@ -59,6 +88,20 @@ impl Atlas {
             Gift::Flag(_) => None,
         })
     }
+}
+
+fn charted(compiled: &Compiled) -> Rows<StepId, VarId> {
+    let network = &compiled.network;
+    let mut charted: Vec<(StepId, VarId)> = Vec::new();
+    for (id, step) in network.edges.iter_enumerated().filter_map(|(id, edge)| Some((id, edge.step?))) {
+        charted.extend(network.grants[id].iter().filter_map(|&fact| match network.gates[fact] {
+            Gate::Leaf(Leaf::Holds(var, _)) if compiled.context.classes[var] == Class::Map => Some((step, var)),
+            _ => None,
+        }));
+    }
+    charted.sort_unstable();
+    charted.dedup();
+    Rows::new(compiled.graph.steps.len(), charted)
 }
 
 fn direct(graph: &Graph, step: &Step) -> Option<SpotId> {
@@ -119,6 +162,15 @@ fn unwanted(graph: &Graph) -> HashSet<Gift> {
     unwanted
 }
 
+fn gift_read(graph: &Graph, part: Part) -> Option<Gift> {
+    match part {
+        Part::Rule(rule) if let Rule::Has(item, _) = graph.exprs[rule] => Some(Gift::Item(item)),
+        Part::Rule(rule) if let Rule::Flag(flag) = graph.exprs[rule] => Some(Gift::Flag(flag)),
+        Part::Value(value) if let Value::Count(item) = graph.exprs[value] => Some(Gift::Item(item)),
+        _ => None,
+    }
+}
+
 fn negations(graph: &Graph, rule: RuleId, known: &mut HashMap<RuleId, Vec<Gift>>) -> Vec<Gift> {
     if let Some(found) = known.get(&rule) {
         return found.clone();
@@ -126,18 +178,9 @@ fn negations(graph: &Graph, rule: RuleId, known: &mut HashMap<RuleId, Vec<Gift>>
     let mut found: Vec<Gift> = Vec::new();
     match &graph.exprs[rule] {
         Rule::Not(operand) => {
-            found.extend(graph.exprs.parts([Part::Rule(*operand)]).into_iter().filter_map(|part| match part {
-                Part::Rule(rule) => match graph.exprs[rule] {
-                    Rule::Has(item, _) => Some(Gift::Item(item)),
-                    Rule::Flag(flag) => Some(Gift::Flag(flag)),
-                    _ => None,
-                },
-                Part::Value(value) => match graph.exprs[value] {
-                    Value::Count(item) => Some(Gift::Item(item)),
-                    _ => None,
-                },
-                Part::Effect(_) => None,
-            }))
+            found.extend(
+                graph.exprs.parts([Part::Rule(*operand)]).into_iter().filter_map(|part| gift_read(graph, part)),
+            );
         }
         Rule::All(operands) | Rule::Any(operands) => {
             for gift in operands.iter().flat_map(|&operand| negations(graph, operand, known)).collect::<Vec<Gift>>() {

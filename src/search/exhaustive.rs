@@ -6,6 +6,7 @@ use fixedbitset::FixedBitSet;
 use index_vec::IndexVec;
 use indexmap::IndexSet;
 
+use super::plan::Planner;
 use super::{Budget, Outcome, Quest};
 use crate::model::{ItemId, SpotId, StepId, VarId};
 use crate::play::State;
@@ -42,11 +43,12 @@ impl States {
     }
 }
 
-pub fn search(quest: &Quest<'_>, budget: &mut Budget) -> Outcome {
+pub fn search(quest: &Quest<'_>, fatal: Vec<StepId>, budget: &mut Budget) -> Outcome {
     let start = quest.start();
     if quest.play.wins(&start) {
         return Outcome::Wins(Vec::new());
     }
+    let planner = Planner { quest, banned: fatal };
     let mut states = States::default();
     let mut came_by: Vec<Option<(usize, StepId)>> = vec![None];
     // States that have just collected something go to the front, since wins lie that way.
@@ -57,11 +59,14 @@ pub fn search(quest: &Quest<'_>, budget: &mut Budget) -> Outcome {
         if !budget.spend(1) {
             return Outcome::Unknown;
         }
-        if collected && !quest.may_win(&state, &mut Budget(0)) {
+        if collected && !planner.may_win(&state, &mut Budget(0)) {
             continue;
         }
         budget.spend(if collected { quest.flood_cost() / DEARER as usize } else { 0 });
         for step in quest.compiled.moves[state.position].iter().map(|candidate| candidate.step) {
+            if planner.banned.contains(&step) {
+                continue;
+            }
             next.restore(&state);
             let Ok(collected) = quest.play.take(&mut next, step) else { continue };
             let (successor, true) = states.insert(&next, (!collected).then_some(index)) else { continue };

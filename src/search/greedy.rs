@@ -1,246 +1,347 @@
 //! Finds a winning route a leg at a time: walk to the nearest thing that the plan wants, collect it, and repeat.
 //!
-//! Harmful things come last. On reaching a dead end it goes back to the leg that lost the game, rather than to the
-//! last one, and puts that leg off. It proves nothing by failing.
+//! Risky things come last. At a dead end it goes back to the leg that lost the game, rather than to the last one, and
+//! asks the flood what should have been collected first. Given a route that wins a similar game, it follows that
+//! wherever it can. It proves nothing by failing.
 
 use std::cmp::Reverse;
-use std::ops::ControlFlow;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
+use tracing::{debug, trace};
 
-use super::plan::{self, Plan};
-use super::walk::{Sight, Walker};
-use super::{Atlas, Budget, Quest};
-use crate::compile::Levels;
-use crate::model::StepId;
+use super::plan::{Plan, Planner};
+use super::walk::{Chance, Prize, Walker};
+use super::{Budget, Quest};
+use crate::model::{RuleId, StepId};
 use crate::play::State;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effort {
-    /// Gives up after a few dead ends, since the question may well have no route.
-    Hasty,
-    Patient,
-    /// Also tells states apart by what is tested far away.
-    Thorough,
-}
-
-impl Effort {
-    fn dead_ends(self) -> usize {
-        match self {
-            Self::Hasty => 4,
-            Self::Patient | Self::Thorough => 64,
-        }
-    }
-}
-
-/// The most that the number of detours before a step is tried again can double.
-const MAX_DOUBLINGS: u32 = 8;
-
-pub fn find_route(quest: &Quest<'_>, effort: Effort, budget: &mut Budget) -> Option<Vec<StepId>> {
-    let start = quest.start();
-    let mut walker = Walker::new(quest.compiled, quest.atlas, &quest.play);
-    if effort == Effort::Thorough {
-        walker.far_tests = &quest.atlas.far_tests;
-    }
-    budget.spend(quest.flood_cost());
-    let mut search = Greedy {
-        plan: plan::plan(quest, &start)?,
-        legs: vec![Leg { state: start, steps: 0, chosen: None, failed: Vec::new() }],
-        quest,
-        walker,
-        budget,
-        route: Vec::new(),
-        put_off: HashMap::new(),
-    };
-    let mut dead_ends = 0;
-    while search.budget.0 > 0 {
-        if quest.play.wins(&search.here().state) {
-            return Some(search.route);
-        }
-        if let Err(dead_end) = search.advance() {
-            dead_ends += 1;
-            if dead_ends > effort.dead_ends() || !search.back_out(dead_end) {
-                break;
-            }
-        }
-    }
-    tracing::debug!(?effort, dead_ends, legs = search.legs.len(), left = search.budget.0, "no route");
-    None
-}
-
-/// A collecting step, as it can be reached from the start of a leg.
-#[derive(Clone, Copy, Debug)]
-struct Chance {
-    step: StepId,
-    stop: usize,
-    key: u64,
-    levels: Levels,
-}
+/// How many ways to one prize are tried from one leg.
+const WAYS: usize = 3;
+/// How many prizes outside the plan are risked from one leg.
+const GAMBLES: usize = 2;
 
 /// A point between two collections.
 struct Leg {
     state: State,
     /// How long the route is here.
     steps: usize,
-    chosen: Option<Chance>,
-    failed: Vec<Chance>,
+    /// Where the guide goes on from here.
+    guide: Option<usize>,
+    /// What was collected next.
+    chosen: Option<Prize>,
+    failed: Vec<(Prize, Option<Chance>)>,
 }
 
+#[derive(Clone, Copy, Debug)]
 enum DeadEnd {
     /// The flood proves it.
     Lost,
-    /// Nothing is left to collect, though the flood still has hope.
+    /// Nothing is left to try, though the flood still has hope.
     Stuck,
 }
 
-struct Greedy<'a> {
+pub struct Greedy<'a> {
     quest: &'a Quest<'a>,
     walker: Walker<'a>,
-    budget: &'a mut Budget,
-    plan: Plan,
+    budget: Budget,
+    /// Made only once the guide fails.
+    plan: Option<Plan>,
     legs: Vec<Leg>,
     route: Vec<StepId>,
-    /// Steps that have lost the game: how often, and how many legs the route must have before they are tried again.
-    put_off: HashMap<StepId, (u32, usize)>,
+    /// How often each prize has lost the game.
+    suspects: HashMap<Prize, u32>,
+    /// Steps that no win follows, each with the number of legs for which that was shown.
+    banned: Vec<(StepId, usize)>,
+    /// How many more pickups to take that the plan has no use for, and how many were taken last time.
+    spree: (usize, usize),
+    /// Where the game went nowhere. Another order of the same legs would not either.
+    stuck: HashSet<State>,
 }
 
-impl Greedy<'_> {
+impl<'a> Greedy<'a> {
+    pub fn new(quest: &'a Quest<'a>, budget: Budget) -> Self {
+        let (suspects, stuck, route, banned) = Default::default();
+        let legs = vec![Leg { state: quest.start(), steps: 0, guide: Some(0), chosen: None, failed: Vec::new() }];
+        let walker = Walker::new(quest.compiled, quest.atlas, &quest.play);
+        Self { quest, walker, budget, plan: None, legs, route, suspects, banned, spree: (0, 0), stuck }
+    }
+
+    /// Goes on until it wins, or has met `dead_ends` more.
+    pub fn run(&mut self, mut dead_ends: usize) -> Option<Vec<StepId>> {
+        while self.budget.0 > 0 && dead_ends > 0 && !self.legs.is_empty() {
+            if self.quest.play.wins(&self.here().state) {
+                return Some(std::mem::take(&mut self.route));
+            }
+            if let Err(dead_end) = self.advance() {
+                dead_ends -= 1;
+                self.back_out(dead_end);
+            }
+        }
+        debug!(legs = self.legs.len(), budget = self.budget.0, "no route yet");
+        None
+    }
+
+    /// Takes in steps that are proved to be in no winning play.
+    pub fn ban(&mut self, steps: &[StepId]) {
+        self.banned.extend(steps.iter().map(|&step| (step, 0)));
+        let is_fatal = |leg: &Leg| matches!(leg.chosen, Some(Prize::Step(step)) if steps.contains(&step));
+        self.go_back_to(self.legs.iter().position(is_fatal).map_or(self.legs.len(), |leg| leg + 1));
+        self.plan = None;
+    }
+
     fn here(&self) -> &Leg {
         &self.legs[self.legs.len() - 1]
     }
 
-    fn is_put_off(&self, step: StepId) -> bool {
-        self.put_off.get(&step).is_some_and(|&(_, until)| self.legs.len() < until)
+    fn planner(&self) -> Planner<'a> {
+        Planner { quest: self.quest, banned: self.banned.iter().map(|&(step, _)| step).collect() }
+    }
+
+    fn replan(&mut self) -> Result<(), DeadEnd> {
+        self.plan = self.planner().plan(&self.legs[self.legs.len() - 1].state, &mut self.budget);
+        self.plan.as_ref().map(|_| ()).ok_or(DeadEnd::Lost)
+    }
+
+    fn wants(&self, prize: Prize) -> bool {
+        prize == Prize::Win || self.plan.as_ref().is_some_and(|plan| plan.contains(&prize))
+    }
+
+    fn is_banned(&self, prize: Prize) -> bool {
+        self.banned.iter().any(|&(step, _)| prize == Prize::Step(step))
+    }
+
+    fn is_risky(&self, prize: Prize) -> bool {
+        self.suspects.contains_key(&prize) || matches!(prize, Prize::Step(step) if self.quest.atlas.is_risky(step))
     }
 
     /// Adds a leg.
     fn advance(&mut self) -> Result<(), DeadEnd> {
-        let (quest, plan) = (self.quest, &self.plan);
-        let leg = &self.legs[self.legs.len() - 1];
-        let waiting: Vec<StepId> = self.put_off.keys().copied().filter(|&step| self.is_put_off(step)).collect();
-        // While a step waits for detours, any safe pickup will do, so there is no need to look far.
-        let takes_any = !waiting.is_empty();
-        let mut chances: Vec<Chance> = Vec::new();
-        let usable = |step: StepId| quest.fatal.is_empty() || !quest.fatal.contains(&step);
-        let found = self.walker.walk(&leg.state, self.budget.0 as usize, usable, |walker, sight| match sight {
-            Sight::Stop(stop, state) => {
-                let sets_flag =
-                    || leg.failed.is_empty() && plan.flags.iter().any(|&var| state.values[var] > leg.state.values[var]);
-                if quest.play.wins(state) || sets_flag() {
-                    ControlFlow::Break((stop, None))
-                } else {
-                    ControlFlow::Continue(())
+        if self.follow_guide() {
+            return Ok(());
+        }
+        if self.stuck.contains(&self.here().state) {
+            return Err(DeadEnd::Stuck);
+        }
+        let mut is_planned_here = self.plan.is_none();
+        if is_planned_here {
+            self.replan()?;
+        }
+        let quest = self.quest;
+        // Telling states apart by what is tested far away costs many times more, so it waits until all else fails.
+        for far_tests in [&[][..], &quest.atlas.far_tests] {
+            let Err(mut chances) = self.look_around(far_tests) else { return Ok(()) };
+            if self.take_wanted(&mut chances) {
+                return Ok(());
+            }
+            if !std::mem::replace(&mut is_planned_here, true) {
+                self.replan()?;
+                if self.take_wanted(&mut chances) {
+                    return Ok(());
                 }
             }
-            Sight::Chance(stop, step) => {
-                let chance = Chance { step, stop, key: walker.stops[stop].key, levels: walker.stops[stop].levels };
-                let is_safe = !quest.atlas.harmful.contains(step.index()) && !self.put_off.contains_key(&step);
-                let is_wanted = plan.steps.contains(step.index()) || (takes_any && is_free(quest, step));
-                if is_safe && is_wanted && leg.failed.is_empty() && is_allowed(quest, &leg.state, step) {
-                    return ControlFlow::Break((stop, Some(chance)));
-                }
-                chances.push(chance);
-                ControlFlow::Continue(())
+            let is_last = !far_tests.is_empty() || quest.atlas.far_tests.is_empty();
+            if self.take_unwanted(&chances, is_last) {
+                return Ok(());
             }
-        });
-        self.budget.spend(self.walker.stops.len());
-        let (stop, chance) = match found {
-            Some(found) => found,
-            None => {
-                self.budget.spend(quest.flood_cost());
-                self.plan = plan::plan(quest, &self.here().state).ok_or(DeadEnd::Lost)?;
-                let chance = self.choose(chances).ok_or(DeadEnd::Stuck)?;
-                (chance.stop, Some(chance))
+            if is_last {
+                break;
             }
-        };
-        self.go(stop, chance);
-        Ok(())
+        }
+        self.stuck.insert(self.here().state.clone());
+        Err(DeadEnd::Stuck)
     }
 
-    /// The best of what a whole walk turned up.
-    fn choose(&self, mut chances: Vec<Chance>) -> Option<Chance> {
+    /// Repeats the guide up to the next thing that it collects, if that can be done.
+    fn follow_guide(&mut self) -> bool {
         let (quest, leg) = (self.quest, self.here());
-        let beaten_by = |chance: &Chance, failed: &Chance| {
-            (chance.step, chance.key) == (failed.step, failed.key) && chance.levels <= failed.levels
-        };
-        let taken = |step: StepId| self.legs.iter().any(|leg| leg.chosen.is_some_and(|chosen| chosen.step == step));
-        chances.retain(|chance| {
-            !leg.failed.iter().any(|failed| beaten_by(chance, failed))
-                && (self.plan.steps.contains(chance.step.index()) || !taken(chance.step))
-                && is_allowed(quest, &leg.state, chance.step)
-        });
-        let rank = |chance: &Chance| {
-            let (step, index) = (chance.step, chance.step.index());
-            let is_retry = leg.failed.last().is_some_and(|failed| failed.step == step) && leg.failed.len() < 3;
-            let kind = match (self.plan.steps.contains(index), quest.atlas.harmful.contains(index)) {
-                (true, _) if self.is_put_off(step) && !is_retry => 4,
-                (true, false) => 0,
-                (true, true) => 1,
-                (false, _) if self.put_off.contains_key(&step) => 6,
-                (false, _) if !is_free(quest, step) => 5,
-                (false, _) => 2 + usize::from(quest.shunned.is_some_and(|shunned| shunned.contains(index))),
+        let Some(from) = leg.guide.filter(|_| leg.failed.is_empty()) else { return false };
+        let (mut state, mut way) = (leg.state.clone(), Vec::new());
+        for (index, &step) in quest.guide.iter().enumerate().skip(from) {
+            if quest.play.passes_over(&state, step) {
+                continue;
+            }
+            let Ok(collected) = quest.play.take(&mut state, step) else { break };
+            way.push(step);
+            if collected || index + 1 == quest.guide.len() {
+                let prize = Prize::Step(step);
+                let is_early = || quest.guide[..index].iter().any(|&earlier| self.wants(Prize::Step(earlier)));
+                if self.is_banned(prize) || self.suspects.contains_key(&prize) || (self.is_risky(prize) && is_early()) {
+                    break;
+                }
+                self.budget.spend(way.len());
+                self.add_leg(prize, way, state, Some(index + 1));
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Goes for the nearest safe thing that is wanted. If there is none, returns all that could be had.
+    fn look_around(&mut self, far_tests: &'a [RuleId]) -> Result<(), Vec<Chance>> {
+        let (quest, leg) = (self.quest, &self.legs[self.legs.len() - 1]);
+        let (plan, suspects, banned, on_spree) = (self.plan.as_ref(), &self.suspects, &self.banned, self.spree.0 > 0);
+        let mut chances: Vec<Chance> = Vec::new();
+        self.walker.far_tests = far_tests;
+        let found = self.walker.walk(&leg.state, self.budget.0 as usize, |chance| {
+            let is_wanted = plan.is_some_and(|plan| plan.contains(&chance.prize));
+            let is_good = match chance.prize {
+                Prize::Win => return true,
+                Prize::Map(_) => is_wanted,
+                Prize::Step(step) if banned.iter().any(|ban| ban.0 == step) || quest.is_refused(&leg.state, step) => {
+                    return false;
+                }
+                Prize::Step(step) => !quest.atlas.is_risky(step) && (is_wanted || (on_spree && quest.is_spare(step))),
             };
-            (kind, self.put_off.get(&step).map_or(0, |&(times, _)| times))
-        };
-        let step = chances.iter().min_by_key(|chance| rank(chance))?.step;
-        chances.into_iter().filter(|chance| chance.step == step).min_by_key(|chance| Reverse(chance.levels))
+            chances.push(chance);
+            is_good && leg.failed.is_empty() && !suspects.contains_key(&chance.prize)
+        });
+        self.budget.spend(self.walker.stops());
+        match found {
+            Some(chance) if self.go(chance) => Ok(()),
+            _ => Err(chances),
+        }
     }
 
-    fn go(&mut self, stop: usize, chance: Option<Chance>) {
+    /// Takes the least risky of the wanted chances, by the way that leaves the most in hand.
+    fn take_wanted(&mut self, chances: &mut [Chance]) -> bool {
+        chances.sort_by_key(|chance| Reverse(chance.levels));
+        loop {
+            let risk = |chance: &&Chance| {
+                let is_harmful =
+                    matches!(chance.prize, Prize::Step(step) if self.quest.atlas.harmful.contains(step.index()));
+                (self.suspects.get(&chance.prize).copied().unwrap_or(0), is_harmful, self.is_risky(chance.prize))
+            };
+            let wanted = chances.iter().filter(|chance| self.wants(chance.prize) && self.is_untried(chance));
+            let Some(&chance) = wanted.min_by_key(risk) else { return false };
+            if self.go(chance) {
+                return true;
+            }
+        }
+    }
+
+    /// The plan is not enough, so takes something else: a pickup that can do no harm or, as a last resort, any.
+    fn take_unwanted(&mut self, chances: &[Chance], is_last_resort: bool) -> bool {
+        let quest = self.quest;
+        loop {
+            let gambles = self.here().failed.iter().filter(|&&(prize, _)| !self.wants(prize)).count();
+            let is_again = |prize: Prize| self.legs.iter().any(|leg| leg.chosen == Some(prize));
+            let rank = |chance: &Chance| match chance.prize {
+                prize if !self.is_untried(chance) || is_again(prize) => None,
+                prize if self.is_risky(prize) => (is_last_resort && gambles < GAMBLES).then_some(3),
+                Prize::Step(step) if quest.is_spare(step) => Some(0),
+                Prize::Step(step) => quest.atlas.is_useful(step).then_some(1),
+                Prize::Map(_) | Prize::Win => Some(2),
+            };
+            let ranked = chances.iter().filter_map(|chance| Some((rank(chance)?, chance)));
+            let Some((rank, &chance)) =
+                ranked.min_by_key(|&(rank, chance)| (rank, self.suspects.get(&chance.prize), chance.nearness()))
+            else {
+                return false;
+            };
+            if self.go(chance) {
+                trace!(prize = ?chance.prize, rank, "outside the plan");
+                // Each time that the plan falls short, twice as much is gathered before it is asked again.
+                self.spree = (self.spree.1, 2 * self.spree.1 + 1);
+                return true;
+            }
+        }
+    }
+
+    fn is_untried(&self, chance: &Chance) -> bool {
+        let failed = || self.here().failed.iter().filter(|(prize, _)| *prize == chance.prize);
+        let is_no_better =
+            |tried: &Chance| (chance.step, chance.key) == (tried.step, tried.key) && chance.levels <= tried.levels;
+        !self.is_banned(chance.prize)
+            && failed().count() < WAYS
+            && !failed().filter_map(|(_, tried)| tried.as_ref()).any(is_no_better)
+    }
+
+    /// Adds a leg for `chance`, unless it cannot be taken after all or, being suspect, is seen to lose the game again.
+    fn go(&mut self, chance: Chance) -> bool {
+        let (quest, last, way) = (self.quest, self.legs.len() - 1, self.walker.way_to(&chance));
         let mut state = self.here().state.clone();
-        let last = self.legs.len() - 1;
-        self.legs[last].chosen = chance;
-        for step in self.walker.way_to(stop).into_iter().chain(chance.map(|chance| chance.step)) {
-            // Only the last step can be refused, for a copy that an effect turns out to give.
-            let mut next = state.clone();
-            if self.quest.play.take(&mut next, step).is_err() {
-                self.legs[last].failed.extend(chance);
-                return self.route.truncate(self.legs[last].steps);
+        // Only the last step can be refused, for a copy that an effect turns out to give.
+        let is_legal = way.iter().all(|&step| quest.play.take(&mut state, step).is_ok());
+        let is_suspect = self.suspects.contains_key(&chance.prize);
+        if !is_legal || self.stuck.contains(&state) || (is_suspect && !self.planner().may_win(&state, &mut self.budget))
+        {
+            self.legs[last].failed.push((chance.prize, Some(chance)));
+            if is_legal && is_suspect && self.wants(chance.prize) {
+                self.prepare_for(chance.prize);
             }
-            state = next;
-            self.route.push(step);
+            return false;
         }
-        chance.inspect(|chance| self.plan.steps.remove(chance.step.index()));
-        self.legs.push(Leg { state, steps: self.route.len(), chosen: None, failed: Vec::new() });
-    }
-
-    /// Undoes the leg that lost the game, and all after it. Returns whether there was one.
-    fn back_out(&mut self, dead_end: DeadEnd) -> bool {
-        let (quest, before) = (self.quest, &self.legs[..self.legs.len() - 1]);
-        let keep = match dead_end {
-            DeadEnd::Lost => before.partition_point(|leg| quest.may_win(&leg.state, self.budget)),
-            DeadEnd::Stuck => {
-                let cut_off = before.iter().rposition(|leg| !self.walker.has_reached(leg.state.position));
-                let risky = |leg: &Leg| leg.chosen.is_some_and(|chosen| !is_free(quest, chosen.step));
-                cut_off.max(before.iter().rposition(risky)).map_or(before.len(), |leg| leg + 1)
-            }
-        };
-        self.legs.truncate(keep);
-        let Some(leg) = self.legs.last_mut() else { return false };
-        self.route.truncate(leg.steps);
-        match leg.chosen.take() {
-            Some(chance) => {
-                tracing::trace!(step = quest.compiled.graph.steps[chance.step].name, leg = keep, "lost the game");
-                leg.failed.push(chance);
-                let (times, until) = self.put_off.entry(chance.step).or_default();
-                *times += 1;
-                *until = keep + (2 << (*times).min(MAX_DOUBLINGS));
-            }
-            None => self.plan.flags.clear(),
+        if self.wants(chance.prize) {
+            self.spree.1 /= 2;
+        } else {
+            self.spree.0 = self.spree.0.saturating_sub(1);
         }
+        let guide = quest.guide.iter().position(|&step| chance.prize == Prize::Step(step)).map(|index| index + 1);
+        self.add_leg(chance.prize, way, state, guide);
         true
     }
-}
 
-/// Whether a step is one that can hardly be regretted.
-fn is_free(quest: &Quest<'_>, step: StepId) -> bool {
-    let graph = &quest.compiled.graph;
-    let repeats = graph.steps[step].location().is_none() && Atlas::items_given(graph, step).next().is_some();
-    !quest.atlas.harmful.contains(step.index()) && !quest.atlas.spending.contains(step.index()) && !repeats
-}
+    fn add_leg(&mut self, prize: Prize, way: Vec<StepId>, state: State, guide: Option<usize>) {
+        let last = self.legs.len() - 1;
+        self.legs[last].chosen = Some(prize);
+        self.route.extend(way);
+        self.plan.as_mut().map(|plan| plan.remove(&prize));
+        self.legs.push(Leg { state, steps: self.route.len(), guide, chosen: None, failed: Vec::new() });
+    }
 
-/// False if the what-if is sure to refuse the step.
-fn is_allowed(quest: &Quest<'_>, state: &State, step: StepId) -> bool {
-    let graph = &quest.compiled.graph;
-    graph.item_of(&graph.steps[step]).is_none_or(|item| !quest.play.refuses(state, item))
+    /// Adds to the plan what has to be collected before `prize` is, or bans it if nothing would be enough.
+    fn prepare_for(&mut self, prize: Prize) {
+        let Prize::Step(step) = prize else { return };
+        match self.planner().plan_past(&self.legs[self.legs.len() - 1].state, step, &mut self.budget) {
+            Some(plan) => self.plan = Some(plan),
+            None => {
+                self.banned.push((step, self.legs.len()));
+                self.plan = self.planner().plan(&self.legs[self.legs.len() - 1].state, &mut self.budget);
+            }
+        }
+    }
+
+    fn go_back_to(&mut self, legs: usize) {
+        self.legs.truncate(legs);
+        self.banned.retain(|&(_, shown_for)| shown_for <= legs);
+        self.route.truncate(self.legs.last().map_or(0, |leg| leg.steps));
+        self.spree = (0, 0);
+    }
+
+    /// Undoes the leg that lost the game, and all after it.
+    fn back_out(&mut self, dead_end: DeadEnd) {
+        let before = &self.legs[..self.legs.len() - 1];
+        let keep = match dead_end {
+            DeadEnd::Lost => {
+                let planner = self.planner();
+                // The fault is most often recent, so look back twice as far each time, and then bisect.
+                let mut may_win = |leg: &Leg| planner.may_win(&leg.state, &mut self.budget);
+                let (mut end, mut back) = (before.len(), 1);
+                while back <= end && !may_win(&before[end - back]) {
+                    (end, back) = (end - back, 2 * back);
+                }
+                let start = (end + 1).saturating_sub(back);
+                start + before[start..end].partition_point(may_win)
+            }
+            DeadEnd::Stuck => {
+                let cut_off = before.iter().rposition(|leg| !self.walker.has_reached(leg.state.position));
+                let risky = before.iter().rposition(|leg| leg.chosen.is_some_and(|prize| self.is_risky(prize)));
+                cut_off.max(risky).map_or(before.len(), |leg| leg + 1)
+            }
+        };
+        self.go_back_to(keep);
+        self.plan = None;
+        let Some(leg) = self.legs.last_mut() else { return };
+        let Some(prize) = leg.chosen.take() else { return };
+        leg.failed.push((prize, None));
+        *self.suspects.entry(prize).or_default() += 1;
+        let name = match prize {
+            Prize::Step(step) => self.quest.compiled.graph.steps[step].name.as_str(),
+            _ => "",
+        };
+        trace!(?dead_end, leg = keep, ?prize, name);
+        if matches!(dead_end, DeadEnd::Lost) {
+            self.prepare_for(prize);
+        }
+    }
 }

@@ -3,6 +3,7 @@
 //! Budgets count states and never seconds, so an answer is the same on every machine.
 
 mod atlas;
+mod costs;
 mod exhaustive;
 mod gaps;
 mod greedy;
@@ -15,8 +16,9 @@ pub use gaps::{fill_gap, fill_gap_by_events, is_hidden, quick_way, travels};
 
 use fixedbitset::FixedBitSet;
 
+use self::greedy::Greedy;
 use crate::compile::Compiled;
-use crate::flood::{self, Bit, Flood, LaneSet, Lanes, Scenario};
+use crate::flood::{self, LaneSet, Lanes, Scenario};
 use crate::model::StepId;
 use crate::play::{Play, State, WhatIf};
 
@@ -41,6 +43,9 @@ impl Budget {
     }
 }
 
+/// The dead ends that a route search may meet before the question is probed, and after.
+const DEAD_ENDS: [usize; 2] = [8, 256];
+
 /// One question for the search: can this game be won, from this state, under this what-if?
 pub struct Quest<'a> {
     pub compiled: &'a Compiled,
@@ -52,49 +57,69 @@ pub struct Quest<'a> {
     pub spent_first: &'a [u32],
     /// Collecting steps that the route should leave alone if it can.
     pub shunned: Option<&'a FixedBitSet>,
-    /// Steps proved to be in no winning play.
-    fatal: Vec<StepId>,
+    /// Collecting steps that are known to be needed, however risky.
+    pub needed: Option<&'a FixedBitSet>,
+    /// A route that wins a game much like this one, from the same start. May be empty.
+    pub guide: &'a [StepId],
 }
 
 impl<'a> Quest<'a> {
     pub fn new(compiled: &'a Compiled, atlas: &'a Atlas, what_if: &'a WhatIf) -> Self {
         let play = Play::new(&compiled.graph, what_if);
-        Self { compiled, atlas, play, what_if, from: None, spent_first: &[], shunned: None, fatal: Vec::new() }
+        Self { compiled, atlas, play, what_if, from: None, spent_first: &[], shunned: None, needed: None, guide: &[] }
     }
 
     /// Tries the cheap ways to an answer first. Each of the searches gets its share of `budget`.
-    pub fn settle(&mut self, lanes: &Lanes, budget: u64) -> Outcome {
+    pub fn settle(&self, lanes: &Lanes, budget: u64) -> Outcome {
         if budget == 0 {
             return Outcome::Unknown;
         }
-        let mut left = Budget(budget);
-        if let Some(route) = greedy::find_route(self, greedy::Effort::Hasty, &mut left) {
+        let mut greedy = Greedy::new(self, Budget(budget));
+        if let Some(route) = greedy.run(DEAD_ENDS[0]) {
             return Outcome::Wins(route);
         }
-        if self.refute(lanes) {
-            return Outcome::Impossible;
+        let Some(fatal) = self.fatal_steps(lanes) else { return Outcome::Impossible };
+        greedy.ban(&fatal);
+        match greedy.run(DEAD_ENDS[1]) {
+            Some(route) => Outcome::Wins(route),
+            None => exhaustive::search(self, fatal, &mut Budget(budget.div_ceil(exhaustive::DEARER))),
         }
-        for effort in [greedy::Effort::Patient, greedy::Effort::Thorough] {
-            if let Some(route) = greedy::find_route(self, effort, &mut left) {
-                return Outcome::Wins(route);
-            }
-        }
-        exhaustive::search(self, &mut Budget(budget.div_ceil(exhaustive::DEARER)))
     }
 
-    /// Rules out fatal steps until none is left, and says whether that left no way to win.
-    pub fn refute(&mut self, lanes: &Lanes) -> bool {
-        loop {
-            if !*Flood::run(self.compiled, &Bit, &self.scenario(self.from, true)).won() {
-                return true;
+    /// Rules out fatal steps until none is left, and returns them. `None` if that leaves no way to win.
+    fn fatal_steps(&self, lanes: &Lanes) -> Option<Vec<StepId>> {
+        let _span = tracing::debug_span!("probe").entered();
+        let mut scenario = self.scenario(self.from, LaneSet::ALL);
+        for coarse in [true, false].into_iter().skip(usize::from(self.compiled.context.levels.is_empty())) {
+            scenario.coarse = coarse;
+            while let fatal @ [_, ..] = &flood::fatal_steps(self.compiled, lanes, &scenario)?[..] {
+                scenario.closed.extend(fatal.iter().map(|&step| (step, LaneSet::ALL)));
             }
-            let fatal = flood::fatal_steps(self.compiled, lanes, &self.scenario(self.from, LaneSet::ALL));
-            tracing::debug!(fatal = fatal.len(), "probed");
-            if fatal.is_empty() {
-                return false;
-            }
-            self.fatal.extend(fatal);
         }
+        Some(scenario.closed.into_iter().map(|(step, _)| step).collect())
+    }
+
+    /// How much a plan would rather do without a collecting step, from 0 to 3.
+    fn reluctance(&self, step: StepId) -> u8 {
+        let is_in = |steps: Option<&FixedBitSet>| steps.is_some_and(|steps| steps.contains(step.index()));
+        match (is_in(self.shunned), self.atlas.is_risky(step)) {
+            _ if is_in(self.needed) => 0,
+            (false, false) => 0,
+            (true, false) => 1,
+            (false, true) => 2,
+            (true, true) => 3,
+        }
+    }
+
+    /// Whether a step may be taken on the chance that it helps.
+    fn is_spare(&self, step: StepId) -> bool {
+        self.atlas.is_useful(step) && self.compiled.graph.steps[step].location().is_some()
+    }
+
+    /// Whether the what-if is sure to refuse the step.
+    fn is_refused(&self, state: &State, step: StepId) -> bool {
+        let graph = &self.compiled.graph;
+        graph.item_of(&graph.steps[step]).is_some_and(|item| self.play.refuses(state, item))
     }
 
     fn start(&self) -> State {
@@ -107,14 +132,7 @@ impl<'a> Quest<'a> {
             None => Scenario { spent_first: self.spent_first, ..Scenario::fresh(all.clone()) },
         };
         scenario.suppose(self.what_if, &all);
-        scenario.closed.extend(self.fatal.iter().map(|&step| (step, all.clone())));
         scenario
-    }
-
-    /// False if the flood proves that the game is lost in `state`.
-    fn may_win(&self, state: &State, budget: &mut Budget) -> bool {
-        budget.spend(self.flood_cost());
-        *Flood::run(self.compiled, &Bit, &self.scenario(Some(state), true)).won()
     }
 
     /// How many states take about as long as a flood.

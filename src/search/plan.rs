@@ -4,64 +4,117 @@
 //! what an item spoils, so the search asks again whenever the plan runs dry.
 
 use fixedbitset::FixedBitSet;
+use hashbrown::HashSet;
 use index_vec::{IndexVec, index_vec};
 
-use super::Quest;
-use crate::compile::{Change, Class, CounterId, EdgeId, Filter, Gate, Leaf, Levels, Network, Signal};
-use crate::flood::{Bit, Flood, Observer};
-use crate::model::{StepId, VarId};
+use super::walk::Prize;
+use super::{Budget, Quest};
+use crate::compile::{Change, Class, Compiled, CounterId, EdgeId, Filter, Gate, Leaf, Levels, Signal};
+use crate::flood::{Bit, Flood, Observer, Probe, Scenario};
+use crate::model::StepId;
 use crate::play::State;
 
-pub struct Plan {
-    pub steps: FixedBitSet,
-    /// Map flags that are yet to be set.
-    pub flags: Vec<VarId>,
+pub type Plan = HashSet<Prize>;
+
+/// The highest of [`Quest::reluctance`].
+const MOST_RELUCTANT: u8 = 3;
+
+pub struct Planner<'a> {
+    pub quest: &'a Quest<'a>,
+    pub banned: Vec<StepId>,
 }
 
-/// `None` if the flood proves the game lost. Shunned steps are used only if the flood stalls without them, and
-/// harmful ones only after that.
-pub fn plan(quest: &Quest<'_>, state: &State) -> Option<Plan> {
-    let (compiled, graph) = (quest.compiled, &quest.compiled.graph);
-    let rank = |step: StepId| {
-        let shunned = quest.shunned.is_some_and(|shunned| shunned.contains(step.index()));
-        usize::from(shunned) + usize::from(shunned && quest.atlas.harmful.contains(step.index()))
-    };
-    let is_spent =
-        |step: StepId| graph.steps[step].location().is_some_and(|location| state.flag(graph.locations[location].flag));
-    let held_back: Vec<StepId> = (quest.atlas.collecting.iter().copied())
-        .filter(|&step| rank(step) > 0 && !is_spent(step) && !quest.fatal.contains(&step))
-        .collect();
-    let mut scenario = quest.scenario(Some(state), true);
-    scenario.closed.extend(held_back.iter().map(|&step| (step, true)));
-    let record = Record { raised: index_vec![None; compiled.network.gates.len()], ..Record::default() };
-    let mut flood = Flood::observed(compiled, &Bit, &scenario, record);
-    for turn in 1..=2 {
+impl<'a> Planner<'a> {
+    /// False if the flood proves that the game is lost in `state`.
+    pub fn may_win(&self, state: &State, budget: &mut Budget) -> bool {
+        *Flood::run(self.quest.compiled, &Bit, &self.scenario(state, budget)).won()
+    }
+
+    /// `None` if the flood proves the game lost. A step is used only if the flood stalls with those that the quest is
+    /// less reluctant to take.
+    pub fn plan(&self, state: &State, budget: &mut Budget) -> Option<Plan> {
+        let (mut scenario, held_back) = (self.scenario(state, budget), self.held_back(state, 0));
+        scenario.closed.extend(held_back.iter().map(|&(step, _)| (step, true)));
+        finish(self.flood(&scenario), &held_back)
+    }
+
+    /// A plan that can still win from where `step` leaves the player, collecting beforehand all that it can.
+    pub fn plan_past(&self, state: &State, step: StepId, budget: &mut Budget) -> Option<Plan> {
+        (0..=MOST_RELUCTANT).find_map(|allowed| {
+            let (mut scenario, mut held_back) = (self.scenario(state, budget), self.held_back(state, allowed));
+            let location = |step: StepId| self.quest.compiled.graph.steps[step].location();
+            held_back
+                .retain(|&(other, _)| other != step && (location(step).is_none() || location(other) != location(step)));
+            scenario.closed.extend(held_back.iter().map(|&(step, _)| (step, true)));
+            let probe = Probe::new(self.quest.compiled, &Bit, vec![(step, true)], &mut scenario);
+            let mut flood = self.flood(&scenario);
+            if !*flood.won() {
+                probe.leap(&mut flood);
+            }
+            finish(flood, &held_back)
+        })
+    }
+
+    fn scenario<'s>(&self, state: &'s State, budget: &mut Budget) -> Scenario<'s, bool>
+    where
+        'a: 's,
+    {
+        budget.spend(self.quest.flood_cost());
+        let mut scenario = self.quest.scenario(Some(state), true);
+        scenario.closed.extend(self.banned.iter().map(|&step| (step, true)));
+        Scenario { until_won: true, ..scenario }
+    }
+
+    /// The steps still to be taken that the quest is more reluctant to take than `allowed`.
+    fn held_back(&self, state: &State, allowed: u8) -> Vec<(StepId, u8)> {
+        let (quest, graph) = (self.quest, &self.quest.compiled.graph);
+        let is_spent = |step: StepId| {
+            graph.steps[step].location().is_some_and(|location| state.flag(graph.locations[location].flag))
+        };
+        let ranked = quest.atlas.collecting.iter().map(|&step| (step, quest.reluctance(step)));
+        ranked
+            .filter(|&(step, reluctance)| reluctance > allowed && !is_spent(step) && !self.banned.contains(&step))
+            .collect()
+    }
+
+    fn flood<'s>(&self, scenario: &Scenario<'s, bool>) -> Flood<'s, Bit, Record>
+    where
+        'a: 's,
+    {
+        let compiled = self.quest.compiled;
+        let record = Record { raised: index_vec![None; compiled.network.gates.len()], ..Record::default() };
+        Flood::observed(compiled, &Bit, scenario, record)
+    }
+}
+
+/// Opens held-back steps until the flood wins, and reads off what it used.
+fn finish(mut flood: Flood<'_, Bit, Record>, held_back: &[(StepId, u8)]) -> Option<Plan> {
+    for turn in 1..=MOST_RELUCTANT {
         if !*flood.won() {
-            flood.open(held_back.iter().filter(|&&step| rank(step) == turn).map(|&step| (step, true)));
+            flood.open(held_back.iter().filter(|&&(_, reluctance)| reluctance == turn).map(|&(step, _)| (step, true)));
         }
     }
-    if !*flood.won() {
-        return None;
-    }
+    let compiled = flood.compiled();
+    let (graph, network) = (&compiled.graph, &compiled.network);
     let mut reasons = Reasons {
-        network: &compiled.network,
-        flood: &flood,
-        explained: FixedBitSet::with_capacity(compiled.network.gates.len()),
+        compiled,
+        flood: flood.won().then_some(&flood)?,
+        explained: FixedBitSet::with_capacity(network.gates.len()),
         followed: vec![None; flood.observer.crossings.len()],
-        pending: vec![compiled.network.won],
-        plan: Plan { steps: FixedBitSet::with_capacity(graph.steps.len()), flags: Vec::new() },
+        pending: vec![network.won],
+        steps: Vec::new(),
+        plan: Plan::new(),
     };
     while let Some(signal) = reasons.pending.pop() {
         reasons.explain(signal);
     }
-    let mut plan = reasons.plan;
-    plan.flags.retain(|&var| compiled.context.classes[var] == Class::Map);
-    // Any way to a location, or through a door, will do.
-    for step in plan.steps.ones().map(StepId::new).collect::<Vec<StepId>>() {
+    let Reasons { steps, mut plan, .. } = reasons;
+    for step in steps.into_iter().filter(|&step| *flood.taken(step) || graph.steps[step].lock.is_some()) {
+        // Any way to a location will do.
         let others = graph.steps[step].location().map_or(&[][..], |location| &graph.locations[location].steps);
         let same_item =
             others.iter().filter(|&&other| graph.item_of(&graph.steps[other]) == graph.item_of(&graph.steps[step]));
-        plan.steps.extend(same_item.map(|other| other.index()));
+        plan.extend(same_item.chain([&step]).map(|&step| Prize::Step(step)));
     }
     Some(plan)
 }
@@ -97,12 +150,13 @@ impl Observer for Record {
 }
 
 struct Reasons<'a> {
-    network: &'a Network,
+    compiled: &'a Compiled,
     flood: &'a Flood<'a, Bit, Record>,
     explained: FixedBitSet,
     /// The levels that each crossing has been shown to deliver.
     followed: Vec<Option<Levels>>,
     pending: Vec<Signal>,
+    steps: Vec<StepId>,
     plan: Plan,
 }
 
@@ -110,7 +164,7 @@ impl Reasons<'_> {
     fn explain(&mut self, signal: Signal) {
         let record = &self.flood.observer;
         let Some((_, by)) = record.raised[signal].filter(|_| !self.explained.put(signal.index())) else { return };
-        match self.network.gates[signal] {
+        match self.compiled.network.gates[signal] {
             Gate::All(ref operands) => self.pending.extend(operands),
             Gate::Any(ref operands) => {
                 let holding = operands.iter().filter(|&&operand| *self.flood.signal(operand));
@@ -118,9 +172,11 @@ impl Reasons<'_> {
             }
             Gate::Leaf(Leaf::AtLeast(counter, least)) => self.count_up(counter, least),
             Gate::Leaf(Leaf::Affords(purchase, price)) => {
-                self.count_up(self.network.funds[self.network.purchases[purchase].currency], price);
+                self.count_up(self.compiled.network.funds[self.compiled.network.purchases[purchase].currency], price);
             }
-            Gate::Leaf(Leaf::Holds(var, _)) => self.plan.flags.push(var),
+            Gate::Leaf(Leaf::Holds(var, _)) if self.compiled.context.classes[var] == Class::Map => {
+                self.plan.insert(Prize::Map(var));
+            }
             _ => {}
         }
         self.follow(by);
@@ -147,15 +203,15 @@ impl Reasons<'_> {
             }
             self.followed[index] = Some(needs);
             let (edge, from) = self.flood.observer.crossings[index];
-            let edge = self.network.edges[edge];
+            let edge = self.compiled.network.edges[edge];
             self.pending.push(edge.gate);
-            self.plan.steps.extend(edge.step.map(StepId::index));
-            let filter = &self.network.filters[edge.filter];
+            self.steps.extend(edge.step);
+            let filter = &self.compiled.network.filters[edge.filter];
             for (slot, needed) in needs.iter_mut().enumerate() {
                 let before = match filter.changes[slot] {
                     Change::Shift(shift) => shift.needed_for(*needed),
                     Change::Refill(ladder) => {
-                        let mut rungs = self.network.ladders[ladder].rungs.iter().rev();
+                        let mut rungs = self.compiled.network.ladders[ladder].rungs.iter().rev();
                         let lowest = rungs.find(|&&(level, when)| level >= *needed && *self.flood.signal(when));
                         self.pending.extend(lowest.map(|&(_, when)| when));
                         None

@@ -3,135 +3,164 @@
 //! It keeps one state for each spot, mode and outcome of the tests made nearby, and another only if that has better
 //! levels. So it can miss a way, but every way that it finds is legal.
 
-use std::collections::VecDeque;
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, VecDeque};
 use std::ops::ControlFlow;
 
 use index_vec::{IndexVec, index_vec};
 use smallvec::SmallVec;
 
 use super::Atlas;
+use super::costs::Costs;
 use crate::compile::{Compiled, Levels, Move};
-use crate::model::{RuleId, SpotId, StepId};
+use crate::model::{RuleId, SpotId, StepId, VarId};
 use crate::play::{Illegal, Play, State};
+
+/// What a leg of a route is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Prize {
+    Step(StepId),
+    /// Setting a map variable.
+    Map(VarId),
+    Win,
+}
+
+/// A prize that one more step, from a stop of the walk, would get. The walk takes no step that collects.
+#[derive(Clone, Copy, Debug)]
+pub struct Chance {
+    pub prize: Prize,
+    pub step: StepId,
+    stop: u32,
+    pub key: u64,
+    pub levels: Levels,
+}
+
+impl Chance {
+    /// Less for a chance that the walk came to sooner.
+    pub fn nearness(&self) -> u32 {
+        self.stop
+    }
+}
 
 /// A state that the walk has come to.
 #[derive(Clone, Copy, Debug)]
-pub struct Stop {
-    pub spot: SpotId,
-    pub key: u64,
-    pub levels: Levels,
+struct Stop {
+    spot: SpotId,
+    key: u64,
+    levels: Levels,
     /// Where its variables start in the arena.
     values: u32,
     came_by: Option<(u32, StepId)>,
-}
-
-/// What a walk reports as it goes.
-pub enum Sight<'a> {
-    /// A new stop.
-    Stop(usize, &'a State),
-    /// A step that is legal at this stop and would collect something. The walk does not take it.
-    Chance(usize, StepId),
+    is_walked: bool,
+    is_beaten: bool,
 }
 
 pub struct Walker<'a> {
     compiled: &'a Compiled,
     atlas: &'a Atlas,
     play: &'a Play<'a>,
+    costs: Costs<'a>,
     /// Tests that tell states apart everywhere.
     pub far_tests: &'a [RuleId],
-    pub stops: Vec<Stop>,
+    stops: Vec<Stop>,
     arena: Vec<i32>,
     /// At each spot, the stops that no other beats.
     best: IndexVec<SpotId, SmallVec<[u32; 4]>>,
     new: VecDeque<u32>,
     /// Stops that only improve on the levels of an earlier one. They wait until there is nowhere new to go.
-    improved: VecDeque<u32>,
+    improved: BinaryHeap<(i32, Reverse<u32>)>,
 }
 
 impl<'a> Walker<'a> {
     pub fn new(compiled: &'a Compiled, atlas: &'a Atlas, play: &'a Play<'a>) -> Self {
         let (stops, arena, new, improved) = Default::default();
-        let best = index_vec![SmallVec::new(); compiled.graph.spots.len()];
-        Self { compiled, atlas, play, far_tests: &[], stops, arena, best, new, improved }
+        let (costs, best) = (Costs::new(play, &atlas.reads), index_vec![SmallVec::new(); compiled.graph.spots.len()]);
+        Self { compiled, atlas, play, costs, far_tests: &[], stops, arena, best, new, improved }
     }
 
-    /// Walks out from `start`, nearest first, over the steps that `usable` accepts, until `see` breaks off or `limit`
-    /// stops have been made.
-    pub fn walk<T>(
-        &mut self,
-        start: &State,
-        limit: usize,
-        usable: impl Fn(StepId) -> bool,
-        mut see: impl FnMut(&Self, Sight<'_>) -> ControlFlow<T>,
-    ) -> Option<T> {
+    /// Walks out from `start`, nearest first, until `suits` accepts a chance or `limit` stops have been made.
+    pub fn walk(&mut self, start: &State, limit: usize, mut suits: impl FnMut(Chance) -> bool) -> Option<Chance> {
         self.stops.drain(..).for_each(|stop| self.best[stop.spot].clear());
         self.arena.clear();
         self.new.clear();
         self.improved.clear();
+        self.costs.hold(start);
         let mut state = start.clone();
         self.stop_at(&state, None, None);
-        let mut search = || -> ControlFlow<T> {
-            see(self, Sight::Stop(0, &state))?;
-            let mut loaded = 0;
-            while let Some(index) = self.new.pop_front().or_else(|| self.improved.pop_front()) {
-                let stop = self.stops[index as usize];
-                if self.stops.len() > limit {
-                    break;
-                }
-                if !self.best[stop.spot].contains(&index) {
-                    continue;
-                }
-                if stop.values != std::mem::replace(&mut loaded, stop.values) {
-                    self.load(&mut state, &stop);
-                }
-                state.position = stop.spot;
-                for &candidate in self.compiled.moves[stop.spot].iter().filter(|candidate| usable(candidate.step)) {
-                    self.try_move(start, &mut state, index, candidate, &mut see)?;
+        let mut loaded = 0;
+        while self.stops.len() <= limit {
+            let index = self.new.pop_front().or_else(|| self.improved.pop().map(|(_, Reverse(index))| index))?;
+            let stop = &mut self.stops[index as usize];
+            if stop.is_beaten {
+                continue;
+            }
+            stop.is_walked = true;
+            let stop = *stop;
+            if stop.values != std::mem::replace(&mut loaded, stop.values) {
+                self.load(&mut state, &stop);
+            }
+            state.position = stop.spot;
+            let mut offer = |prize: Prize, step: StepId| {
+                let chance = Chance { prize, step, stop: index, key: stop.key, levels: stop.levels };
+                if suits(chance) { ControlFlow::Break(chance) } else { ControlFlow::Continue(()) }
+            };
+            for &candidate in &self.compiled.moves[stop.spot] {
+                if let ControlFlow::Break(chance) = self.try_move(start, &mut state, index, candidate, &mut offer) {
+                    return Some(chance);
                 }
             }
-            ControlFlow::Continue(())
-        };
-        search().break_value()
+        }
+        None
     }
 
-    /// Leaves `state` as it found it, unless `see` breaks off.
-    fn try_move<T>(
+    /// Leaves `state` as it found it, unless a chance is accepted.
+    #[inline]
+    fn try_move(
         &mut self,
         start: &State,
         state: &mut State,
         index: u32,
         candidate: Move,
-        see: &mut impl FnMut(&Self, Sight<'_>) -> ControlFlow<T>,
-    ) -> ControlFlow<T> {
-        let (play, stop, step) = (self.play, self.stops[index as usize], candidate.step);
-        if candidate.collects {
-            if play.check(state, step).is_ok() {
-                see(self, Sight::Chance(index as usize, step))?;
-            }
-            // An action may collect only the first time, and be a way to get about after that.
-            if self.compiled.graph.steps[step].location().is_some() {
-                return ControlFlow::Continue(());
-            }
+        offer: &mut impl FnMut(Prize, StepId) -> ControlFlow<Chance>,
+    ) -> ControlFlow<Chance> {
+        let (play, graph, step) = (self.play, &self.compiled.graph, candidate.step);
+        let location = candidate.collects.then(|| graph.steps[step].location()).flatten();
+        if location.is_some_and(|location| state.flag(graph.locations[location].flag)) {
+            return ControlFlow::Continue(());
         }
-        let cost = if candidate.req == RuleId::TRUE { 0.0 } else { play.cost(state, candidate.req) };
+        let cost = self.costs.of(state, candidate.req);
         if cost == f32::INFINITY {
             return ControlFlow::Continue(());
         }
-        let (collected, changed) = match self.atlas.direct[step].filter(|_| cost == 0.0) {
-            Some(to) => {
+        if location.is_some() {
+            return if play.check(state, step).is_ok() {
+                offer(Prize::Step(step), step)
+            } else {
+                ControlFlow::Continue(())
+            };
+        }
+        let stop = self.stops[index as usize];
+        let (collected, changed) = match (self.atlas.direct[step], graph.health.filter(|_| cost > 0.0)) {
+            (Some(_), Some(health)) if (state.values[health] as f32) < cost => return ControlFlow::Continue(()),
+            (Some(to), health) => {
                 state.position = to;
-                (Ok(false), false)
+                health.inspect(|&health| state.values[health] -= cost as i32);
+                (Ok(false), health.is_some())
             }
-            None => (play.take(state, step), state.values.raw[..] != *self.values(&stop)),
+            (None, _) => (play.take(state, step), state.values.raw[..] != *self.values(&stop)),
         };
         match collected {
             Ok(false) => {
-                if let Some(new) = self.stop_at(state, Some((index, step)), (!changed).then_some(stop.values)) {
-                    see(self, Sight::Stop(new, state))?;
+                let is_new = self.stop_at(state, Some((index, step)), (!changed).then_some(stop.values));
+                if is_new && self.costs.of(state, graph.goal) < f32::INFINITY {
+                    offer(Prize::Win, step)?;
+                }
+                for &var in self.atlas.charted_by(step).iter().filter(|&&var| state.values[var] > start.values[var]) {
+                    offer(Prize::Map(var), step)?;
                 }
             }
-            Ok(true) if !candidate.collects => see(self, Sight::Chance(index as usize, step))?,
-            _ => {}
+            Ok(true) => offer(Prize::Step(step), step)?,
+            Err(_) => {}
         }
         if matches!(collected, Ok(true) | Err(Illegal::Withheld(_))) {
             state.restore(start);
@@ -152,7 +181,8 @@ impl<'a> Walker<'a> {
     }
 
     /// Records `state` unless a stop already does as well. `values` is where its variables are, if they are stored.
-    fn stop_at(&mut self, state: &State, came_by: Option<(u32, StepId)>, values: Option<u32>) -> Option<usize> {
+    #[inline]
+    fn stop_at(&mut self, state: &State, came_by: Option<(u32, StepId)>, values: Option<u32>) -> bool {
         let spot = state.position;
         let modes = self.atlas.modal.iter().map(|&var| state.values[var] as u64);
         let tests = self.atlas.near_tests[spot]
@@ -165,19 +195,18 @@ impl<'a> Walker<'a> {
         let mut levels = Levels::default();
         levels.iter_mut().zip(&self.compiled.context.levels).for_each(|(level, &var)| *level = state.values[var]);
         let covers = |upper: &Levels, lower: &Levels| upper.iter().zip(lower).all(|(upper, lower)| upper >= lower);
-        let (best, stops) = (&mut self.best[spot], &self.stops);
+        let (best, stops) = (&mut self.best[spot], &mut self.stops);
         let mut rivals = best.iter().map(|&rival| &stops[rival as usize]).filter(|rival| rival.key == key).peekable();
-        let is_new = rivals.peek().is_none();
+        let mut is_first = rivals.peek().is_none();
         if rivals.any(|rival| covers(&rival.levels, &levels)) {
-            return None;
+            return false;
         }
         // A stop that has not been walked from yet is simply replaced, and its successor takes its turn.
-        let waiting = self.new.front().copied().unwrap_or(u32::MAX);
-        let mut is_urgent = is_new;
-        best.retain(|&mut rival| {
-            let beaten = stops[rival as usize].key == key && covers(&levels, &stops[rival as usize].levels);
-            is_urgent |= beaten && rival >= waiting && self.new.binary_search(&rival).is_ok();
-            !beaten
+        best.retain(|&mut index| {
+            let rival = &mut stops[index as usize];
+            rival.is_beaten = rival.key == key && covers(&levels, &rival.levels);
+            is_first |= rival.is_beaten && !rival.is_walked && self.new.binary_search(&index).is_ok();
+            !rival.is_beaten
         });
         let index = stops.len() as u32;
         best.push(index);
@@ -185,18 +214,27 @@ impl<'a> Walker<'a> {
             self.arena.extend_from_slice(&state.values.raw);
             (self.arena.len() - state.values.len()) as u32
         });
-        self.stops.push(Stop { spot, key, levels, values, came_by });
-        if is_urgent { &mut self.new } else { &mut self.improved }.push_back(index);
-        Some(index as usize)
+        stops.push(Stop { spot, key, levels, values, came_by, is_walked: false, is_beaten: false });
+        if is_first {
+            self.new.push_back(index)
+        } else {
+            self.improved.push((levels[0], Reverse(index)))
+        }
+        true
+    }
+
+    pub fn stops(&self) -> usize {
+        self.stops.len()
     }
 
     pub fn has_reached(&self, spot: SpotId) -> bool {
         !self.best[spot].is_empty()
     }
 
-    /// The steps from the start of the last walk to one of its stops.
-    pub fn way_to(&self, stop: usize) -> Vec<StepId> {
-        let back = std::iter::successors(self.stops[stop].came_by, |&(parent, _)| self.stops[parent as usize].came_by);
+    /// The steps from the start of the last walk that get one of its chances.
+    pub fn way_to(&self, chance: &Chance) -> Vec<StepId> {
+        let back =
+            std::iter::successors(Some((chance.stop, chance.step)), |&(stop, _)| self.stops[stop as usize].came_by);
         let mut way: Vec<StepId> = back.map(|(_, step)| step).collect();
         way.reverse();
         way

@@ -13,7 +13,7 @@ use tracing::info_span;
 
 use self::prove::{Case, Proof, Prover};
 use self::question::{Question, Supply};
-use self::refute::{Refuted, Refuter};
+use self::refute::{Implied, Refuter};
 use super::{Analyzer, Answer, Error};
 use crate::flood;
 use crate::model::{Graph, ItemId, ItemKind, LocationId, LocationRole};
@@ -100,19 +100,39 @@ impl Analyzer {
         };
         let watched: Vec<ItemId> =
             items.iter().copied().filter(|&item| options.implications && !is_started_with(item)).collect();
-        let refuter =
-            Refuter { compiled, lanes: &self.lanes, supply: &supply, spent_first: &spent_first, watched: &watched };
-        let refuted = refuter.refute(&items, &locations);
+        let items_first = items.iter().map(|&item| Question::AtMost(item, 0));
+        let mut cases: Vec<Case> =
+            items_first.chain(locations.into_iter().map(Question::Empty)).map(Case::new).collect();
+        // Refillables make a flood many times dearer and decide few questions, so they wait for a route to answer most.
+        let coarse = !compiled.context.levels.is_empty() && !options.implications;
+        let refuter = Refuter {
+            compiled,
+            lanes: &self.lanes,
+            supply: &supply,
+            spent_first: &spent_first,
+            watched: &watched,
+            coarse,
+        };
+        let implied = refuter.refute(&mut cases);
         drop(flooding);
 
-        let cases = cases(&items, &locations, &refuted);
         let mut prover =
             Prover { analyzer: self, supply: &supply, spent_first: &spent_first, cases, proofs: Vec::new() };
-        let mut winnable = if refuted.may_win { Answer::Yes } else { Answer::No };
-        if refuted.may_win && (options.routes || !compiled.exact) {
-            winnable = info_span!("prove").in_scope(|| prover.prove());
+        let mut winnable = if implied.is_some() { Answer::Yes } else { Answer::No };
+        if implied.is_some() && (options.routes || !compiled.exact) {
+            winnable = info_span!("route").in_scope(|| prover.win());
+            let precise = Refuter { coarse: false, ..refuter };
+            if coarse
+                && winnable != Answer::No
+                && info_span!("flood").in_scope(|| precise.refute(&mut prover.cases)).is_none()
+            {
+                winnable = Answer::No;
+            }
+            if winnable == Answer::Yes {
+                info_span!("prove").in_scope(|| prover.settle_the_rest());
+            }
         }
-        if refuted.may_win && compiled.exact {
+        if implied.is_some() && compiled.exact {
             winnable = Answer::Yes;
             prover
                 .cases
@@ -125,7 +145,8 @@ impl Analyzer {
         let mut required = Required::new(graph, winnable, options);
         if winnable != Answer::No {
             required.take_in(graph, &prover.cases, &sole_sources);
-            required.implies = options.implications.then(|| implications(graph, &watched, &refuted));
+            required.implies =
+                implied.filter(|_| options.implications).map(|implied| implications(graph, &watched, &implied));
             let proofs = prover.proofs.iter().filter(|_| options.routes);
             required.routes = proofs.map(|proof| WinningRoute::new(graph, proof, &sole_sources)).collect();
         }
@@ -133,28 +154,13 @@ impl Analyzer {
     }
 }
 
-/// Each item at the lowest cap that the flood lets win, and each location. Items come first, in the order of their ids.
-fn cases(items: &[ItemId], locations: &[LocationId], refuted: &Refuted) -> Vec<Case> {
-    let mut cases: Vec<Case> =
-        items.iter().map(|&item| Case::new(Question::AtMost(item, refuted.least[item]))).collect();
-    for &location in locations {
-        let mut case = Case::new(Question::Empty(location));
-        if refuted.locations.binary_search(&location).is_ok() {
-            case.wins = Answer::No;
-        }
-        cases.push(case);
-    }
-    cases
-}
-
-fn implications(graph: &Graph, watched: &[ItemId], refuted: &Refuted) -> BTreeMap<String, BTreeMap<String, u32>> {
+fn implications(graph: &Graph, watched: &[ItemId], implied: &Implied) -> BTreeMap<String, BTreeMap<String, u32>> {
     // Caps were tried in rising order, so the last entry for a name is its highest.
     let named = |implied: &[(ItemId, u32)]| {
         implied.iter().map(|&(item, copies)| (graph.items[item].name.clone(), copies)).collect()
     };
-    let gained = watched
-        .iter()
-        .filter_map(|&item| Some((graph.items[item].name.clone(), named(refuted.implies[item].as_ref()?))));
+    let gained =
+        watched.iter().filter_map(|&item| Some((graph.items[item].name.clone(), named(implied[item].as_ref()?))));
     gained.collect()
 }
 

@@ -1,6 +1,7 @@
 //! Settles what the flood left open: a winning route proves a thing optional, and an exhausted search proves it required.
 //!
-//! A search costs far more than a replay, so each route found is replayed under every open what-if before the next search.
+//! The first route keeps clear of every item that it can, and is then replayed under each open what-if. Those that it
+//! fails get a search of their own, which mends that route rather than starting afresh.
 
 use fixedbitset::FixedBitSet;
 use rayon::prelude::*;
@@ -13,7 +14,7 @@ use crate::play::{Play, State, WhatIf};
 use crate::search::{Atlas, Outcome, Quest};
 
 /// Searches that run side by side. It is fixed, so that the routes found do not depend on the number of threads.
-const BATCH: usize = 2;
+const BATCH: usize = 8;
 
 /// A question, and how far it has been settled. For an item, it is the lowest cap that has not been refuted.
 #[derive(Clone, Copy, Debug)]
@@ -29,6 +30,18 @@ pub struct Case {
 impl Case {
     pub fn new(question: Question) -> Self {
         Self { question, wins: Answer::Unknown, enough: u32::MAX, searched: false }
+    }
+
+    /// Takes in a proof that the question cannot be won.
+    pub fn refute(&mut self) {
+        match &mut self.question {
+            Question::AtMost(_, copies) => {
+                *copies += 1;
+                (self.wins, self.searched) =
+                    (if self.enough <= *copies { Answer::Yes } else { Answer::Unknown }, false);
+            }
+            Question::Empty(_) => self.wins = Answer::No,
+        }
     }
 }
 
@@ -48,45 +61,64 @@ pub struct Prover<'a> {
 }
 
 impl Prover<'_> {
-    /// Returns whether the game can be won as it is.
-    pub fn prove(&mut self) -> Answer {
-        match self.search(&WhatIf::default(), &self.shunned()) {
-            Outcome::Wins(steps) => self.learn(&steps),
-            Outcome::Impossible => return Answer::No,
-            Outcome::Unknown => return Answer::Unknown,
+    /// Returns whether the game can be won as it is, and takes in all that the first route shows.
+    pub fn win(&mut self) -> Answer {
+        match self.search(&WhatIf::default(), &self.steps_for(Answer::No), Some(&self.steps_for(Answer::Unknown))) {
+            Outcome::Wins(steps) => {
+                self.learn(&steps);
+                self.replay_under_each(&steps);
+                Answer::Yes
+            }
+            Outcome::Impossible => Answer::No,
+            Outcome::Unknown => Answer::Unknown,
         }
+    }
+
+    /// Searches for each open question in turn, with the first route as a guide.
+    pub fn settle_the_rest(&mut self) {
+        // A detour is simplest if it keeps to what the guide collects.
+        let mut unguided = FixedBitSet::with_capacity(self.analyzer.graph.steps.len());
+        unguided.insert_range(..);
+        self.proofs[0].steps.iter().for_each(|step| unguided.remove(step.index()));
         loop {
             let next = |&index: &usize| self.cases[index].wins == Answer::Unknown && !self.cases[index].searched;
             let batch: Vec<usize> = (0..self.cases.len()).filter(next).take(BATCH).collect();
             if batch.is_empty() {
-                return Answer::Yes;
+                return;
             }
-            let shunned = self.shunned();
-            let search = |&index: &usize| self.search(&self.cases[index].question.what_if(), &shunned);
+            let needed = self.steps_for(Answer::No);
+            let search = |&index: &usize| self.search(&self.cases[index].question.what_if(), &needed, Some(&unguided));
             let outcomes: Vec<Outcome> = batch.par_iter().map(search).collect();
             for (index, outcome) in batch.into_iter().zip(outcomes) {
                 let case = &mut self.cases[index];
                 case.searched = true;
-                match (outcome, case.question) {
-                    (Outcome::Wins(steps), _) => self.learn(&steps),
-                    (Outcome::Impossible, Question::AtMost(item, copies)) => {
-                        *case = Case { enough: case.enough, ..Case::new(Question::AtMost(item, copies + 1)) };
-                        case.wins = if case.enough <= copies + 1 { Answer::Yes } else { Answer::Unknown };
+                match outcome {
+                    Outcome::Wins(steps) => {
+                        self.learn(&steps);
+                        let case = &mut self.cases[index];
+                        if std::mem::replace(&mut case.wins, Answer::Yes) == Answer::Unknown {
+                            self.proofs.push(Proof {
+                                what_if: case.question.what_if(),
+                                steps,
+                                answers: vec![case.question],
+                            });
+                        }
                     }
-                    (Outcome::Impossible, Question::Empty(_)) => case.wins = Answer::No,
-                    (Outcome::Unknown, _) => {}
+                    Outcome::Impossible => case.refute(),
+                    Outcome::Unknown => {}
                 }
             }
         }
     }
 
-    fn search(&self, what_if: &WhatIf, shunned: &FixedBitSet) -> Outcome {
+    fn search(&self, what_if: &WhatIf, needed: &FixedBitSet, shunned: Option<&FixedBitSet>) -> Outcome {
         let (analyzer, graph) = (self.analyzer, &self.analyzer.graph);
         let item = what_if.at_most.first().map(|&(item, copies)| (&graph.items[item].name, copies));
         let location = what_if.empty.first().map(|&location| &graph.locations[location].name);
         let _span = tracing::debug_span!("search", ?item, ?location).entered();
         let mut quest = Quest::new(analyzer.compiled(), analyzer.atlas(), what_if);
-        (quest.spent_first, quest.shunned) = (self.spent_first, Some(shunned));
+        (quest.spent_first, quest.needed, quest.shunned) = (self.spent_first, Some(needed), shunned);
+        quest.guide = self.proofs.first().map_or(&[], |first| &first.steps);
         match quest.settle(&analyzer.lanes, analyzer.budget) {
             // The search runs on the folded graph. A proof has to hold in the one that was written.
             Outcome::Wins(steps) => {
@@ -96,28 +128,24 @@ impl Prover<'_> {
         }
     }
 
-    /// The steps that would leave an open question open, so that one route can answer many.
-    fn shunned(&self) -> FixedBitSet {
+    /// The steps that give the items without which the answer is `wins`.
+    fn steps_for(&self, wins: Answer) -> FixedBitSet {
         let graph = &self.analyzer.compiled().graph;
         let mut items = FixedBitSet::with_capacity(graph.items.len());
-        let mut steps = FixedBitSet::with_capacity(graph.steps.len());
-        for case in self.cases.iter().filter(|case| case.wins == Answer::Unknown && !case.searched) {
-            match case.question {
-                Question::AtMost(item, 0) => items.insert(item.index()),
-                Question::AtMost(..) => {}
-                Question::Empty(location) => {
-                    steps.extend(graph.locations[location].steps.iter().map(|step| step.index()))
-                }
+        items.extend(self.cases.iter().filter_map(|case| match case.question {
+            Question::AtMost(item, copies) => {
+                (wins == if copies > 0 { Answer::No } else { case.wins }).then(|| item.index())
             }
-        }
+            Question::Empty(_) => None,
+        }));
         let gives_one = |&&step: &&StepId| Atlas::items_given(graph, step).any(|item| items.contains(item.index()));
+        let mut steps = FixedBitSet::with_capacity(graph.steps.len());
         steps.extend(self.analyzer.atlas().collecting.iter().filter(gives_one).map(|step| step.index()));
         steps
     }
 
-    /// Answers every open question that `steps` can.
+    /// Answers the open questions about things that `steps` leave alone, or that make no difference.
     fn learn(&mut self, steps: &[StepId]) {
-        let _span = info_span!("replay").entered();
         let (compiled, supply) = (self.analyzer.compiled(), self.supply);
         let graph = &compiled.graph;
         if let Some((steps, end)) = replay(graph, &WhatIf::default(), steps) {
@@ -140,6 +168,11 @@ impl Prover<'_> {
             }
             self.keep(Proof { what_if, steps, answers: harmless });
         }
+    }
+
+    fn replay_under_each(&mut self, steps: &[StepId]) {
+        let _span = info_span!("replay").entered();
+        let graph = &self.analyzer.compiled().graph;
         let proofs: Vec<Proof> = (self.cases.par_iter_mut().filter(|case| case.wins == Answer::Unknown))
             .filter_map(|case| {
                 let what_if = case.question.what_if();
@@ -178,11 +211,7 @@ fn replay(graph: &Graph, what_if: &WhatIf, steps: &[StepId]) -> Option<(Vec<Step
         if play.wins(&state) {
             break;
         }
-        let step = &graph.steps[id];
-        let is_pickup = step.location().is_some() && step.to.is_none();
-        if is_pickup
-            && (graph.item_of(step).is_some_and(|item| play.refuses(&state, item)) || play.check(&state, id).is_err())
-        {
+        if play.passes_over(&state, id) {
             continue;
         }
         play.take(&mut state, id).ok()?;

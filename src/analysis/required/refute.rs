@@ -3,22 +3,16 @@
 use index_vec::{IndexVec, index_vec};
 use rayon::prelude::*;
 
+use super::prove::Case;
 use super::question::{Question, Supply};
+use crate::analysis::Answer;
 use crate::analysis::options::MAX_COPIES;
 use crate::compile::Compiled;
 use crate::flood::{Condition, Flood, LANES, LaneSet, Lanes, Scenario};
-use crate::model::{ItemId, LocationId};
+use crate::model::ItemId;
 
-/// What the flood proves.
-pub struct Refuted {
-    pub may_win: bool,
-    /// No play wins with fewer copies than this.
-    pub least: IndexVec<ItemId, u32>,
-    /// No play wins with one of these empty.
-    pub locations: Vec<LocationId>,
-    /// For each watched item that might be gained, the copies of others that any play holds when it first gains one.
-    pub implies: IndexVec<ItemId, Option<Vec<(ItemId, u32)>>>,
-}
+/// For each watched item that might be gained, the copies of others that any play holds when it first gains one.
+pub type Implied = IndexVec<ItemId, Option<Vec<(ItemId, u32)>>>;
 
 pub struct Refuter<'a> {
     pub compiled: &'a Compiled,
@@ -27,6 +21,8 @@ pub struct Refuter<'a> {
     pub spent_first: &'a [u32],
     /// The items whose implications are wanted.
     pub watched: &'a [ItemId],
+    /// Whether to leave refillables out.
+    pub coarse: bool,
 }
 
 /// A batch's lanes that win, and those that gain each watched item. The last lane supposes nothing.
@@ -37,65 +33,78 @@ struct Outcome {
 
 const CONTROL: usize = LANES - 1;
 
+/// A question, and the case that it bears on.
+type Lane = (usize, Question);
+
 impl Refuter<'_> {
-    /// Tries each item with no copies, then one, and so on for as long as the cap makes a difference.
-    pub fn refute(&self, items: &[ItemId], locations: &[LocationId]) -> Refuted {
-        let count = self.compiled.graph.items.len();
-        let mut refuted = Refuted {
-            may_win: true,
-            least: index_vec![0; count],
-            locations: Vec::new(),
-            implies: index_vec![None; count],
-        };
-        let is_open = |question: &Question| !self.supply.is_harmless(self.compiled, *question);
-        let mut questions: Vec<Question> = locations.iter().copied().map(Question::Empty).filter(is_open).collect();
-        let mut caps: Vec<(ItemId, u32)> = items.iter().map(|&item| (item, 0)).collect();
+    /// Tries each open case, and for an item each higher cap for as long as that makes a difference. `None` if the game
+    /// cannot be won at all.
+    pub fn refute(&self, cases: &mut [Case]) -> Option<Implied> {
+        let mut implied: Implied = index_vec![None; self.compiled.graph.items.len()];
+        let open = cases.iter().enumerate().filter(|(_, case)| case.wins == Answer::Unknown);
+        let mut next: Vec<Lane> = open.map(|(index, case)| (index, case.question)).collect();
+        next.retain(|&(_, question)| self.is_worth_a_lane(question));
         loop {
-            caps.retain(|&(item, cap)| cap < MAX_COPIES && is_open(&Question::AtMost(item, cap)));
-            let width = self.width(&caps, questions.len());
-            for (item, cap) in &mut caps {
-                let end = (*cap + width).min(self.supply.copies[*item]);
-                questions.extend((std::mem::replace(cap, end)..end).map(|copies| Question::AtMost(*item, copies)));
-            }
-            let batches: Vec<&[Question]> =
-                if questions.is_empty() { vec![&[]] } else { questions.chunks(CONTROL).collect() };
+            let lanes = self.widen(&next);
+            let batches: Vec<&[Lane]> = if lanes.is_empty() { vec![&[]] } else { lanes.chunks(CONTROL).collect() };
             let outcomes: Vec<Outcome> = batches.par_iter().map(|batch| self.flood(batch)).collect();
-            refuted.may_win = outcomes[0].won.contains(CONTROL);
+            if !outcomes[0].won.contains(CONTROL) {
+                return None;
+            }
             for (&item, _) in
                 self.watched.iter().zip(&outcomes[0].gained).filter(|(_, gained)| gained.contains(CONTROL))
             {
-                refuted.implies[item].get_or_insert_default();
+                implied[item].get_or_insert_default();
             }
-            let mut bites: IndexVec<ItemId, bool> = index_vec![false; count];
+            next.clear();
             for (batch, outcome) in batches.into_iter().zip(outcomes) {
-                for (lane, &question) in batch.iter().enumerate() {
-                    let bit = self.record(question, lane, &outcome, &mut refuted);
-                    if let Question::AtMost(item, _) = question {
-                        bites[item] = bit;
+                for (lane, &(index, question)) in batch.iter().enumerate() {
+                    let loses = !outcome.won.contains(lane);
+                    // Starting copies may be harmful, so a cap that loses proves nothing about a lower one.
+                    if loses && cases[index].question == question {
+                        cases[index].refute();
+                    }
+                    next.pop_if(|last| last.0 == index);
+                    if let Question::AtMost(item, copies) = question
+                        && self.imply(item, copies, lane, &outcome, &mut implied) | loses
+                    {
+                        next.push((index, Question::AtMost(item, copies + 1)));
                     }
                 }
             }
-            questions.clear();
-            caps.retain(|&(item, cap)| bites[item] && cap < self.supply.copies[item]);
-            if caps.is_empty() || !refuted.may_win {
-                return refuted;
+            next.retain(|&(_, question)| self.is_worth_a_lane(question));
+            if next.is_empty() {
+                return Some(implied);
             }
         }
     }
 
-    /// How many caps to try for each item: one, and more if the last batch has lanes to spare.
-    fn width(&self, caps: &[(ItemId, u32)], taken: usize) -> u32 {
-        let lanes = |width: u32| -> usize {
-            taken + caps.iter().map(|&(item, cap)| width.min(self.supply.copies[item] - cap) as usize).sum::<usize>()
-        };
-        let room = lanes(1).next_multiple_of(CONTROL);
-        (1..CONTROL.ilog2() + 1).map(|power| 1 << power).take_while(|&width| lanes(width) <= room).last().unwrap_or(1)
+    fn is_worth_a_lane(&self, question: Question) -> bool {
+        !self.supply.is_harmless(self.compiled, question) && !matches!(question, Question::AtMost(_, MAX_COPIES..))
     }
 
-    fn flood(&self, batch: &[Question]) -> Outcome {
-        let cases = self.lanes.or(&LaneSet::first(batch.len()), &LaneSet::only(CONTROL));
-        let mut scenario = Scenario { spent_first: self.spent_first, ..Scenario::fresh(cases) };
-        for (lane, &question) in batch.iter().enumerate() {
+    /// Adds each item's next few caps, as far as the last batch has lanes to spare.
+    fn widen(&self, next: &[Lane]) -> Vec<Lane> {
+        let caps = |&(_, question): &Lane, width: u32| match question {
+            Question::AtMost(item, copies) => width.min(self.supply.copies[item] - copies),
+            Question::Empty(_) => 1,
+        };
+        let fits = |&width: &u32| {
+            next.iter().map(|lane| caps(lane, width) as usize).sum::<usize>() <= next.len().next_multiple_of(CONTROL)
+        };
+        let width = (1..=CONTROL.ilog2()).map(|power| 1 << power).take_while(fits).last().unwrap_or(1);
+        let higher = |&(index, question): &Lane, more: u32| match question {
+            Question::AtMost(item, copies) => (index, Question::AtMost(item, copies + more)),
+            Question::Empty(_) => (index, question),
+        };
+        next.iter().flat_map(|lane| (0..caps(lane, width)).map(move |more| higher(lane, more))).collect()
+    }
+
+    fn flood(&self, batch: &[Lane]) -> Outcome {
+        let mut scenario = Scenario::fresh(self.lanes.or(&LaneSet::first(batch.len()), &LaneSet::only(CONTROL)));
+        (scenario.spent_first, scenario.coarse, scenario.until_won) =
+            (self.spent_first, self.coarse, self.watched.is_empty());
+        for (lane, &(_, question)) in batch.iter().enumerate() {
             match question {
                 Question::AtMost(item, copies) => scenario.at_most.push((item, copies, LaneSet::only(lane))),
                 Question::Empty(location) => scenario.empty.push((location, LaneSet::only(lane))),
@@ -105,29 +114,15 @@ impl Refuter<'_> {
         Outcome { won: *flood.won(), gained: self.watched.iter().map(|&item| *flood.gained(item)).collect() }
     }
 
-    /// Takes in one lane, and says whether its what-if made any difference.
-    fn record(&self, question: Question, lane: usize, outcome: &Outcome, refuted: &mut Refuted) -> bool {
-        let loses = !outcome.won.contains(lane);
-        let (item, copies) = match question {
-            Question::AtMost(item, copies) => (item, copies),
-            Question::Empty(location) => {
-                refuted.locations.extend(loses.then_some(location));
-                return loses;
-            }
-        };
-        // Starting copies may be harmful, so a cap that loses proves nothing about a lower one.
-        if loses && refuted.least[item] == copies {
-            refuted.least[item] += 1;
-        }
-        let mut bit = loses;
+    /// Notes the watched items that cannot be gained with only `copies` of `item`, and says whether there were any.
+    fn imply(&self, item: ItemId, copies: u32, lane: usize, outcome: &Outcome, implied: &mut Implied) -> bool {
+        let mut any = false;
         for (&watched, gained) in self.watched.iter().zip(&outcome.gained) {
-            if let Some(implied) =
-                refuted.implies[watched].as_mut().filter(|_| watched != item && !gained.contains(lane))
-            {
+            if let Some(implied) = implied[watched].as_mut().filter(|_| watched != item && !gained.contains(lane)) {
                 implied.push((item, copies + 1));
-                bit = true;
+                any = true;
             }
         }
-        bit
+        any
     }
 }
