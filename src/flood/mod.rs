@@ -21,6 +21,6 @@ pub use condition::{Bit, Condition};
 pub use diagram::{Diagram, Diagrams, Family, Inventory, Listing, Primes, Range, Variable, Window};
 pub use lanes::{LANES, LaneSet, Lanes, Simd};
 pub use points::spent_first;
-pub use probe::{Probe, fatal_steps};
+pub use probe::{Probe, close_fatal_steps};
 pub use scenario::Scenario;
 pub use worklist::{Flood, Observer};

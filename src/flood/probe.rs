@@ -10,9 +10,23 @@ use super::{Condition, Flood, LANES, LaneSet, Lanes, Observer, Scenario};
 use crate::compile::{Compiled, EdgeId, Leaf, Levels, NodeId};
 use crate::model::{Effect, EffectId, Graph, ItemId, Rule, StepId};
 
-/// The collecting steps that no winning play takes, under a scenario whose cases are all alike. `None` if the flood
-/// cannot win in the first place.
-pub fn fatal_steps(compiled: &Compiled, lanes: &Lanes, scenario: &Scenario<'_, LaneSet>) -> Option<Vec<StepId>> {
+/// Closes the collecting steps that no winning play takes, under a scenario whose cases are all alike, until none is
+/// left. Returns them, or `None` if that leaves no way to win.
+pub fn close_fatal_steps(
+    compiled: &Compiled,
+    lanes: &Lanes,
+    scenario: &mut Scenario<'_, LaneSet>,
+) -> Option<Vec<StepId>> {
+    let _span = tracing::debug_span!("probe").entered();
+    let mut closed: Vec<StepId> = Vec::new();
+    while let fatal @ [_, ..] = &fatal_steps(compiled, lanes, scenario)?[..] {
+        scenario.closed.extend(fatal.iter().map(|&step| (step, LaneSet::ALL)));
+        closed.extend(fatal);
+    }
+    Some(closed)
+}
+
+fn fatal_steps(compiled: &Compiled, lanes: &Lanes, scenario: &Scenario<'_, LaneSet>) -> Option<Vec<StepId>> {
     let plain = Flood::run(compiled, lanes, scenario);
     if lanes.is_never(plain.won()) {
         return None;

@@ -29,6 +29,11 @@ pub trait Observer {
     /// Whatever the observer wants handed back when an arrival is carried further.
     type Mark: Copy + Default;
 
+    /// An observer that turns edges away makes the flood unsound, and so of use only as a guide.
+    fn admits(&self, _edge: EdgeId) -> bool {
+        true
+    }
+
     fn crossed(&mut self, edge: EdgeId, from: Self::Mark) -> Self::Mark;
     /// `by` is the crossing that granted it, if one did.
     fn raised(&mut self, signal: Signal, by: Option<Self::Mark>);
@@ -215,7 +220,7 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
         let filter = &network.filters[edge.filter];
         let when = cond.and(when, &self.signals[edge.gate]);
         let is_free = self.coarse || edge.filter == FilterId::FREE;
-        if cond.is_never(&when) || !(is_free || covers(&levels, &filter.needs)) {
+        if cond.is_never(&when) || !(is_free || covers(&levels, &filter.needs)) || !self.observer.admits(id) {
             return;
         }
         let mark = self.observer.crossed(id, mark);

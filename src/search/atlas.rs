@@ -5,7 +5,7 @@ use hashbrown::{HashMap, HashSet};
 use index_vec::{IndexVec, index_vec};
 
 use super::costs::{self, Reads};
-use crate::compile::{Class, Compiled, Gate, Leaf, Rows, Store};
+use crate::compile::{Class, Compiled, Context, Rows, Store};
 use crate::model::{
     AreaId, Effect, EffectId, FlagId, Graph, ItemId, Part, Rule, RuleId, SpotId, Step, StepId, Value, VarId,
 };
@@ -18,12 +18,14 @@ pub struct Atlas {
     pub harmful: FixedBitSet,
     /// Steps that use up points or keys.
     spending: FixedBitSet,
-    /// Steps that give or set something that a rule, an effect or a lock depends on.
+    /// All steps but those to locations whose item and flag nothing depends on.
     useful: FixedBitSet,
     /// For each spot, the tests on pooled variables that are made in its area, or on the spot itself by a global step.
     pub near_tests: IndexVec<SpotId, Vec<RuleId>>,
     /// The tests on pooled variables that are made outside the areas that assign them.
     pub far_tests: Vec<RuleId>,
+    /// Whether the flood pools a variable that some step can change back.
+    pub is_pooled: bool,
     pub modal: Vec<VarId>,
     pub reads: IndexVec<RuleId, Reads>,
     /// The map variables that each step may set, entry hooks included.
@@ -51,19 +53,22 @@ impl Atlas {
         let is_funds = |var: VarId| matches!(context.stores[var], Store::Funds(_));
         let (near_tests, far_tests) = context_tests(compiled);
         Self {
-            direct: graph.steps.iter().map(|step| direct(graph, step)).collect(),
+            direct: graph.steps.indices().map(|step| direct(graph, step)).collect(),
             collecting,
             harmful: steps_where(&|step| gifts(graph, step).iter().any(|gift| unwanted.contains(gift))),
             spending: steps_where(&|step| {
                 step.lock.is_some() || step.prices.iter().any(|price| is_funds(price.currency))
             }),
             useful: steps_where(&|step| {
-                gifts(graph, step).iter().any(|gift| read.contains(gift)) || step.effect != EffectId::NOTHING
+                gifts(graph, step).iter().any(|gift| read.contains(gift))
+                    || step.effect != EffectId::NOTHING
+                    || step.location().is_none()
             }),
             reads: costs::reads(compiled),
             charted: charted(compiled),
             near_tests,
             far_tests,
+            is_pooled: graph.variables.indices().any(|var| is_pooled(context, var)),
             modal: graph.variables.indices().filter(|&var| matches!(context.stores[var], Store::Mode(_))).collect(),
         }
     }
@@ -91,30 +96,38 @@ impl Atlas {
 }
 
 fn charted(compiled: &Compiled) -> Rows<StepId, VarId> {
-    let network = &compiled.network;
+    let graph = &compiled.graph;
+    let mut known: HashMap<EffectId, Vec<VarId>> = HashMap::new();
     let mut charted: Vec<(StepId, VarId)> = Vec::new();
-    for (id, step) in network.edges.iter_enumerated().filter_map(|(id, edge)| Some((id, edge.step?))) {
-        charted.extend(network.grants[id].iter().filter_map(|&fact| match network.gates[fact] {
-            Gate::Leaf(Leaf::Holds(var, _)) if compiled.context.classes[var] == Class::Map => Some((step, var)),
-            _ => None,
-        }));
+    for (id, step) in graph.steps.iter_enumerated() {
+        for effect in effects_run(graph, step, graph.fixed_destination(id)) {
+            let maps = || assigned(graph, effect).filter(|&var| compiled.context.classes[var] == Class::Map).collect();
+            charted.extend(known.entry(effect).or_insert_with(maps).iter().map(|&var| (id, var)));
+        }
     }
-    charted.sort_unstable();
-    charted.dedup();
-    Rows::new(compiled.graph.steps.len(), charted)
+    Rows::new(graph.steps.len(), charted)
 }
 
-fn direct(graph: &Graph, step: &Step) -> Option<SpotId> {
-    let (from, to) = (step.from?, SpotId::from_value(graph.exprs.as_constant(step.to?)?)?);
-    let entered = graph.areas_of(to).take_while(|&area| !graph.is_within(from, area));
-    let mut effects = entered.map(|area| graph.areas[area].on_entry).chain([
-        graph.spots[to].on_entry,
-        step.before,
-        step.effect,
-        step.after,
-    ]);
-    let plain = step.location().is_none() && step.lock.is_none() && step.prices.is_empty();
-    (plain && effects.all(|effect| effect == EffectId::NOTHING)).then_some(to)
+fn assigned(graph: &Graph, effect: EffectId) -> impl Iterator<Item = VarId> {
+    graph.exprs.parts([Part::Effect(effect)]).into_iter().filter_map(|part| match part {
+        Part::Effect(effect) if let Effect::Assign(var, _) = graph.exprs[effect] => Some(var),
+        _ => None,
+    })
+}
+
+/// A step's own effects, and the hooks on the way to `to`.
+fn effects_run<'g>(graph: &'g Graph, step: &'g Step, to: Option<SpotId>) -> impl Iterator<Item = EffectId> + 'g {
+    let hooks = to.into_iter().flat_map(move |to| {
+        let entered = graph.areas_of(to).take_while(|&area| step.from.is_none_or(|from| !graph.is_within(from, area)));
+        entered.map(|area| graph.areas[area].on_entry).chain([graph.spots[to].on_entry])
+    });
+    hooks.chain([step.before, step.effect, step.after]).filter(|&effect| effect != EffectId::NOTHING)
+}
+
+fn direct(graph: &Graph, id: StepId) -> Option<SpotId> {
+    let (step, to) = (&graph.steps[id], graph.fixed_destination(id)?);
+    let is_plain = step.location().is_none() && step.lock.is_none() && step.prices.is_empty();
+    (is_plain && effects_run(graph, step, Some(to)).next().is_none()).then_some(to)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -194,12 +207,14 @@ fn negations(graph: &Graph, rule: RuleId, known: &mut HashMap<RuleId, Vec<Gift>>
     found
 }
 
+fn is_pooled(context: &Context, var: VarId) -> bool {
+    context.classes[var] != Class::Map && matches!(context.stores[var], Store::Pool(_) | Store::Places(_))
+}
+
 fn context_tests(compiled: &Compiled) -> (IndexVec<SpotId, Vec<RuleId>>, Vec<RuleId>) {
     let (graph, context) = (&compiled.graph, &compiled.context);
     let mut near: IndexVec<SpotId, Vec<RuleId>> = index_vec![Vec::new(); graph.spots.len()];
-    let pooled = |var: VarId| {
-        context.classes[var] != Class::Map && matches!(context.stores[var], Store::Pool(_) | Store::Places(_))
-    };
+    let pooled = |var: VarId| is_pooled(context, var);
     if !graph.variables.indices().any(pooled) {
         return (near, Vec::new());
     }
@@ -227,13 +242,7 @@ fn context_tests(compiled: &Compiled) -> (IndexVec<SpotId, Vec<RuleId>>, Vec<Rul
                 owner.extend(tests_in(one.req));
             }
             if step.from.is_some() && step.effect != EffectId::NOTHING {
-                for part in graph.exprs.parts([Part::Effect(step.effect)]) {
-                    if let Part::Effect(effect) = part
-                        && let Effect::Assign(var, _) = graph.exprs[effect]
-                    {
-                        assigned_in.entry(var).or_default().insert(area);
-                    }
-                }
+                assigned(graph, step.effect).for_each(|var| _ = assigned_in.entry(var).or_default().insert(area));
             }
         }
     }

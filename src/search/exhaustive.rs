@@ -48,7 +48,7 @@ pub fn search(quest: &Quest<'_>, fatal: Vec<StepId>, budget: &mut Budget) -> Out
     if quest.play.wins(&start) {
         return Outcome::Wins(Vec::new());
     }
-    let planner = Planner { quest, banned: fatal };
+    let planner = Planner { quest, banned: fatal, mirages: FixedBitSet::new() };
     let mut states = States::default();
     let mut came_by: Vec<Option<(usize, StepId)>> = vec![None];
     // States that have just collected something go to the front, since wins lie that way.

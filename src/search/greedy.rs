@@ -5,18 +5,21 @@
 //! wherever it can. It proves nothing by failing.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
+use fixedbitset::FixedBitSet;
 use hashbrown::{HashMap, HashSet};
 use tracing::{debug, trace};
 
 use super::plan::{Plan, Planner};
 use super::walk::{Chance, Prize, Walker};
 use super::{Budget, Quest};
+use crate::flood::Lanes;
 use crate::model::{RuleId, StepId};
 use crate::play::State;
 
 /// How many ways to one prize are tried from one leg.
-const WAYS: usize = 3;
+const WAYS: usize = 2;
 /// How many prizes outside the plan are risked from one leg.
 const GAMBLES: usize = 2;
 
@@ -29,6 +32,8 @@ struct Leg {
     guide: Option<usize>,
     /// What was collected next.
     chosen: Option<Prize>,
+    /// How it was got, unless by following the guide.
+    way: Option<Chance>,
     failed: Vec<(Prize, Option<Chance>)>,
 }
 
@@ -36,12 +41,15 @@ struct Leg {
 enum DeadEnd {
     /// The flood proves it.
     Lost,
+    /// Probing proves it.
+    Doomed,
     /// Nothing is left to try, though the flood still has hope.
     Stuck,
 }
 
 pub struct Greedy<'a> {
     quest: &'a Quest<'a>,
+    lanes: &'a Lanes,
     walker: Walker<'a>,
     budget: Budget,
     /// Made only once the guide fails.
@@ -52,18 +60,36 @@ pub struct Greedy<'a> {
     suspects: HashMap<Prize, u32>,
     /// Steps that no win follows, each with the number of legs for which that was shown.
     banned: Vec<(StepId, usize)>,
+    mirages: FixedBitSet,
     /// How many more pickups to take that the plan has no use for, and how many were taken last time.
     spree: (usize, usize),
+    /// Whether fatal steps have been looked for since anything wanted was last collected.
+    is_probed: bool,
     /// Where the game went nowhere. Another order of the same legs would not either.
     stuck: HashSet<State>,
 }
 
 impl<'a> Greedy<'a> {
-    pub fn new(quest: &'a Quest<'a>, budget: Budget) -> Self {
-        let (suspects, stuck, route, banned) = Default::default();
-        let legs = vec![Leg { state: quest.start(), steps: 0, guide: Some(0), chosen: None, failed: Vec::new() }];
+    pub fn new(quest: &'a Quest<'a>, lanes: &'a Lanes, budget: Budget) -> Self {
+        let (suspects, stuck, route, banned, mirages) = Default::default();
+        let legs =
+            vec![Leg { state: quest.start(), steps: 0, guide: Some(0), chosen: None, way: None, failed: Vec::new() }];
         let walker = Walker::new(quest.compiled, quest.atlas, &quest.play);
-        Self { quest, walker, budget, plan: None, legs, route, suspects, banned, spree: (0, 0), stuck }
+        Self {
+            quest,
+            walker,
+            budget,
+            plan: None,
+            legs,
+            route,
+            suspects,
+            banned,
+            mirages,
+            spree: (0, 0),
+            is_probed: false,
+            lanes,
+            stuck,
+        }
     }
 
     /// Goes on until it wins, or has met `dead_ends` more.
@@ -94,12 +120,48 @@ impl<'a> Greedy<'a> {
     }
 
     fn planner(&self) -> Planner<'a> {
-        Planner { quest: self.quest, banned: self.banned.iter().map(|&(step, _)| step).collect() }
+        Planner { mirages: self.mirages.clone(), ..planner(self.quest, &self.banned, self.legs.len()) }
     }
 
     fn replan(&mut self) -> Result<(), DeadEnd> {
         self.plan = self.planner().plan(&self.legs[self.legs.len() - 1].state, &mut self.budget);
+        if self.plan.is_none() && !self.mirages.is_clear() {
+            self.mirages.clear();
+            return self.replan();
+        }
         self.plan.as_ref().map(|_| ()).ok_or(DeadEnd::Lost)
+    }
+
+    /// Plans without the edges that the last walk could not follow, and says whether there were any new ones.
+    fn dispel_mirages(&mut self) -> Result<bool, DeadEnd> {
+        let state = &self.legs[self.legs.len() - 1].state;
+        let mirages = self.planner().mirages(state, &self.walker.nodes_walked(), &mut self.budget);
+        mirages.iter().for_each(|edge| self.mirages.grow_and_insert(edge.index()));
+        trace!(mirages = mirages.len());
+        if !mirages.is_empty() {
+            self.replan()?;
+        }
+        Ok(!mirages.is_empty())
+    }
+
+    /// Bans the steps that no win from here takes, and plans without them.
+    fn probe(&mut self) -> Result<(), DeadEnd> {
+        let legs = self.legs.len();
+        self.is_probed = true;
+        let fatal = self.planner().fatal_steps(&self.legs[legs - 1].state, self.lanes, &mut self.budget);
+        self.banned.extend(fatal.ok_or(DeadEnd::Doomed)?.into_iter().map(|step| (step, legs)));
+        self.replan()?;
+        trace!(wanted = ?self.plan.iter().flatten().filter_map(|&prize| self.name(prize)).collect::<BTreeSet<&str>>(), at = self.quest.compiled.graph.spots[self.here().state.position].name, "stalled");
+        Ok(())
+    }
+
+    fn name(&self, prize: Prize) -> Option<&str> {
+        let graph = &self.quest.compiled.graph;
+        match prize {
+            Prize::Step(step) => graph.steps[step].location().map(|location| graph.locations[location].name.as_str()),
+            Prize::Map(var) => Some(&graph.variables[var].name),
+            Prize::Win => None,
+        }
     }
 
     fn wants(&self, prize: Prize) -> bool {
@@ -139,6 +201,15 @@ impl<'a> Greedy<'a> {
                     return Ok(());
                 }
             }
+            if quest.atlas.is_pooled && self.dispel_mirages()? && self.take_wanted(&mut chances) {
+                return Ok(());
+            }
+            if !self.is_probed {
+                self.probe()?;
+                if self.take_wanted(&mut chances) {
+                    return Ok(());
+                }
+            }
             let is_last = !far_tests.is_empty() || quest.atlas.far_tests.is_empty();
             if self.take_unwanted(&chances, is_last) {
                 return Ok(());
@@ -164,7 +235,10 @@ impl<'a> Greedy<'a> {
             way.push(step);
             if collected || index + 1 == quest.guide.len() {
                 let prize = Prize::Step(step);
-                let is_early = || quest.guide[..index].iter().any(|&earlier| self.wants(Prize::Step(earlier)));
+                let is_pickup = |step: StepId| quest.compiled.graph.steps[step].location().is_some();
+                let is_early = || {
+                    quest.guide[..index].iter().any(|&earlier| is_pickup(earlier) && self.wants(Prize::Step(earlier)))
+                };
                 if self.is_banned(prize) || self.suspects.contains_key(&prize) || (self.is_risky(prize) && is_early()) {
                     break;
                 }
@@ -186,7 +260,7 @@ impl<'a> Greedy<'a> {
             let is_wanted = plan.is_some_and(|plan| plan.contains(&chance.prize));
             let is_good = match chance.prize {
                 Prize::Win => return true,
-                Prize::Map(_) => is_wanted,
+                Prize::Map(_) => is_wanted || on_spree,
                 Prize::Step(step) if banned.iter().any(|ban| ban.0 == step) || quest.is_refused(&leg.state, step) => {
                     return false;
                 }
@@ -227,9 +301,10 @@ impl<'a> Greedy<'a> {
             let is_again = |prize: Prize| self.legs.iter().any(|leg| leg.chosen == Some(prize));
             let rank = |chance: &Chance| match chance.prize {
                 prize if !self.is_untried(chance) || is_again(prize) => None,
+                Prize::Step(step) if !quest.atlas.is_useful(step) => None,
                 prize if self.is_risky(prize) => (is_last_resort && gambles < GAMBLES).then_some(3),
                 Prize::Step(step) if quest.is_spare(step) => Some(0),
-                Prize::Step(step) => quest.atlas.is_useful(step).then_some(1),
+                Prize::Step(_) => Some(1),
                 Prize::Map(_) | Prize::Win => Some(2),
             };
             let ranked = chances.iter().filter_map(|chance| Some((rank(chance)?, chance)));
@@ -239,7 +314,7 @@ impl<'a> Greedy<'a> {
                 return false;
             };
             if self.go(chance) {
-                trace!(prize = ?chance.prize, rank, "outside the plan");
+                trace!(prize = self.name(chance.prize), rank, "outside the plan");
                 // Each time that the plan falls short, twice as much is gathered before it is asked again.
                 self.spree = (self.spree.1, 2 * self.spree.1 + 1);
                 return true;
@@ -271,29 +346,34 @@ impl<'a> Greedy<'a> {
             }
             return false;
         }
-        if self.wants(chance.prize) {
-            self.spree.1 /= 2;
+        if self.wants(chance.prize) && !is_suspect {
+            (self.spree.1, self.is_probed) = (self.spree.1 / 2, false);
         } else {
             self.spree.0 = self.spree.0.saturating_sub(1);
         }
         let guide = quest.guide.iter().position(|&step| chance.prize == Prize::Step(step)).map(|index| index + 1);
         self.add_leg(chance.prize, way, state, guide);
+        self.legs[last].way = Some(chance);
         true
     }
 
     fn add_leg(&mut self, prize: Prize, way: Vec<StepId>, state: State, guide: Option<usize>) {
         let last = self.legs.len() - 1;
-        self.legs[last].chosen = Some(prize);
+        (self.legs[last].chosen, self.legs[last].way) = (Some(prize), None);
         self.route.extend(way);
         self.plan.as_mut().map(|plan| plan.remove(&prize));
-        self.legs.push(Leg { state, steps: self.route.len(), guide, chosen: None, failed: Vec::new() });
+        self.legs.push(Leg { state, steps: self.route.len(), guide, chosen: None, way: None, failed: Vec::new() });
     }
 
     /// Adds to the plan what has to be collected before `prize` is, or bans it if nothing would be enough.
     fn prepare_for(&mut self, prize: Prize) {
         let Prize::Step(step) = prize else { return };
+        if self.quest.atlas.collecting.binary_search(&step).is_err() {
+            return;
+        }
         match self.planner().plan_past(&self.legs[self.legs.len() - 1].state, step, &mut self.budget) {
             Some(plan) => self.plan = Some(plan),
+            None if !self.mirages.is_clear() => {}
             None => {
                 self.banned.push((step, self.legs.len()));
                 self.plan = self.planner().plan(&self.legs[self.legs.len() - 1].state, &mut self.budget);
@@ -305,24 +385,19 @@ impl<'a> Greedy<'a> {
         self.legs.truncate(legs);
         self.banned.retain(|&(_, shown_for)| shown_for <= legs);
         self.route.truncate(self.legs.last().map_or(0, |leg| leg.steps));
-        self.spree = (0, 0);
     }
 
     /// Undoes the leg that lost the game, and all after it.
     fn back_out(&mut self, dead_end: DeadEnd) {
         let before = &self.legs[..self.legs.len() - 1];
         let keep = match dead_end {
-            DeadEnd::Lost => {
-                let planner = self.planner();
-                // The fault is most often recent, so look back twice as far each time, and then bisect.
-                let mut may_win = |leg: &Leg| planner.may_win(&leg.state, &mut self.budget);
-                let (mut end, mut back) = (before.len(), 1);
-                while back <= end && !may_win(&before[end - back]) {
-                    (end, back) = (end - back, 2 * back);
+            DeadEnd::Lost | DeadEnd::Doomed => recent_partition_point(before.len(), |leg| {
+                let (planner, state) = (planner(self.quest, &self.banned, leg + 1), &before[leg].state);
+                match dead_end {
+                    DeadEnd::Lost => planner.may_win(state, &mut self.budget),
+                    _ => planner.fatal_steps(state, self.lanes, &mut self.budget).is_some(),
                 }
-                let start = (end + 1).saturating_sub(back);
-                start + before[start..end].partition_point(may_win)
-            }
+            }),
             DeadEnd::Stuck => {
                 let cut_off = before.iter().rposition(|leg| !self.walker.has_reached(leg.state.position));
                 let risky = before.iter().rposition(|leg| leg.chosen.is_some_and(|prize| self.is_risky(prize)));
@@ -330,18 +405,36 @@ impl<'a> Greedy<'a> {
             }
         };
         self.go_back_to(keep);
-        self.plan = None;
-        let Some(leg) = self.legs.last_mut() else { return };
-        let Some(prize) = leg.chosen.take() else { return };
-        leg.failed.push((prize, None));
+        (self.plan, self.is_probed, self.spree.0) = (None, false, 0);
+        let Some(prize) = self.legs.last_mut().and_then(|leg| leg.chosen.take()) else { return };
+        trace!(?dead_end, leg = keep, prize = self.name(prize));
+        let leg = &mut self.legs[keep - 1];
+        leg.failed.push((prize, leg.way));
         *self.suspects.entry(prize).or_default() += 1;
-        let name = match prize {
-            Prize::Step(step) => self.quest.compiled.graph.steps[step].name.as_str(),
-            _ => "",
-        };
-        trace!(?dead_end, leg = keep, ?prize, name);
-        if matches!(dead_end, DeadEnd::Lost) {
-            self.prepare_for(prize);
+        match dead_end {
+            DeadEnd::Lost => self.prepare_for(prize),
+            DeadEnd::Doomed => _ = self.probe(),
+            DeadEnd::Stuck => {}
         }
     }
+}
+
+/// A planner that keeps to the bans which hold after this many legs.
+fn planner<'a>(quest: &'a Quest<'a>, banned: &[(StepId, usize)], legs: usize) -> Planner<'a> {
+    Planner {
+        quest,
+        banned: banned.iter().filter(|ban| ban.1 <= legs).map(|ban| ban.0).collect(),
+        mirages: FixedBitSet::new(),
+    }
+}
+
+/// The first index below `end` that fails `holds`. That is most often near the end, so this looks back twice as far
+/// each time before it bisects.
+fn recent_partition_point(mut end: usize, mut holds: impl FnMut(usize) -> bool) -> usize {
+    let mut back = 1;
+    while back <= end && !holds(end - back) {
+        (end, back) = (end - back, 2 * back);
+    }
+    let unsure: Vec<usize> = ((end + 1).saturating_sub(back)..end).collect();
+    end - unsure.len() + unsure.partition_point(|&index| holds(index))
 }

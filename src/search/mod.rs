@@ -74,7 +74,7 @@ impl<'a> Quest<'a> {
         if budget == 0 {
             return Outcome::Unknown;
         }
-        let mut greedy = Greedy::new(self, Budget(budget));
+        let mut greedy = Greedy::new(self, lanes, Budget(budget));
         if let Some(route) = greedy.run(DEAD_ENDS[0]) {
             return Outcome::Wins(route);
         }
@@ -88,15 +88,12 @@ impl<'a> Quest<'a> {
 
     /// Rules out fatal steps until none is left, and returns them. `None` if that leaves no way to win.
     fn fatal_steps(&self, lanes: &Lanes) -> Option<Vec<StepId>> {
-        let _span = tracing::debug_span!("probe").entered();
-        let mut scenario = self.scenario(self.from, LaneSet::ALL);
-        for coarse in [true, false].into_iter().skip(usize::from(self.compiled.context.levels.is_empty())) {
-            scenario.coarse = coarse;
-            while let fatal @ [_, ..] = &flood::fatal_steps(self.compiled, lanes, &scenario)?[..] {
-                scenario.closed.extend(fatal.iter().map(|&step| (step, LaneSet::ALL)));
-            }
+        let mut scenario = Scenario { coarse: true, ..self.scenario(self.from, LaneSet::ALL) };
+        let mut fatal = flood::close_fatal_steps(self.compiled, lanes, &mut scenario)?;
+        if !self.compiled.context.levels.is_empty() {
+            fatal.extend(flood::close_fatal_steps(self.compiled, lanes, &mut Scenario { coarse: false, ..scenario })?);
         }
-        Some(scenario.closed.into_iter().map(|(step, _)| step).collect())
+        Some(fatal)
     }
 
     /// How much a plan would rather do without a collecting step, from 0 to 3.
@@ -113,7 +110,9 @@ impl<'a> Quest<'a> {
 
     /// Whether a step may be taken on the chance that it helps.
     fn is_spare(&self, step: StepId) -> bool {
-        self.atlas.is_useful(step) && self.compiled.graph.steps[step].location().is_some()
+        let graph = &self.compiled.graph;
+        let is_endless = || graph.steps[step].location().is_none() && Atlas::items_given(graph, step).next().is_some();
+        self.atlas.is_useful(step) && !is_endless()
     }
 
     /// Whether the what-if is sure to refuse the step.

@@ -10,7 +10,7 @@ use index_vec::{IndexVec, index_vec};
 use super::walk::Prize;
 use super::{Budget, Quest};
 use crate::compile::{Change, Class, Compiled, CounterId, EdgeId, Filter, Gate, Leaf, Levels, Signal};
-use crate::flood::{Bit, Flood, Observer, Probe, Scenario};
+use crate::flood::{self, Bit, Flood, LaneSet, Lanes, Observer, Probe, Scenario};
 use crate::model::StepId;
 use crate::play::State;
 
@@ -19,15 +19,28 @@ pub type Plan = HashSet<Prize>;
 /// The highest of [`Quest::reluctance`].
 const MOST_RELUCTANT: u8 = 3;
 
+/// How many plain floods take about as long as a probe.
+const PROBE_FLOODS: usize = 8;
+
 pub struct Planner<'a> {
     pub quest: &'a Quest<'a>,
     pub banned: Vec<StepId>,
+    /// Edges that plans do without: see [`Planner::mirages`].
+    pub mirages: FixedBitSet,
 }
 
 impl<'a> Planner<'a> {
     /// False if the flood proves that the game is lost in `state`.
     pub fn may_win(&self, state: &State, budget: &mut Budget) -> bool {
         *Flood::run(self.quest.compiled, &Bit, &self.scenario(state, budget)).won()
+    }
+
+    /// The steps, besides those banned, that no win from `state` takes. `None` if that leaves no way to win.
+    pub fn fatal_steps(&self, state: &State, lanes: &Lanes, budget: &mut Budget) -> Option<Vec<StepId>> {
+        budget.spend(PROBE_FLOODS * self.quest.flood_cost());
+        let mut scenario = Scenario { coarse: true, ..self.quest.scenario(Some(state), LaneSet::ALL) };
+        scenario.closed.extend(self.banned.iter().map(|&step| (step, LaneSet::ALL)));
+        flood::close_fatal_steps(self.quest.compiled, lanes, &mut scenario)
     }
 
     /// `None` if the flood proves the game lost. A step is used only if the flood stalls with those that the quest is
@@ -53,6 +66,18 @@ impl<'a> Planner<'a> {
             }
             finish(flood, &held_back)
         })
+    }
+
+    /// The edges that the flood crosses without collecting anything, from nodes that a whole walk reached to nodes that
+    /// it did not. They come of pooling, and a plan that leans on one will not be carried out.
+    pub fn mirages(&self, state: &State, walked: &FixedBitSet, budget: &mut Budget) -> Vec<EdgeId> {
+        let mut scenario = self.scenario(state, budget);
+        scenario.closed.extend(self.quest.atlas.collecting.iter().map(|&step| (step, true)));
+        let is_mirage = |&id: &EdgeId| {
+            let edge = &self.quest.compiled.network.edges[id];
+            walked.contains(edge.from.index()) && edge.to.is_some_and(|to| !walked.contains(to.index()))
+        };
+        self.flood(&scenario).observer.crossings.iter().map(|&(edge, _)| edge).filter(is_mirage).collect()
     }
 
     fn scenario<'s>(&self, state: &'s State, budget: &mut Budget) -> Scenario<'s, bool>
@@ -82,7 +107,11 @@ impl<'a> Planner<'a> {
         'a: 's,
     {
         let compiled = self.quest.compiled;
-        let record = Record { raised: index_vec![None; compiled.network.gates.len()], ..Record::default() };
+        let record = Record {
+            raised: index_vec![None; compiled.network.gates.len()],
+            mirages: self.mirages.clone(),
+            ..Record::default()
+        };
         Flood::observed(compiled, &Bit, scenario, record)
     }
 }
@@ -109,7 +138,7 @@ fn finish(mut flood: Flood<'_, Bit, Record>, held_back: &[(StepId, u8)]) -> Opti
         reasons.explain(signal);
     }
     let Reasons { steps, mut plan, .. } = reasons;
-    for step in steps.into_iter().filter(|&step| *flood.taken(step) || graph.steps[step].lock.is_some()) {
+    for step in steps {
         // Any way to a location will do.
         let others = graph.steps[step].location().map_or(&[][..], |location| &graph.locations[location].steps);
         let same_item =
@@ -124,6 +153,7 @@ type Crossing = u32;
 /// How the flood first came by everything.
 #[derive(Default)]
 struct Record {
+    mirages: FixedBitSet,
     crossings: Vec<(EdgeId, Option<Crossing>)>,
     /// In what turn each signal was raised, and by which crossing. `None` if it was true from the start, or never.
     raised: IndexVec<Signal, Option<(u32, Option<Crossing>)>>,
@@ -133,6 +163,10 @@ struct Record {
 
 impl Observer for Record {
     type Mark = Option<Crossing>;
+
+    fn admits(&self, edge: EdgeId) -> bool {
+        !self.mirages.contains(edge.index())
+    }
 
     fn crossed(&mut self, edge: EdgeId, from: Option<Crossing>) -> Option<Crossing> {
         self.crossings.push((edge, from));

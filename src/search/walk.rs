@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 use std::ops::ControlFlow;
 
+use fixedbitset::FixedBitSet;
 use index_vec::{IndexVec, index_vec};
 use smallvec::SmallVec;
 
@@ -229,6 +230,17 @@ impl<'a> Walker<'a> {
 
     pub fn has_reached(&self, spot: SpotId) -> bool {
         !self.best[spot].is_empty()
+    }
+
+    /// The network's nodes, less those at which the last walk could have stopped and did not.
+    pub fn nodes_walked(&self) -> FixedBitSet {
+        let (context, network) = (&self.compiled.context, &self.compiled.network);
+        let mut walked = FixedBitSet::with_capacity(network.node_count());
+        walked.insert_range(..);
+        network.nodes.iter().flatten().for_each(|(_, node)| walked.remove(node.index()));
+        let node = |stop: &Stop| network.node(stop.spot, context.modes.of(|var| self.values(stop)[var.index()])?);
+        walked.extend(self.stops.iter().filter_map(node).map(|node| node.index()));
+        walked
     }
 
     /// The steps from the start of the last walk that get one of its chances.

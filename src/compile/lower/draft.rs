@@ -30,7 +30,7 @@ pub struct DraftEdge {
     pub target: Option<(SpotId, Signal)>,
     /// A variable that this edge leaves holding the spot it started from.
     pub bookmark: Option<VarId>,
-    /// The positional variables that it may assign.
+    /// The positional variables that it may point at some place.
     pub assigns: SmallVec<[VarId; 4]>,
 }
 

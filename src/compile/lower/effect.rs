@@ -238,7 +238,7 @@ impl Lowering<'_> {
                 };
                 let marks_origin = origin.as_ref() == Some(&cases);
                 path.bookmark = if marks_origin { Some(var) } else { path.bookmark.filter(|&marked| marked != var) };
-                self.run.assigns.push(var);
+                self.run.assigns.extend((cases != surely(Symbol::Exact(NONE))).then_some(var));
                 for (when, symbol) in cases {
                     match symbol {
                         Symbol::Place(source, None) if sources.contains(&source) => {}
