@@ -6,6 +6,7 @@ use hashbrown::HashMap;
 use index_vec::IndexVec;
 use smallvec::SmallVec;
 
+use super::Mode;
 use crate::model::{FlagId, ItemId, LocationId, StepId, VarId};
 
 index_vec::define_index_type! {
@@ -49,6 +50,8 @@ pub enum Leaf {
     HoldsSome(VarId),
     /// The variable was given a place that the flood could not name.
     HoldsAny(VarId),
+    /// The variable has held no place while the player was in this mode.
+    NoneIn(VarId, Mode),
     Taken(StepId),
     Bought(PurchaseId),
     /// An effect has given a copy, which is then counted once, or without limit if it can be had again.
@@ -78,7 +81,16 @@ impl Leaf {
         use Leaf::*;
         matches!(
             self,
-            Set(_) | Holds(..) | HoldsSome(_) | HoldsAny(_) | Taken(_) | Bought(_) | Gained { .. } | Returned(_) | Won
+            Set(_)
+                | Holds(..)
+                | HoldsSome(_)
+                | HoldsAny(_)
+                | NoneIn(..)
+                | Taken(_)
+                | Bought(_)
+                | Gained { .. }
+                | Returned(_)
+                | Won
         )
     }
 }

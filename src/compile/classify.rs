@@ -7,9 +7,10 @@ use hashbrown::HashMap;
 use index_vec::{IndexVec, index_vec};
 use serde::Serialize;
 
+use super::circuit::Leaf;
 use super::modes::{ModeSet, Modes};
 use super::network::LEVELS;
-use crate::model::{Arith, Effect, EffectId, Exprs, Graph, ItemId, Part, RuleId, Value, ValueId, VarId, VarKind};
+use crate::model::{Arith, Effect, EffectId, Exprs, Graph, ItemId, NONE, Part, RuleId, Value, ValueId, VarId, VarKind};
 
 /// The most values an integer may take and still be a mode.
 const MODAL_VALUES: usize = 16;
@@ -80,6 +81,15 @@ pub struct Context {
 }
 
 impl Context {
+    /// The facts that hold when the variables have these values.
+    pub fn facts(&self, value_of: impl Fn(VarId) -> i32) -> impl Iterator<Item = Leaf> {
+        let mode = self.modes.of(&value_of).unwrap_or_default();
+        self.stores.indices().flat_map(move |var| match value_of(var) {
+            NONE => [Leaf::Holds(var, NONE), Leaf::NoneIn(var, mode)],
+            value => [Leaf::Holds(var, value), Leaf::HoldsSome(var)],
+        })
+    }
+
     pub fn currency_of_key(&self, key: ItemId) -> Option<usize> {
         self.currencies.iter().position(|currency| currency.var.is_none() && currency.worth[0].0 == key)
     }

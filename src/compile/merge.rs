@@ -9,7 +9,7 @@ use super::circuit::{Circuit, CounterId, Gate, Leaf, Signal};
 use super::lower::{Draft, DraftEdge, Term};
 use super::network::{Change, Counter, Edge, EdgeId, FilterId, Ladder, LadderId, Network, NodeId, Rows, Watcher};
 use super::{CompileOptions, Context};
-use crate::model::{Graph, ItemId, LocationId, NONE, StepId, VarKind};
+use crate::model::{Graph, ItemId, LocationId, StepId, VarKind};
 
 pub fn merge(mut draft: Draft, graph: &Graph, context: &Context, options: CompileOptions) -> Network {
     // Counters read these, so they must exist before the circuit is copied.
@@ -21,7 +21,7 @@ pub fn merge(mut draft: Draft, graph: &Graph, context: &Context, options: Compil
             }
         }
     }
-    let mut copy = LiveCopy::new(&draft, graph, options);
+    let mut copy = LiveCopy::new(&draft, graph, context, options);
     let mut edges = std::mem::take(&mut draft.edges);
     let cliques = cliques(&edges, draft.places.len(), options);
     for edge in &mut edges {
@@ -151,14 +151,13 @@ struct LiveCopy {
 }
 
 impl LiveCopy {
-    fn new(draft: &Draft, graph: &Graph, options: CompileOptions) -> Self {
+    fn new(draft: &Draft, graph: &Graph, context: &Context, options: CompileOptions) -> Self {
         let mut copies: IndexVec<Signal, Option<Signal>> = (draft.circuit.gates.iter())
             .map(|gate| matches!(gate, Gate::Leaf(leaf) if leaf.is_fact()).then_some(Signal::FALSE))
             .collect();
-        let values = graph.variables.iter_enumerated().flat_map(|(var, variable)| {
-            [Some(Leaf::Holds(var, variable.start)), (variable.start != NONE).then_some(Leaf::HoldsSome(var))]
-        });
-        let initial = values.flatten().chain(graph.start.flags.iter().map(|&flag| Leaf::Set(flag)));
+        let initial = context
+            .facts(|var| graph.variables[var].start)
+            .chain(graph.start.flags.iter().map(|&flag| Leaf::Set(flag)));
         let granted = draft.edges.iter().flat_map(|edge| edge.grants.iter().copied());
         initial.filter_map(|leaf| draft.circuit.find(leaf)).chain(granted).for_each(|fact| copies[fact] = None);
         Self { circuit: Circuit::new(options.merge), copies, fresh: Vec::new(), keeps_places: options.keep_places }

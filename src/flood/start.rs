@@ -142,12 +142,7 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
     /// Takes in the variables' values and the keys in hand, and returns the levels.
     fn context(&mut self, value_of: &dyn Fn(VarId) -> i32, keys: &dyn Fn(ItemId) -> u32, when: &C::When) -> Levels {
         let compiled = self.compiled;
-        for var in compiled.graph.variables.indices() {
-            self.preset(Leaf::Holds(var, value_of(var)), when);
-            if value_of(var) != NONE {
-                self.preset(Leaf::HoldsSome(var), when);
-            }
-        }
+        compiled.context.facts(value_of).for_each(|fact| self.preset(fact, when));
         for (currency, &counter) in compiled.context.currencies.iter().zip(&compiled.network.funds) {
             let funds = currency.var.map_or_else(|| keys(currency.worth[0].0), |var| value_of(var).max(0) as u32);
             self.add(counter, funds, when, Signal::TRUE);

@@ -23,6 +23,20 @@ const WAYS: usize = 2;
 /// How many prizes outside the plan are risked from one leg.
 const GAMBLES: usize = 2;
 
+/// How long to go on before the question is looked at from the other side, since it may well have no route.
+#[derive(Clone, Copy)]
+pub struct Patience {
+    dead_ends: usize,
+    /// How often the plan may fall short.
+    stalls: usize,
+}
+
+impl Patience {
+    pub const HASTY: Self = Self { dead_ends: 12, stalls: 0 };
+    pub const STEADY: Self = Self { dead_ends: 12, stalls: 4 };
+    pub const DOGGED: Self = Self { dead_ends: 256, stalls: usize::MAX };
+}
+
 /// A point between two collections.
 struct Leg {
     state: State,
@@ -92,15 +106,19 @@ impl<'a> Greedy<'a> {
         }
     }
 
-    /// Goes on until it wins, or has met `dead_ends` more.
-    pub fn run(&mut self, mut dead_ends: usize) -> Option<Vec<StepId>> {
-        while self.budget.0 > 0 && dead_ends > 0 && !self.legs.is_empty() {
+    /// Goes on until it wins or its patience runs out. It can then be run again.
+    pub fn run(&mut self, mut patience: Patience) -> Option<Vec<StepId>> {
+        while self.budget.0 > 0 && patience.dead_ends > 0 && !self.legs.is_empty() {
             if self.quest.play.wins(&self.here().state) {
                 return Some(std::mem::take(&mut self.route));
             }
-            if let Err(dead_end) = self.advance() {
-                dead_ends -= 1;
-                self.back_out(dead_end);
+            match self.advance(&mut patience.stalls) {
+                Ok(true) => {}
+                Ok(false) => break,
+                Err(dead_end) => {
+                    patience.dead_ends -= 1;
+                    self.back_out(dead_end);
+                }
             }
         }
         debug!(legs = self.legs.len(), budget = self.budget.0, "no route yet");
@@ -112,7 +130,7 @@ impl<'a> Greedy<'a> {
         self.banned.extend(steps.iter().map(|&step| (step, 0)));
         let is_fatal = |leg: &Leg| matches!(leg.chosen, Some(Prize::Step(step)) if steps.contains(&step));
         self.go_back_to(self.legs.iter().position(is_fatal).map_or(self.legs.len(), |leg| leg + 1));
-        self.plan = None;
+        self.plan.take_if(|plan| steps.iter().any(|&step| plan.contains(&Prize::Step(step))));
     }
 
     fn here(&self) -> &Leg {
@@ -176,46 +194,44 @@ impl<'a> Greedy<'a> {
         self.suspects.contains_key(&prize) || matches!(prize, Prize::Step(step) if self.quest.atlas.is_risky(step))
     }
 
-    /// Adds a leg.
-    fn advance(&mut self) -> Result<(), DeadEnd> {
+    /// Adds a leg, unless the plan falls short and no more `stalls` are allowed.
+    fn advance(&mut self, stalls: &mut usize) -> Result<bool, DeadEnd> {
         if self.follow_guide() {
-            return Ok(());
+            return Ok(true);
         }
         if self.stuck.contains(&self.here().state) {
             return Err(DeadEnd::Stuck);
         }
-        let mut is_planned_here = self.plan.is_none();
+        let is_planned_here = self.plan.is_none();
         if is_planned_here {
             self.replan()?;
         }
-        let quest = self.quest;
+        let Err(mut chances) = self.look_around(&[]) else { return Ok(true) };
+        if self.take_wanted(&mut chances) {
+            return Ok(true);
+        }
+        if !is_planned_here {
+            self.replan()?;
+        }
+        let atlas = self.quest.atlas;
+        if self.take_wanted(&mut chances)
+            || (atlas.is_pooled && self.dispel_mirages()? && self.take_wanted(&mut chances))
+        {
+            return Ok(true);
+        }
+        let Some(fewer) = stalls.checked_sub(1) else { return Ok(false) };
+        *stalls = fewer;
+        if !self.is_probed {
+            self.probe()?;
+        }
+        if self.take_wanted(&mut chances) || self.take_unwanted(&chances, atlas.far_tests.is_empty()) {
+            return Ok(true);
+        }
         // Telling states apart by what is tested far away costs many times more, so it waits until all else fails.
-        for far_tests in [&[][..], &quest.atlas.far_tests] {
-            let Err(mut chances) = self.look_around(far_tests) else { return Ok(()) };
-            if self.take_wanted(&mut chances) {
-                return Ok(());
-            }
-            if !std::mem::replace(&mut is_planned_here, true) {
-                self.replan()?;
-                if self.take_wanted(&mut chances) {
-                    return Ok(());
-                }
-            }
-            if quest.atlas.is_pooled && self.dispel_mirages()? && self.take_wanted(&mut chances) {
-                return Ok(());
-            }
-            if !self.is_probed {
-                self.probe()?;
-                if self.take_wanted(&mut chances) {
-                    return Ok(());
-                }
-            }
-            let is_last = !far_tests.is_empty() || quest.atlas.far_tests.is_empty();
-            if self.take_unwanted(&chances, is_last) {
-                return Ok(());
-            }
-            if is_last {
-                break;
+        if !atlas.far_tests.is_empty() {
+            let Err(mut chances) = self.look_around(&atlas.far_tests) else { return Ok(true) };
+            if self.take_wanted(&mut chances) || self.take_unwanted(&chances, true) {
+                return Ok(true);
             }
         }
         self.stuck.insert(self.here().state.clone());
@@ -382,6 +398,7 @@ impl<'a> Greedy<'a> {
     }
 
     fn go_back_to(&mut self, legs: usize) {
+        self.plan.take_if(|_| legs < self.legs.len());
         self.legs.truncate(legs);
         self.banned.retain(|&(_, shown_for)| shown_for <= legs);
         self.route.truncate(self.legs.last().map_or(0, |leg| leg.steps));
@@ -405,7 +422,7 @@ impl<'a> Greedy<'a> {
             }
         };
         self.go_back_to(keep);
-        (self.plan, self.is_probed, self.spree.0) = (None, false, 0);
+        (self.is_probed, self.spree.0) = (false, 0);
         let Some(prize) = self.legs.last_mut().and_then(|leg| leg.chosen.take()) else { return };
         trace!(?dead_end, leg = keep, prize = self.name(prize));
         let leg = &mut self.legs[keep - 1];

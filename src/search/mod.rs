@@ -16,7 +16,7 @@ pub use gaps::{fill_gap, fill_gap_by_events, is_hidden, quick_way, travels};
 
 use fixedbitset::FixedBitSet;
 
-use self::greedy::Greedy;
+use self::greedy::{Greedy, Patience};
 use crate::compile::Compiled;
 use crate::flood::{self, LaneSet, Lanes, Scenario};
 use crate::model::StepId;
@@ -42,9 +42,6 @@ impl Budget {
         enough
     }
 }
-
-/// The dead ends that a route search may meet before the question is probed, and after.
-const DEAD_ENDS: [usize; 2] = [8, 256];
 
 /// One question for the search: can this game be won, from this state, under this what-if?
 pub struct Quest<'a> {
@@ -75,25 +72,25 @@ impl<'a> Quest<'a> {
             return Outcome::Unknown;
         }
         let mut greedy = Greedy::new(self, lanes, Budget(budget));
-        if let Some(route) = greedy.run(DEAD_ENDS[0]) {
-            return Outcome::Wins(route);
+        let mut probed = self.scenario(self.from, LaneSet::ALL);
+        let has_levels = !self.compiled.context.levels.is_empty();
+        for (patience, coarse) in [(Patience::HASTY, true), (Patience::STEADY, false)] {
+            if let Some(route) = greedy.run(patience) {
+                return Outcome::Wins(route);
+            }
+            if coarse || has_levels {
+                probed.coarse = coarse;
+                let Some(fatal) = flood::close_fatal_steps(self.compiled, lanes, &mut probed) else {
+                    return Outcome::Impossible;
+                };
+                greedy.ban(&fatal);
+            }
         }
-        let Some(fatal) = self.fatal_steps(lanes) else { return Outcome::Impossible };
-        greedy.ban(&fatal);
-        match greedy.run(DEAD_ENDS[1]) {
+        let fatal: Vec<StepId> = probed.closed.into_iter().map(|(step, _)| step).collect();
+        match greedy.run(Patience::DOGGED) {
             Some(route) => Outcome::Wins(route),
             None => exhaustive::search(self, fatal, &mut Budget(budget.div_ceil(exhaustive::DEARER))),
         }
-    }
-
-    /// Rules out fatal steps until none is left, and returns them. `None` if that leaves no way to win.
-    fn fatal_steps(&self, lanes: &Lanes) -> Option<Vec<StepId>> {
-        let mut scenario = Scenario { coarse: true, ..self.scenario(self.from, LaneSet::ALL) };
-        let mut fatal = flood::close_fatal_steps(self.compiled, lanes, &mut scenario)?;
-        if !self.compiled.context.levels.is_empty() {
-            fatal.extend(flood::close_fatal_steps(self.compiled, lanes, &mut Scenario { coarse: false, ..scenario })?);
-        }
-        Some(fatal)
     }
 
     /// How much a plan would rather do without a collecting step, from 0 to 3.

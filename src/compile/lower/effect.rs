@@ -6,6 +6,7 @@
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
+use super::nowhere::Pointing;
 use super::value::{Cases, Symbol, surely};
 use super::{Lowering, Traits};
 use crate::compile::Mode;
@@ -24,6 +25,9 @@ pub struct Path {
     /// `None` coming out of a hub, where the spot left behind could be any.
     pub position: Option<SpotId>,
     pub mode: Mode,
+    /// The mode in which the step began.
+    pub first_mode: Mode,
+    pub pointing: Pointing,
     pub filter: Filter,
     /// What is yet to be taken from each level.
     pub owed: Levels,
@@ -34,7 +38,8 @@ pub type Paths = SmallVec<[Path; 1]>;
 
 impl Path {
     pub fn new(position: Option<SpotId>, mode: Mode) -> Self {
-        Self { gate: Signal::TRUE, position, mode, filter: Filter::FREE, owed: Levels::default(), bookmark: None }
+        let (owed, pointing, bookmark) = Default::default();
+        Self { gate: Signal::TRUE, position, mode, first_mode: mode, pointing, filter: Filter::FREE, owed, bookmark }
     }
 }
 
@@ -132,6 +137,7 @@ impl Lowering<'_> {
             return self.rejoin(outcomes);
         }
         for path in &mut paths {
+            path.pointing = outcomes.iter().fold(path.pointing, |either, outcome| either.or(outcome.pointing));
             path.bookmark = path.bookmark.filter(|var| !self.run.assigns[assigned..].contains(var));
         }
         paths
@@ -164,7 +170,10 @@ impl Lowering<'_> {
         let mut joined = Paths::new();
         for path in paths {
             match joined.iter_mut().find(|known| outcome(known) == outcome(&path)) {
-                Some(known) => known.gate = self.draft.circuit.or(known.gate, path.gate),
+                Some(known) => {
+                    known.gate = self.draft.circuit.or(known.gate, path.gate);
+                    known.pointing = known.pointing.or(path.pointing);
+                }
                 None => joined.push(path),
             }
         }
@@ -239,6 +248,9 @@ impl Lowering<'_> {
                 let marks_origin = origin.as_ref() == Some(&cases);
                 path.bookmark = if marks_origin { Some(var) } else { path.bookmark.filter(|&marked| marked != var) };
                 self.run.assigns.extend((cases != surely(Symbol::Exact(NONE))).then_some(var));
+                let is_a_spot =
+                    cases.iter().all(|(_, symbol)| matches!(*symbol, Symbol::Exact(place) if place != NONE));
+                self.note_assignment(var, is_a_spot, &mut path);
                 for (when, symbol) in cases {
                     match symbol {
                         Symbol::Place(source, None) if sources.contains(&source) => {}

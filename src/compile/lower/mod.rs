@@ -6,6 +6,7 @@
 
 mod draft;
 mod effect;
+mod nowhere;
 mod rule;
 mod step;
 mod value;
@@ -37,7 +38,9 @@ pub fn lower(graph: &Graph, moves: &IndexVec<SpotId, Vec<Move>>, context: &Conte
         cases: HashMap::new(),
         copies: value::copies(graph),
         places: graph.variables.iter().map(|_| HashSet::new()).collect(),
+        followed: Vec::new(),
     };
+    lowering.followed = lowering.jump_variables();
     lowering.prelude();
     let goal_is_global = !lowering.traits(Part::Rule(graph.goal)).intersects(Traits::LOCAL);
     let mut hubs: Vec<Hub> = Vec::new();
@@ -111,6 +114,8 @@ struct Lowering<'g> {
     copies: IndexVec<ItemId, u32>,
     /// The places that each variable is ever assigned. `None` stands for any.
     places: IndexVec<VarId, HashSet<Option<i32>>>,
+    /// The variables whose holding no spot is followed mode by mode.
+    followed: Vec<VarId>,
 }
 
 impl Lowering<'_> {

@@ -11,7 +11,7 @@ use crate::compile::classify::Store;
 use crate::compile::network::{Change, Filter, FilterId, NodeId, Shift};
 use crate::compile::{Mode, Move};
 use crate::model::{
-    AreaId, Arith, Effect, EffectId, ItemId, LocationId, LockId, NONE, Price, SpotId, Step, ValueId, VarId, Withholding,
+    AreaId, Arith, Effect, EffectId, ItemId, LocationId, LockId, Price, SpotId, Step, ValueId, VarId, Withholding,
 };
 
 /// A level that a step raises is followed point by point only over a range this small; otherwise it goes to its top.
@@ -248,7 +248,7 @@ impl Lowering<'_> {
                 Symbol::Place(var, None) => Some(var),
                 _ => None,
             };
-            let nowhere = var.map_or(Signal::TRUE, |var| self.holds_place(var, NONE));
+            let nowhere = var.map_or(Signal::TRUE, |var| self.is_nowhere(var, &path));
             arrived.extend(self.narrowed(&path, nowhere));
             if let Some(step) = self.run.step {
                 let hub = self.draft.node(Place::Hub { step, var, mode: path.mode });
@@ -330,6 +330,7 @@ impl Lowering<'_> {
             assigns: run.assigns.clone(),
         };
         for (path, to) in ends {
+            self.carry_nowhere(&path);
             let filter = self.filter(path.filter);
             self.draft
                 .edges
