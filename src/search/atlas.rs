@@ -26,6 +26,8 @@ pub struct Atlas {
     pub far_tests: Vec<RuleId>,
     /// Whether the flood pools a variable that some step can change back.
     pub is_pooled: bool,
+    /// Steps at a spot that assign a variable which a global step jumps to.
+    pub bookmarks: FixedBitSet,
     pub modal: Vec<VarId>,
     pub reads: IndexVec<RuleId, Reads>,
     /// The map variables that each step may set, entry hooks included.
@@ -45,6 +47,7 @@ impl Atlas {
             set
         };
         let unwanted = unwanted(graph);
+        let jumped_to = graph.exprs.variables(graph.anywhere.iter().filter_map(|&step| graph.steps[step].to).map(Part::Value));
         let mut read: HashSet<Gift> =
             graph.exprs.parts(graph.roots()).into_iter().filter_map(|part| gift_read(graph, part)).collect();
         let effective =
@@ -68,6 +71,7 @@ impl Atlas {
             charted: charted(compiled),
             near_tests,
             far_tests,
+            bookmarks: steps_where(&|step| step.from.is_some() && !jumped_to.is_empty() && assigned(graph, step.effect).any(|var| jumped_to.contains(&var))),
             is_pooled: graph.variables.indices().any(|var| is_pooled(context, var)),
             modal: graph.variables.indices().filter(|&var| matches!(context.stores[var], Store::Mode(_))).collect(),
         }

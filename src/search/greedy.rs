@@ -332,7 +332,7 @@ impl<'a> Greedy<'a> {
             if self.go(chance) {
                 trace!(prize = self.name(chance.prize), rank, "outside the plan");
                 // Each time that the plan falls short, twice as much is gathered before it is asked again.
-                self.spree = (self.spree.1, 2 * self.spree.1 + 1);
+                self.spree = (self.spree.1, (2 * self.spree.1 + 1).min(quest.atlas.collecting.len()));
                 return true;
             }
         }

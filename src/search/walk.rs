@@ -159,6 +159,9 @@ impl<'a> Walker<'a> {
                 for &var in self.atlas.charted_by(step).iter().filter(|&&var| state.values[var] > start.values[var]) {
                     offer(Prize::Map(var), step)?;
                 }
+                if changed && self.atlas.bookmarks.contains(step.index()) {
+                    self.try_bookmark(state, (index, step));
+                }
             }
             Ok(true) => offer(Prize::Step(step), step)?,
             Err(_) => {}
@@ -171,6 +174,41 @@ impl<'a> Walker<'a> {
         }
         state.position = stop.spot;
         ControlFlow::Continue(())
+    }
+
+    /// Tries a jump to a spot that has just been recorded, after one other step that can be taken anywhere. That can
+    /// bring a new mode to the spot, and the state in between looks no different from others that the walk has seen.
+    fn try_bookmark(&mut self, marked: &State, came_by: (u32, StepId)) {
+        let (play, compiled) = (self.play, self.compiled);
+        let successors = |state: &State, jumps_only: bool| -> Vec<(StepId, State)> {
+            let steps = compiled.moves[state.position].iter().map(|candidate| candidate.step).filter(|&step| {
+                let (from, to) = (compiled.graph.steps[step].from, compiled.graph.steps[step].to);
+                from.is_none() && (!jumps_only || to.is_some()) && play.check(state, step).is_ok()
+            });
+            let take = |step: StepId| Some(state.clone()).and_then(|mut next| (play.take(&mut next, step) == Ok(false)).then_some((step, next)));
+            steps.filter_map(take).collect()
+        };
+        let is_changed = |state: &State| self.atlas.modal.iter().any(|&var| state.values[var] != marked.values[var]);
+        let changed: Vec<(StepId, State)> = successors(marked, false).into_iter().filter(|(_, state)| is_changed(state)).collect();
+        for (step, between) in changed {
+            let first = self.pass_through(marked, came_by);
+            let second = self.pass_through(&between, (first, step));
+            for (jump, landed) in successors(&between, true) {
+                self.stop_at(&landed, Some((second, jump)), None);
+            }
+        }
+    }
+
+    /// Records a state that is only on the way to another.
+    fn pass_through(&mut self, state: &State, came_by: (u32, StepId)) -> u32 {
+        let values = self.store(state);
+        self.stops.push(Stop { spot: state.position, values, came_by: Some(came_by), is_beaten: true, ..self.stops[0] });
+        self.stops.len() as u32 - 1
+    }
+
+    fn store(&mut self, state: &State) -> u32 {
+        self.arena.extend_from_slice(&state.values.raw);
+        (self.arena.len() - state.values.len()) as u32
     }
 
     fn values(&self, stop: &Stop) -> &[i32] {
@@ -211,11 +249,8 @@ impl<'a> Walker<'a> {
         });
         let index = stops.len() as u32;
         best.push(index);
-        let values = values.unwrap_or_else(|| {
-            self.arena.extend_from_slice(&state.values.raw);
-            (self.arena.len() - state.values.len()) as u32
-        });
-        stops.push(Stop { spot, key, levels, values, came_by, is_walked: false, is_beaten: false });
+        let values = values.unwrap_or_else(|| self.store(state));
+        self.stops.push(Stop { spot, key, levels, values, came_by, is_walked: false, is_beaten: false });
         if is_first {
             self.new.push_back(index)
         } else {
