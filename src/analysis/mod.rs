@@ -18,6 +18,7 @@ mod required;
 mod requirement;
 mod rule_text;
 mod shape;
+mod softlock;
 mod tricks;
 mod winning;
 
@@ -34,3 +35,7 @@ pub use replay::{ContextValue, Replay};
 pub use required::{Required, RequiredOptions, WinningRoute};
 pub use requirement::{Counts, Requirement};
 pub use shape::{AreaShape, Measures, Orders, Shape};
+pub(crate) use softlock::softlock_verdict;
+pub use softlock::{
+    Barrier, DoorKeys, Edit, Fix, LostLocation, Rescue, Shortcuts, Softlock, SoftlockOptions, Trap, Verdict,
+};

@@ -11,6 +11,7 @@ mod replay;
 mod required;
 mod schema;
 mod shape;
+mod softlock;
 mod tables;
 mod test;
 
@@ -45,6 +46,7 @@ enum Command {
     Schema(schema::Args),
     Completions(completions::Args),
     Needs(needs::Args),
+    Softlock(softlock::Args),
     Shape(shape::Args),
     Replay(replay::Args),
     Test(test::Args),
@@ -86,6 +88,7 @@ pub fn main() -> ExitCode {
         Command::Schema(args) => args.run(),
         Command::Completions(args) => args.run(),
         Command::Needs(args) => args.run(),
+        Command::Softlock(args) => args.run(),
         Command::Shape(args) => args.run(),
         Command::Replay(args) => args.run(),
         Command::Test(args) => args.run(),

@@ -34,6 +34,11 @@ impl Route {
         Self { lines: steps.iter().map(|&step| take(play, state, step)).collect() }
     }
 
+    /// Takes each step, which must be legal, in a play of its own. The plays must differ only in their settings.
+    pub(crate) fn mixing<'a>(mut state: State, steps: impl Iterator<Item = (&'a Play<'a>, StepId)>) -> Self {
+        Self { lines: steps.map(|(play, step)| take(play, &mut state, step)).collect() }
+    }
+
     /// Every line, without indentation or line ending.
     pub fn lines(&self) -> &[String] {
         &self.lines

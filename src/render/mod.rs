@@ -9,6 +9,7 @@ mod reach;
 mod replay;
 mod required;
 mod shape;
+mod softlock;
 mod text;
 
 pub use graph_file::Syntax;

@@ -9,6 +9,7 @@ mod replay;
 mod required;
 mod setup;
 mod shape;
+mod softlock;
 
 use std::process::Command;
 

@@ -1,0 +1,222 @@
+//! A trap as it is told: the way in, and what is out of reach after it.
+
+use fixedbitset::FixedBitSet;
+use index_vec::{IndexVec, index_vec};
+use serde::Serialize;
+
+use super::proof::{Arena, Exhausted, Explorer, Rules, Stance, Way, can_flood};
+use crate::analysis::Answer;
+use crate::analysis::rule_text::RuleText;
+use crate::flood::{Bit, Flood, Scenario};
+use crate::model::{Graph, ItemId, ItemKind, LocationRole, SettingId, SpotId, Step, StepId};
+use crate::play::{Illegal, Play, Route, State, WhatIf};
+
+/// A way to lose the game.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Trap {
+    /// Its last step loses the game. It is empty if the game is lost from the start.
+    pub route: Route,
+    /// Whether the route is proved to be a shortest: of all for the first trap, and else of those with its last step.
+    /// Routes without tricks are preferred, and are then compared only with each other.
+    pub shortest: bool,
+    /// Whether the game can be won just before the last step. A hunt may leave that unknown.
+    pub winnable_before: Answer,
+    /// The tricks that the route takes, each with the level to set it to.
+    pub tricks: Vec<(String, i32)>,
+    /// The spot where the route ends.
+    pub ends_at: String,
+    /// Spots that no play reaches from there.
+    pub lost_spots: Vec<String>,
+    /// Locations that the goal may depend on, and that no play visits from there.
+    pub lost_locations: Vec<LostLocation>,
+    /// The steps that lead to those from where the player can still go.
+    pub barriers: Vec<Barrier>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct LostLocation {
+    pub location: String,
+    pub item: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Barrier {
+    pub step: String,
+    pub reason: String,
+}
+
+/// What a player can still do.
+pub struct Remains {
+    pub spots: FixedBitSet,
+    /// By their flags.
+    pub visits: FixedBitSet,
+    /// For a step that is tried in vain, how near it comes to being legal.
+    refusals: IndexVec<StepId, Option<Illegal>>,
+}
+
+impl Trap {
+    pub(super) fn at_start(arena: &Arena<'_>, budget: u64) -> Self {
+        Self { shortest: true, winnable_before: Answer::No, ..Self::new(arena, Rules::Logic, &[], budget) }
+    }
+
+    pub(super) fn new(arena: &Arena<'_>, wins_by: Rules, ways: &[Way], budget: u64) -> Self {
+        let graph = arena.graph;
+        let end = arena.end_of(ways).unwrap_or_else(|| arena.start.clone());
+        let remains = Remains::after(arena, wins_by, &end, budget);
+        let lost_spots = graph.spots.iter().enumerate().filter(|&(spot, _)| !remains.spots.contains(spot));
+        let lost_locations = graph.locations.iter().filter(|location| {
+            location.role != LocationRole::Automatic
+                && !remains.visits.contains(location.flag.index())
+                && location.steps.iter().any(|&step| arena.roles.matters[step])
+        });
+        let lost_locations = lost_locations.map(|location| {
+            let item = location.item.map(|item| &graph.items[item]).filter(|item| item.kind != ItemKind::Hidden);
+            LostLocation { location: location.name.clone(), item: item.map(|item| item.name.clone()) }
+        });
+        let steps = ways.iter().map(|way| (arena.play(way.rules), way.step));
+        Self {
+            route: Route::mixing(arena.play(Rules::Logic).start(), steps),
+            shortest: false,
+            winnable_before: Answer::Unknown,
+            tricks: tricks_taken(arena, ways),
+            ends_at: graph.spots[end.position].name.clone(),
+            lost_spots: lost_spots.map(|(_, spot)| spot.name.clone()).collect(),
+            lost_locations: lost_locations.collect(),
+            barriers: remains.barriers(graph),
+        }
+    }
+}
+
+impl Remains {
+    /// Exactly if the budget allows, and otherwise as much as the flood allows.
+    pub fn after(arena: &Arena<'_>, rules: Rules, lost: &State, budget: u64) -> Self {
+        arena.set_budget(budget);
+        let mut remains =
+            Self::searched(arena, rules, lost).unwrap_or_else(|Exhausted| Self::flooded(arena, rules, lost));
+        remains.visits.union_with(&lost.flags);
+        remains
+    }
+
+    fn nothing(graph: &Graph) -> Self {
+        let (spots, visits) =
+            (FixedBitSet::with_capacity(graph.spots.len()), FixedBitSet::with_capacity(graph.flags.len()));
+        Self { spots, visits, refusals: index_vec![None; graph.steps.len()] }
+    }
+
+    fn searched(arena: &Arena<'_>, rules: Rules, lost: &State) -> Result<Self, Exhausted> {
+        let mut remains = Self::nothing(arena.graph);
+        let mut explorer = Explorer::new(arena, Stance { errs_by: rules, wins_by: rules });
+        explorer.merges = false;
+        explorer.each_state_after(lost, |state| {
+            remains.spots.insert(state.position.index());
+            remains.visits.union_with(&state.flags);
+            remains.try_steps(arena, rules, state);
+        })?;
+        Ok(remains)
+    }
+
+    fn flooded(arena: &Arena<'_>, rules: Rules, lost: &State) -> Self {
+        let (graph, mut remains) = (arena.graph, Self::nothing(arena.graph));
+        let Some(compiled) = arena.compiled().filter(|compiled| can_flood(compiled, lost)) else {
+            remains.spots.insert_range(..);
+            remains.visits.insert_range(..);
+            return remains;
+        };
+        let flood = Flood::run(compiled, &Bit, &Scenario::from_state(lost, true));
+        let visited = graph.locations.indices().filter(|&location| flood.visited(location));
+        remains.visits.extend(visited.map(|location| graph.locations[location].flag.index()));
+        for spot in graph.spots.indices().filter(|&spot| flood.reached(spot)) {
+            remains.spots.insert(spot.index());
+            remains.try_steps(arena, rules, &State { position: spot, ..lost.clone() });
+        }
+        remains
+    }
+
+    fn try_steps(&mut self, arena: &Arena<'_>, rules: Rules, state: &State) {
+        let nearness = |refusal: Option<Illegal>| match refusal {
+            None => (0, 0),
+            Some(Illegal::Short { has, .. }) => (3, has),
+            Some(Illegal::NoKey(_)) => (2, 0),
+            Some(_) => (1, 0),
+        };
+        for way in arena.ways(state.position, rules).filter(|way| arena.graph.steps[way.step].from.is_some()) {
+            let refusal = match arena.play(way.rules).check(state, way.step) {
+                Ok(_) => arena.play(way.rules).take(&mut state.clone(), way.step).err(),
+                Err(refusal) => Some(refusal),
+            };
+            if nearness(refusal) > nearness(self.refusals[way.step]) {
+                self.refusals[way.step] = refusal;
+            }
+        }
+    }
+
+    fn barriers(&self, graph: &Graph) -> Vec<Barrier> {
+        let barrier = |(id, step): (StepId, &Step)| {
+            let is_lost = match step.location() {
+                Some(location) => !self.visits.contains(graph.locations[location].flag.index()),
+                None => !self.spots.contains(destination(graph, step)?.index()),
+            };
+            let item = |item: ItemId| &graph.items[item].name;
+            let reason = match self.refusals[id].filter(|_| is_lost)? {
+                Illegal::RuleFails => format!("needs {}", RuleText::new(graph).of(step.req)),
+                Illegal::NoKey(key) => format!("takes one {}, and none is left", item(key)),
+                Illegal::Short { currency, needs, has } => {
+                    format!("costs {needs} {}, and at most {has} can be brought", graph.variables[currency].name)
+                }
+                Illegal::Withheld(withheld) => format!("gives {}, which is ruled out", item(withheld)),
+                Illegal::Elsewhere | Illegal::Visited => return None,
+            };
+            Some(Barrier { step: step_name(graph, id), reason })
+        };
+        graph.steps.iter_enumerated().filter_map(barrier).collect()
+    }
+}
+
+pub fn destination(graph: &Graph, step: &Step) -> Option<SpotId> {
+    SpotId::from_value(graph.exprs.as_constant(step.to?)?)
+}
+
+pub fn step_name(graph: &Graph, id: StepId) -> String {
+    let step = &graph.steps[id];
+    match (step.from, destination(graph, step)) {
+        (Some(from), Some(to)) if step.name.is_empty() => {
+            format!("{} ==> {}", graph.spots[from].name, graph.spots[to].name)
+        }
+        _ => step.name.clone(),
+    }
+}
+
+/// Tricks with which `ways` can be taken to the same end, none of which can be left out. If there are none such, because
+/// the play has a trick on for one step and off for another, all those that are off in logic.
+fn tricks_taken(arena: &Arena<'_>, ways: &[Way]) -> Vec<(String, i32)> {
+    let Some(tricky) = arena.tricky.filter(|_| ways.iter().any(|way| way.rules == Rules::Tricks)) else {
+        return Vec::new();
+    };
+    let end = arena.end_of(ways);
+    let replays = |graph: &Graph| {
+        let play = Play::new(graph, &WhatIf::default());
+        let mut state = arena.start.clone();
+        let is_legal = ways.iter().all(|way| play.take(&mut state, way.step).is_ok());
+        arena.roles.forget(&mut state);
+        is_legal && Some(state) == end
+    };
+    let mut graph = tricky.clone();
+    for trick in tricky.settings.indices() {
+        let mut levels = arena.graph.settings[trick].value..tricky.settings[trick].value;
+        let enough = levels.find(|&level| {
+            graph.settings[trick].value = level;
+            replays(&graph)
+        });
+        graph.settings[trick].value = enough.unwrap_or(tricky.settings[trick].value);
+    }
+    let is_raised = |&trick: &SettingId| graph.settings[trick].value > arena.graph.settings[trick].value;
+    graph
+        .settings
+        .indices()
+        .filter(is_raised)
+        .map(|trick| (graph.settings[trick].name.clone(), graph.settings[trick].value))
+        .collect()
+}
