@@ -1,7 +1,7 @@
 //! Finds what a user means by a name, which may differ in case or be a unique part of the full name.
 
 use crate::model::{Graph, ItemId, ItemKind, LocationId, LocationRole, SpotId};
-use crate::read::Problem;
+use crate::read::{Problem, as_seen};
 
 /// The most names that a message lists when several match.
 const LISTED: usize = 5;
@@ -24,7 +24,7 @@ pub fn find<'a, T: Copy + PartialEq>(
     if let Some(&(found, _)) = known.iter().find(|(_, name)| *name == typed) {
         return Ok(found);
     }
-    let lower = typed.to_lowercase();
+    let lower = as_seen(typed).to_lowercase();
     let matching = |test: &dyn Fn(&str) -> bool| -> Vec<(T, &str)> {
         known.iter().copied().filter(|(_, name)| test(&name.to_lowercase())).collect()
     };

@@ -51,7 +51,11 @@ pub fn tell(text: impl Display) {
 /// Writes the whole of `text`, or leaves `path` as it was.
 pub fn save(path: &Path, text: &str) -> Result<(), Error> {
     let write = || -> io::Result<()> {
-        let mut file = atomic_write_file::AtomicWriteFile::open(path)?;
+        // A pipe or a device is written to, and a link is followed, where a rename would put a file in their place.
+        if path.metadata().is_ok_and(|existing| !existing.is_file()) {
+            return std::fs::write(path, text);
+        }
+        let mut file = atomic_write_file::AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path))?;
         file.write_all(text.as_bytes())?;
         file.commit()
     };

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{LoadOptions, Problem, Reading, graph_file, logic_graph, ootr, randovania};
+use super::{LoadOptions, Problem, Reading, graph_file, hints, logic_graph, ootr, randovania};
 use crate::model::{FileId, Graph};
 
 /// A format that is a folder.
@@ -33,13 +33,18 @@ const FOLDERS: &[Format] = &[
 
 /// Reads the game at `path`. `None` after an error, which is then among `reading`'s problems.
 pub fn load(path: &Path, options: &LoadOptions, reading: &mut Reading) -> Option<Graph> {
-    let graph = if path.is_dir() {
+    let graph = read_path(path, options, reading);
+    finish(graph, reading)
+}
+
+fn read_path(path: &Path, options: &LoadOptions, reading: &mut Reading) -> Option<Graph> {
+    if path.is_dir() {
         let Some(format) = format_of(path) else {
             reading.report(unknown_folder(path));
             return None;
         };
         check_options(format.name, format.options, options, reading)?;
-        (format.read)(path, options, reading)?
+        (format.read)(path, options, reading)
     } else {
         let file = reading.open(path)?;
         let first_problem = reading.problems.len();
@@ -48,16 +53,20 @@ pub fn load(path: &Path, options: &LoadOptions, reading: &mut Reading) -> Option
             reading.problems.truncate(first_problem);
             reading.report(problem);
         }
-        graph?
-    };
-    Some(Graph { sources: reading.sources.clone(), ..graph })
+        graph
+    }
 }
 
 /// Reads the text of a graph file, which messages call `name`.
 pub fn load_text(name: &str, text: &str, options: &LoadOptions, reading: &mut Reading) -> Option<Graph> {
     let file = reading.add(name.to_owned(), text);
-    let graph = graph_file(file, options, reading)?;
-    Some(Graph { sources: reading.sources.clone(), ..graph })
+    let graph = graph_file(file, options, reading);
+    finish(graph, reading)
+}
+
+fn finish(graph: Option<Graph>, reading: &mut Reading) -> Option<Graph> {
+    hints::explain_syntax_errors(reading);
+    Some(Graph { sources: reading.sources.clone(), ..graph? })
 }
 
 fn graph_file(file: FileId, options: &LoadOptions, reading: &mut Reading) -> Option<Graph> {

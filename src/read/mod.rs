@@ -2,6 +2,7 @@
 
 mod collect_loops;
 mod graph_file;
+mod hints;
 mod load;
 mod logic_graph;
 mod logic_tests;
@@ -25,7 +26,7 @@ pub use rule::{camel_case, is_bare_name};
 
 pub use logic_tests::{Aspect, Assertion, Setup, TestFile, Text, WrittenTest, read_tests};
 pub use problem::{Level, Problem, suggest};
-pub use reading::Reading;
+pub use reading::{Reading, SHOWN_PROBLEMS, as_seen};
 pub use route::{Instruction, Order, RouteLine, route_lines};
 pub use rule::{Expr, Form, parse as parse_rule};
 

@@ -2,6 +2,9 @@
 
 use crate::model::Span;
 
+/// The longest name that gets a suggestion. Comparing two takes time that grows with the square of this.
+const LONGEST_SUGGESTED: usize = 200;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
     /// The input cannot be used.
@@ -48,6 +51,9 @@ impl Problem {
 pub fn suggest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let lower = name.to_lowercase();
     let length = lower.chars().count();
+    if length > LONGEST_SUGGESTED {
+        return None;
+    }
     let tolerance = (length / 3).clamp(1, 4);
     (known.into_iter())
         .filter(|candidate| candidate.chars().count().abs_diff(length) <= tolerance)

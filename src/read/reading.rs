@@ -1,14 +1,20 @@
 //! The files opened and the problems met while one game is read.
 
+use std::borrow::Cow;
 use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
+
+use unicode_normalization::UnicodeNormalization;
 
 use super::{Level, Problem};
 use crate::model::{FileId, SourceFile, Sources};
 
 /// The largest file that is read. The largest in the games tried is under 2 MiB.
 const MAX_FILE_BYTES: u64 = 128 << 20;
+
+/// The most errors, and the most warnings, that are shown.
+pub const SHOWN_PROBLEMS: usize = 100;
 
 /// Readers report here and carry on, so that one run shows an author every mistake.
 #[derive(Debug, Default)]
@@ -18,28 +24,45 @@ pub struct Reading {
 }
 
 impl Reading {
-    /// Reads a text file, or reports why it cannot be read.
+    /// Reads a file that people type, or reports why it cannot be read.
     pub fn open(&mut self, path: &Path) -> Option<FileId> {
-        let shown = path.display().to_string();
-        let mut text = String::new();
+        let text = self.read(path)?;
+        Some(self.add(path.display().to_string(), &text))
+    }
+
+    /// Reads a file of another program's, whose names must stay as that program spells them.
+    pub fn open_verbatim(&mut self, path: &Path) -> Option<FileId> {
+        let text = self.read(path)?;
+        Some(self.add_verbatim(path.display().to_string(), &text))
+    }
+
+    fn read(&mut self, path: &Path) -> Option<String> {
+        let shown = path.display();
+        let mut text = Vec::new();
         let problem = match std::fs::File::open(path)
-            .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_string(&mut text))
+            .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut text))
         {
-            Ok(size) if size as u64 <= MAX_FILE_BYTES => return Some(self.add(shown, &text)),
-            Ok(_) => {
+            Ok(size) if size as u64 > MAX_FILE_BYTES => {
                 Problem::error("limit", None, format!("`{shown}` is over the limit of {} MiB", MAX_FILE_BYTES >> 20))
             }
-            Err(error) if error.kind() == std::io::ErrorKind::InvalidData => {
-                Problem::error("unreadable-file", None, format!("`{shown}` is not UTF-8 text")).help("save it as UTF-8")
-            }
+            Ok(_) => match String::from_utf8(text) {
+                Ok(text) => return Some(text),
+                Err(_) => Problem::error("unreadable-file", None, format!("`{shown}` is not UTF-8 text"))
+                    .help("save it as UTF-8"),
+            },
             Err(error) => Problem::error("unreadable-file", None, format!("cannot read `{shown}`: {error}")),
         };
         self.report(problem);
         None
     }
 
-    /// Takes text as a source file, less the byte order mark that some editors write.
+    /// Takes typed text as a source file.
     pub fn add(&mut self, path: String, text: &str) -> FileId {
+        self.add_verbatim(path, &as_seen(text))
+    }
+
+    /// Drops only the byte order mark that some editors write.
+    fn add_verbatim(&mut self, path: String, text: &str) -> FileId {
         self.sources.files.push(SourceFile { path, text: text.trim_start_matches('\u{feff}').into() })
     }
 
@@ -51,7 +74,22 @@ impl Reading {
         self.problems.push(problem);
     }
 
+    /// The names to draw a suggestion from: all of `known`, or none once there are more problems than are shown. Each
+    /// suggestion looks at every name, so a large file of nothing but mistakes would otherwise take hours.
+    pub fn worth_suggesting<I: IntoIterator>(&self, known: impl FnOnce() -> I) -> impl Iterator<Item = I::Item> {
+        (self.problems.len() < SHOWN_PROBLEMS).then(known).into_iter().flatten()
+    }
+
     pub fn has_errors(&self) -> bool {
         self.problems.iter().any(|problem| problem.level == Level::Error)
+    }
+}
+
+/// Makes text that looks the same be the same: an accent is one with its letter, and a no-break space is a space.
+pub fn as_seen(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() {
+        text.into()
+    } else {
+        text.nfc().map(|next| if next == '\u{a0}' { ' ' } else { next }).collect()
     }
 }

@@ -9,7 +9,7 @@ use hashbrown::HashMap;
 use super::text::printable;
 use crate::analysis::{Error, Game};
 use crate::model::{FileId, Sources, Span};
-use crate::read::{Level, Problem};
+use crate::read::{Level, Problem, SHOWN_PROBLEMS};
 
 /// The most characters quoted on each side of the marked text. A JSON file may be a single line.
 const MARGIN: usize = 80;
@@ -21,7 +21,7 @@ const MESSAGE: usize = 600;
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(problems(&self.sources, &self.problems, f.alternate()).trim_end())
+        f.write_str(first_problems(&self.sources, &self.problems, f.alternate()).trim_end())
     }
 }
 
@@ -37,7 +37,21 @@ impl std::error::Error for Error {}
 impl Game {
     /// What loaded but is probably not what its author meant, as text. Empty if there is nothing to say.
     pub fn warnings(&self) -> impl fmt::Display + '_ {
-        fmt::from_fn(|f| f.write_str(&problems(&self.graph.sources, &self.warnings, f.alternate())))
+        fmt::from_fn(|f| f.write_str(&first_problems(&self.graph.sources, &self.warnings, f.alternate())))
+    }
+}
+
+/// As [`problems`], but past so many errors, or warnings, the rest are only counted.
+fn first_problems(sources: &Sources, all: &[Problem], coloured: bool) -> String {
+    let mut counts = [0; 2];
+    let is_shown = |problem: &&Problem| {
+        counts[problem.level as usize] += 1;
+        counts[problem.level as usize] <= SHOWN_PROBLEMS
+    };
+    let shown: Vec<Problem> = all.iter().filter(is_shown).cloned().collect();
+    match (problems(sources, &shown, coloured), all.len() - shown.len()) {
+        (text, 0) => text,
+        (text, hidden) => format!("{text}... and {hidden} more\n\n"),
     }
 }
 

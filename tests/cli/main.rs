@@ -1,6 +1,8 @@
 //! Runs the real command on the graphs in `graphs/`.
 
 mod convert;
+mod files;
+mod limits;
 
 mod logic_tests;
 mod options;

@@ -67,7 +67,7 @@ fn tables_are_written_whole_or_not_at_all() {
     write(
         "SettingsList.py",
         "from types import SimpleNamespace as Row\nlogic_tricks = {'Swim far': {'name': 'logic_swim'}}\n\
-         SettingInfos = Row(setting_infos={'bridge': Row(default='open', disabled_default=None, shared=True), \
+         SettingInfos = Row(setting_infos={'bridge': Row(default='open', disabled_default=None, shared=True, choice_list=['open', 'shut']), \
          'theme': Row(shared=False)})",
     );
     assert!(run(&["tables", checkout, "--python", "no-such-python"]).stderr.contains("--python"));
@@ -78,7 +78,10 @@ fn tables_are_written_whole_or_not_at_all() {
     assert_eq!(table("locations"), json!({"Urn": {"type": "Pot", "vanilla_item": "Jar"}}));
     assert_eq!([&table("entrances")[0]["reverse"], &table("entrances")[1]["reverse"]], [&json!("B -> A"), &Json::Null]);
     assert_eq!(table("tricks"), json!(["logic_swim"]));
-    assert_eq!(table("settings"), json!({"bridge": {"default": "open", "if_absent": null}}));
+    assert_eq!(
+        table("settings"),
+        json!({"bridge": {"default": "open", "if_absent": null, "options": ["open", "shut"]}})
+    );
     assert!(!folder.path().join("__pycache__").exists());
 
     write("LocationList.py", "location_table = {}");

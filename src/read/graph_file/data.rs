@@ -92,10 +92,9 @@ impl Reader<'_> {
                 if let Some(Symbol::Area(area)) = self.scope.place(name) {
                     return Some(area.to_value());
                 }
-                let known = self.scope.places_like(|place| matches!(place, Symbol::Area(_)));
-                self.reading.report(
-                    Problem::error("unknown-place", node.span, format!("no area `{name}`")).suggesting(name, known),
-                );
+                let problem = Problem::error("unknown-place", node.span, format!("no area `{name}`"));
+                self.reading
+                    .report(problem.suggesting(name, self.places_like(|place| matches!(place, Symbol::Area(_)))));
                 None
             }
         }

@@ -84,7 +84,7 @@ impl Reader<'_> {
         let place = self.scope.place(name);
         if place.is_none() {
             let problem = Problem::error("unknown-place", node.span, format!("no area, spot or location `{name}`"));
-            self.reading.report(problem.suggesting(name, self.scope.places_like(|_| true)));
+            self.reading.report(problem.suggesting(name, self.places_like(|_| true)));
         }
         place
     }

@@ -125,7 +125,7 @@ impl Reader<'_> {
         let known = given.chain(self.graph.settings.iter().map(|setting| &setting.name)).map(String::as_str);
         for item in self.graph.items.iter().skip(self.listed_items).filter(|item| item.kind == ItemKind::Resource) {
             let problem = Problem::warning("item-never-given", item.span, format!("nothing gives `{}`", item.name));
-            self.reading.report(problem.suggesting(&item.name, known.clone()));
+            self.reading.report(problem.suggesting(&item.name, self.reading.worth_suggesting(|| known.clone())));
         }
     }
 }

@@ -113,8 +113,8 @@ impl<'r> Reader<'r> {
     fn game(&mut self, top: Map, head: Span, met_in_rules: &[(String, Span)]) {
         const WHAT: &str = "a graph file";
         top.check_keys(keys::TOP, WHAT, self.reading);
-        self.graph.name = match top.get("name").and_then(|name| name.text("`name`", self.reading)) {
-            Some(name) => name.to_owned(),
+        self.graph.name = match top.get("name").and_then(|name| self.label(name, "`name`")) {
+            Some(name) => name.trim().to_owned(),
             None => Path::new(self.reading.sources.path(head)).file_stem().unwrap_or_default().display().to_string(),
         };
 

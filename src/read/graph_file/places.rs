@@ -126,6 +126,12 @@ impl Reader<'_> {
         }
     }
 
+    /// The names of some places to suggest, in no order.
+    pub(super) fn places_like(&self, wanted: fn(&Symbol) -> bool) -> impl Iterator<Item = &str> {
+        let places = self.reading.worth_suggesting(|| &self.scope.places);
+        places.filter(move |(_, symbol)| wanted(symbol)).map(|(name, _)| name.as_str())
+    }
+
     /// The spot that `node` names.
     pub(super) fn spot(&mut self, node: &Node, what: &str) -> Option<SpotId> {
         let name = self.name(node, what)?;
@@ -135,7 +141,7 @@ impl Reader<'_> {
                 Problem::error("unknown-spot", node.span, format!("`{name}` is {}, not a spot", describe(other)))
             }
             None => Problem::error("unknown-spot", node.span, format!("no spot `{name}`"))
-                .suggesting(name, self.scope.places_like(|place| matches!(place, Symbol::Spot(_)))),
+                .suggesting(name, self.places_like(|place| matches!(place, Symbol::Spot(_)))),
         };
         self.reading.report(match self.scope.variables.contains_key(name) {
             true => problem.help(format!("for the variable, write `^{name}`")),
@@ -156,7 +162,7 @@ impl Reader<'_> {
         let problem = Problem::error("unknown-location", node.span, format!("no location `{name}`"))
             .suggesting(
                 if name.contains('>') { name } else { &local },
-                self.scope.places_like(|place| matches!(place, Symbol::Location(_))),
+                self.places_like(|place| matches!(place, Symbol::Location(_))),
             )
             .help("write `Spot > Name` of the entry that says what the location holds");
         self.reading.report(problem);

@@ -36,11 +36,6 @@ impl Scope {
         let respaced = || name.split('>').map(str::trim).collect::<Vec<&str>>().join(" > ");
         self.places.get(name.trim()).or_else(|| self.places.get(&respaced())).copied()
     }
-
-    /// The names of some places, in no order.
-    pub fn places_like(&self, wanted: fn(&Symbol) -> bool) -> impl Iterator<Item = &str> {
-        self.places.iter().filter(move |(_, symbol)| wanted(symbol)).map(|(name, _)| name.as_str())
-    }
 }
 
 impl Names for Scope {

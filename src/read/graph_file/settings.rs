@@ -64,6 +64,8 @@ impl Reader<'_> {
         };
         if let Some(on) = Node::parse_boolean(text).filter(|_| node.style == Style::Plain) {
             Some((on.into(), Type::Flag))
+        } else if let Ok(number) = text.trim().parse() {
+            Some((self.in_range(number, node.span, "a setting", -MAX_NUMBER, MAX_NUMBER)?, Type::Integer))
         } else if node.as_number().is_some() {
             Some((self.number(node, "a setting", -MAX_NUMBER, MAX_NUMBER)?, Type::Integer))
         } else {

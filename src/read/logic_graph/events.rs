@@ -78,7 +78,11 @@ impl Game<'_> {
         let items = &self.graph.items;
         let without_digits = |name: &str| name.replace(|next: char| next.is_ascii_digit(), "");
         for item in items.iter().filter(|item| item.kind == ItemKind::Resource && self.table.complete) {
-            let given = items.iter().filter(|other| other.kind != ItemKind::Resource).map(|other| other.name.as_str());
+            let given = self
+                .reading
+                .worth_suggesting(|| items)
+                .filter(|other| other.kind != ItemKind::Resource)
+                .map(|other| other.name.as_str());
             let is_slip = |meant: &&str| {
                 strsim::osa_distance(&meant.to_lowercase(), &item.name.to_lowercase()) <= 2
                     && without_digits(meant) != without_digits(&item.name)

@@ -209,7 +209,7 @@ impl<'a> Game<'a> {
     fn unknown_spot(&self, node: &Node, name: &str, base: Option<AreaId>) -> Problem {
         let base = base.map(|base| self.graph.areas[base].name.as_str());
         let prefix = base.map(|base| format!("{base} > ")).unwrap_or_default();
-        let names = || self.graph.spots.iter().map(|spot| spot.name.as_str());
+        let names = || self.reading.worth_suggesting(|| &self.graph.spots).map(|spot| spot.name.as_str());
         let ending = format!(" > {name}");
         // Failing a near miss, the name may be right but need more of its parts.
         let meant = suggest(name, names().filter_map(|full| full.strip_prefix(&prefix))).or_else(|| {

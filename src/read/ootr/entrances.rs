@@ -43,7 +43,7 @@ pub fn moved<'a>(map: &Map, tables: &'a Tables, seed: &'a Seed, reading: &mut Re
         };
         let (Destination::Interior(region) | Destination::Exit { region, .. }) = destination;
         if map.find(region).is_none() {
-            reading.report(map.unknown(region, span()).help(STALE));
+            reading.report(map.unknown(region, span(), reading).help(STALE));
             continue;
         }
         let replaced = match destination {

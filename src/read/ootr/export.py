@@ -9,6 +9,8 @@ import os
 import sys
 
 GROUPS = ("bottle", "stone", "medallion", "ocarina_button")
+# Longer lists are those of tricks and locations, which have tables of their own.
+MOST_OPTIONS = 50
 
 
 def main():
@@ -59,8 +61,13 @@ def tricks():
 
 
 def settings():
-    infos = fetch("SettingsList", "SettingInfos").setting_infos
-    return {name: {"default": info.default, "if_absent": info.disabled_default} for name, info in infos.items() if info.shared}
+    rows = {}
+    for name, info in fetch("SettingsList", "SettingInfos").setting_infos.items():
+        if info.shared:
+            row = rows[name] = {"default": info.default, "if_absent": info.disabled_default}
+            if 0 < len(info.choice_list) <= MOST_OPTIONS and all(isinstance(word, str) for word in info.choice_list):
+                row["options"] = info.choice_list
+    return rows
 
 
 def one_row_a_line(table):

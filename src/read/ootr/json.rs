@@ -19,7 +19,7 @@ pub struct Document {
 
 impl Document {
     pub fn open(path: &Path, reading: &mut Reading) -> Option<Self> {
-        let file = reading.open(path)?;
+        let file = reading.open_verbatim(path)?;
         Some(Self { file, text: reading.text(file) })
     }
 
@@ -71,7 +71,7 @@ impl Document {
         let width = part[start..].chars().next().map_or(0, char::len_utf8);
         let message = error.to_string();
         let reason = message.rsplit_once(" at line ").map_or(message.as_str(), |(reason, _)| reason);
-        let id = if error.is_data() { "wrong-type" } else { "syntax" };
+        let id = if error.is_data() { "wrong-type" } else { "json-syntax" };
         reading.report(Problem::error(id, self.span(&part[start..start + width]), format!("not {what}: {reason}")));
         None
     }

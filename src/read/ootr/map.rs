@@ -70,13 +70,13 @@ impl<'a> Map<'a> {
         self.by_name.get(name).copied()
     }
 
-    pub fn unknown(&self, name: &str, span: impl Into<Option<Span>>) -> Problem {
+    pub fn unknown(&self, name: &str, span: impl Into<Option<Span>>, reading: &Reading) -> Problem {
         Problem::error("unknown-spot", span, format!("there is no region `{name}`"))
-            .suggesting(name, self.by_name.keys().copied())
+            .suggesting(name, reading.worth_suggesting(|| self.by_name.keys().copied()))
     }
 
     fn require(&self, name: &str, span: Span, reading: &mut Reading) -> Option<SpotId> {
-        self.find(name).ok_or_else(|| reading.report(self.unknown(name, span))).ok()
+        self.find(name).ok_or_else(|| reading.report(self.unknown(name, span, reading))).ok()
     }
 
     pub fn dungeon(&self, spot: SpotId) -> Option<&'a str> {

@@ -4,6 +4,7 @@
 //! The graph made here keeps all three, so the flood is exact on it. `notes/ootr.md` has the whole mapping.
 
 mod checks;
+mod choices;
 mod entrances;
 #[cfg(feature = "cli")]
 mod export;

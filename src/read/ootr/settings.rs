@@ -1,15 +1,12 @@
 //! The value of every setting and trick: the table's, then the log's, then the user's.
 
-use std::path::Path;
-
 use hashbrown::{HashMap, HashSet};
 use serde_json::Value as Json;
 
-use super::json::Document;
+use super::choices::{Choice, check_words, coerce, file_choices, known_names};
 use super::spoiler::Spoiler;
 use super::tables::{STALE, Tables};
-use crate::model::Span;
-use crate::read::{LoadOptions, Problem, Reading, suggest};
+use crate::read::{LoadOptions, Problem, Reading};
 
 /// The settings that ask for some number of things, and what the names of their amounts start with.
 pub const GATES: [(&str, &str); 3] =
@@ -42,13 +39,6 @@ pub struct Settings {
     pub tricks: Vec<(String, bool)>,
     /// The settings that the user gave, in order.
     pub chosen: Vec<String>,
-}
-
-/// A value that the user gave.
-struct Choice {
-    name: String,
-    value: Json,
-    span: Option<Span>,
 }
 
 impl Settings {
@@ -108,7 +98,9 @@ impl Settings {
         if let Some(trick) = tables.tricks.iter().find(|trick| trick.eq_ignore_ascii_case(name)) {
             tricks.insert(trick, coerce(value, &Json::Bool(false)).map_err(misfit)? == true);
         } else if let Some((name, row)) = tables.settings.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
-            self.values.insert(name.clone(), coerce(value, &row.default).map_err(misfit)?);
+            let value = coerce(value, &row.default).map_err(misfit)?;
+            check_words(choice, &value, &row.options)?;
+            self.values.insert(name.clone(), value);
             self.chosen.push(name.clone());
         } else {
             let problem = Problem::error("unknown-setting", *span, format!("there is no setting or trick `{name}`"));
@@ -237,61 +229,5 @@ pub fn is_truthy(value: &Json) -> bool {
         Json::String(text) => !text.is_empty(),
         Json::Array(members) => !members.is_empty(),
         Json::Object(members) => !members.is_empty(),
-    }
-}
-
-fn known_names(tables: &Tables) -> impl Iterator<Item = &str> {
-    tables.settings.iter().map(|(name, _)| name).chain(&tables.tricks).map(String::as_str)
-}
-
-/// Reads the randomizer's own `settings.sav`, a preset, the `settings` of a plando file, or the same in YAML.
-fn file_choices(path: &Path, tables: &Tables, reading: &mut Reading) -> Vec<Choice> {
-    let Some(document) = Document::open(path, reading) else { return Vec::new() };
-    let mut values: serde_json::Map<String, Json> = match serde_saphyr::from_str(&document.text) {
-        Ok(values) => values,
-        Err(error) => {
-            let message = format!("`{}` is not a map of settings to values: {error}", path.display());
-            reading.report(Problem::error("syntax", None, message));
-            return Vec::new();
-        }
-    };
-    if let Some(Json::Object(inner)) = values.remove("settings") {
-        values = inner;
-    }
-    // These files also hold cosmetics and paths, which the tables leave out, so only a near miss is worth a word.
-    values.retain(|name, _| {
-        let known = known_names(tables).any(|known| known.eq_ignore_ascii_case(name));
-        if let Some(nearest) = (!known).then(|| suggest(name, known_names(tables))).flatten() {
-            let message = format!("`{name}` is ignored; did you mean `{nearest}`?");
-            reading.report(Problem::warning("unknown-setting", document.find(&[name]), message));
-        }
-        known
-    });
-    values.into_iter().map(|(name, value)| Choice { span: Some(document.find(&[&name])), name, value }).collect()
-}
-
-/// `value`, which may be text as typed on a command line, as the type of `model`; or else what that type is.
-fn coerce(value: &Json, model: &Json) -> Result<Json, &'static str> {
-    let text = value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_owned());
-    let members = || text.split(',').map(str::trim).filter(|member| !member.is_empty());
-    match model {
-        Json::Bool(_) => match text.to_lowercase().as_str() {
-            "true" | "on" | "yes" | "1" => Ok(true.into()),
-            "false" | "off" | "no" | "0" => Ok(false.into()),
-            _ => Err("true or false"),
-        },
-        Json::Number(_) => text.parse::<u16>().map(Json::from).map_err(|_| "a whole number"),
-        Json::Array(_) if text.starts_with('[') => serde_json::from_str(&text).map_err(|_| "a list"),
-        Json::Array(_) => Ok(members().collect()),
-        Json::Object(_) if text.starts_with('{') => serde_json::from_str(&text).map_err(|_| "an object"),
-        Json::Object(_) => members()
-            .map(|member| {
-                let (name, count) = member.split_once('=').unwrap_or((member, "1"));
-                Ok((name.trim(), count.trim().parse::<u16>().map_err(|_| "a list such as `Bow,Bomb Bag=2`")?))
-            })
-            .collect(),
-        // YAML reads a bare `off` as false.
-        _ if value == false => Ok("off".into()),
-        _ => Ok(text.to_lowercase().into()),
     }
 }

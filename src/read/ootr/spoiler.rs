@@ -50,7 +50,7 @@ pub enum Destination {
 }
 
 #[derive(Deserialize)]
-#[serde(untagged, expecting = "expected an item, or an object with `item`")]
+#[serde(untagged, expecting = "expected an item, or an object with `item` and perhaps a whole number as `price`")]
 pub enum Placed {
     Item(String),
     Record { item: String, price: Option<i64> },

@@ -55,6 +55,9 @@ pub struct SettingRow {
     pub default: serde_json::Value,
     /// Its value when a spoiler log leaves it out.
     pub if_absent: serde_json::Value,
+    /// The words that it can be or list. Empty if the table does not say.
+    #[serde(default)]
+    pub options: Vec<String>,
 }
 
 impl Tables {

@@ -120,7 +120,8 @@ pub fn unknown<'k>(
     known: impl IntoIterator<Item = &'k str>,
     reading: &Reading,
 ) -> Problem {
-    Problem::error(id, span(name, reading), format!("there is no {kind} `{name}`")).suggesting(name, known)
+    Problem::error(id, span(name, reading), format!("there is no {kind} `{name}`"))
+        .suggesting(name, reading.worth_suggesting(|| known))
 }
 
 /// Refuses a file whose `schema_version` is not `wanted`, before its changed layout can cause a more obscure error.

@@ -84,7 +84,7 @@ fn read_seed<'a>(
 }
 
 fn open(path: &Path, reading: &mut Reading) -> Option<Arc<str>> {
-    reading.open(path).map(|file| reading.text(file))
+    reading.open_verbatim(path).map(|file| reading.text(file))
 }
 
 fn reported<T>(result: Result<T, Problem>, reading: &mut Reading) -> Option<T> {

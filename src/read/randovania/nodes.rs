@@ -66,20 +66,20 @@ impl<'a> Nodes<'a> {
     }
 
     /// The node whose full name is `name`, which was written at `span`.
-    pub fn find(&self, name: &str, span: Option<Span>) -> Result<NodeId, Problem> {
+    fn find(&self, name: &str, span: Option<Span>, reading: &Reading) -> Result<NodeId, Problem> {
         self.by_name.get(name).copied().ok_or_else(|| {
             Problem::error("unknown-spot", span, format!("there is no node `{name}`"))
-                .suggesting(name, self.all.iter().map(|site| &*site.name))
+                .suggesting(name, reading.worth_suggesting(|| &self.all).map(|site| &*site.name))
         })
     }
 
     pub fn named(&self, name: &NodeName, reading: &Reading) -> Result<NodeId, Problem> {
-        self.find(&name.full(), json::span(&name.node, reading))
+        self.find(&name.full(), json::span(&name.node, reading), reading)
     }
 
     /// The node that a seed names.
     pub fn in_seed(&self, name: &str, reading: &Reading) -> Result<NodeId, Problem> {
-        self.find(name, json::span(name, reading)).map_err(|problem| problem.help(super::SAME_VERSION))
+        self.find(name, json::span(name, reading), reading).map_err(|problem| problem.help(super::SAME_VERSION))
     }
 
     fn add_area(&mut self, name: &str, area: AreaId, nodes: &'a [(Text<'a>, Node<'a>)], reading: &mut Reading) {
@@ -94,7 +94,7 @@ impl<'a> Nodes<'a> {
                 if !local.contains_key(target) {
                     let message = format!("there is no node `{target}` in `{name}`");
                     let problem = Problem::error("unknown-spot", json::span(target, reading).or(span), message);
-                    reading.report(problem.suggesting(target, local.keys().copied()));
+                    reading.report(problem.suggesting(target, reading.worth_suggesting(|| local.keys().copied())));
                 }
             }
             if self.by_name.insert(full_name.clone(), self.all.next_idx()).is_some() {

@@ -134,7 +134,11 @@ impl Lowering<'_> {
     }
 
     fn unknown_helper(&self, name: &str, at: At) -> Problem {
-        let known = self.rules.helpers.iter().map(|helper| helper.name.as_str()).chain(BUILTINS.map(|(name, _)| name));
+        let known = self
+            .reading
+            .worth_suggesting(|| &self.rules.helpers)
+            .map(|helper| helper.name.as_str())
+            .chain(BUILTINS.map(|(name, _)| name));
         let meant = self.other_spelling(name).or_else(|| suggest(name, known).map(|nearest| format!("`${nearest}`")));
         let hint = meant.map(|meant| format!("; did you mean {meant}?")).unwrap_or_default();
         self.error("unknown-helper", at, format!("no helper `${name}`{hint}"))

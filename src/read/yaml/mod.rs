@@ -21,7 +21,7 @@ use crate::model::{FileId, Span};
 /// How deep lists and mappings may nest.
 const MAX_DEPTH: usize = 64;
 /// How many values a file may hold. A graph of 100,000 spots has a few million.
-const MAX_NODES: usize = 20_000_000;
+const MAX_NODES: usize = 10_000_000;
 /// How much aliases may repeat in one file, counting one for each value and for every eight bytes of text.
 const MAX_REPEATED: usize = 5_000_000;
 

@@ -165,7 +165,10 @@ impl<'a> Rules<'a> {
 
     fn region(&mut self, expr: &Expr<'a>, scope: Scope<'_, 'a>) -> Option<SpotId> {
         let Word { text, span, .. } = self.argument(expr, scope)?;
-        self.map.find(&text).ok_or_else(|| self.mistake(span, |rules| rules.map.unknown(&text, span))).ok()
+        self.map
+            .find(&text)
+            .ok_or_else(|| self.mistake(span, |rules| rules.map.unknown(&text, span, rules.reading)))
+            .ok()
     }
 
     fn at(&mut self, region: SpotId, rule: &Expr<'a>, scope: Scope<'_, 'a>) -> RuleId {

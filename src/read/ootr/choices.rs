@@ -1,0 +1,88 @@
+//! The values that a user gives to settings, in a file or on the command line.
+
+use std::path::Path;
+
+use serde_json::Value as Json;
+
+use super::tables::Tables;
+use crate::model::Span;
+use crate::read::yaml::{self, Kind, Node};
+use crate::read::{Problem, Reading, suggest};
+
+pub struct Choice {
+    pub name: String,
+    pub value: Json,
+    pub span: Option<Span>,
+}
+
+pub fn known_names(tables: &Tables) -> impl Iterator<Item = &str> {
+    tables.settings.iter().map(|(name, _)| name).chain(&tables.tricks).map(String::as_str)
+}
+
+/// Reads the randomizer's own `settings.sav`, a preset, the `settings` of a plando file, or the same in YAML.
+pub fn file_choices(path: &Path, tables: &Tables, reading: &mut Reading) -> Vec<Choice> {
+    let Some(root) = reading.open(path).and_then(|file| yaml::document(file, reading)) else { return Vec::new() };
+    let inner = root.as_map().and_then(|top| top.get("settings")).unwrap_or(&root);
+    let mut choices = Vec::new();
+    for entry in inner.map("a settings file", reading) {
+        let name = entry.name().trim();
+        if known_names(tables).any(|known| known.eq_ignore_ascii_case(name)) {
+            choices.push(Choice { name: name.to_owned(), value: json(&entry.value), span: Some(entry.value.head()) });
+        } else if let Some(nearest) = suggest(name, reading.worth_suggesting(|| known_names(tables))) {
+            // These files also hold cosmetics and paths, which the tables leave out, so only a near miss is worth a word.
+            let message = format!("`{name}` is ignored; did you mean `{nearest}`?");
+            reading.report(Problem::warning("unknown-setting", entry.key.span, message));
+        }
+    }
+    choices
+}
+
+fn json(node: &Node) -> Json {
+    match &node.kind {
+        Kind::List(items) => items.iter().map(json).collect(),
+        Kind::Map(entries) => entries.iter().map(|entry| (entry.name(), json(&entry.value))).collect(),
+        Kind::Scalar(_) if node.is_null() => Json::Null,
+        Kind::Scalar(text) => {
+            node.as_bool().map(Json::from).or(node.as_integer().map(Json::from)).unwrap_or_else(|| text[..].into())
+        }
+    }
+}
+
+/// Refuses a word that the setting does not offer, since rules would quietly take it for none of those that it does.
+pub fn check_words(choice: &Choice, value: &Json, options: &[String]) -> Result<(), Problem> {
+    let mut words = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().filter_map(Json::as_str);
+    let Some(word) = words.find(|word| !options.is_empty() && !options.iter().any(|option| option == word)) else {
+        return Ok(());
+    };
+    Err(Problem::error("bad-setting", choice.span, format!("`{}` has no option `{word}`", choice.name))
+        .suggesting(word, options.iter().map(String::as_str))
+        .help(format!("its options are `{}`", options.join("`, `"))))
+}
+
+/// `value`, which may be text as typed on a command line, as the type of `model`; or else what that type is.
+pub fn coerce(value: &Json, model: &Json) -> Result<Json, &'static str> {
+    let text = value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_owned());
+    let members = || text.split(',').map(str::trim).filter(|member| !member.is_empty());
+    match model {
+        Json::Bool(_) => match text.to_lowercase().as_str() {
+            "true" | "on" | "yes" | "1" => Ok(true.into()),
+            "false" | "off" | "no" | "0" => Ok(false.into()),
+            _ => Err("true or false"),
+        },
+        Json::Number(_) => text.parse::<u16>().map(Json::from).map_err(|_| "a whole number"),
+        Json::Array(_) | Json::Object(_) if value.is_null() => coerce(&"".into(), model),
+        Json::Array(_) if text.starts_with('[') => serde_json::from_str(&text).map_err(|_| "a list"),
+        Json::Array(_) => Ok(members().collect()),
+        Json::Object(_) if text.starts_with('{') => serde_json::from_str(&text).map_err(|_| "an object"),
+        Json::Object(_) => members()
+            .map(|member| {
+                let (name, count) = member.split_once('=').unwrap_or((member, "1"));
+                Ok((name.trim(), count.trim().parse::<u16>().map_err(|_| "a list such as `Bow,Bomb Bag=2`")?))
+            })
+            .collect(),
+        Json::String(default) if !default.is_empty() && (value.is_null() || text.is_empty()) => Err("a word"),
+        // Other programs write a bare `off` back as false.
+        _ if value == false => Ok("off".into()),
+        _ => Ok(text.to_lowercase().into()),
+    }
+}
