@@ -9,6 +9,8 @@ use crate::model::{Effect, EffectId, Graph, ItemId, Part};
 
 /// The most effects that gaining one item may run, counting those of the items it collects in turn.
 const MAX_EFFECTS: usize = 100_000;
+/// The most that all the starting items may run together.
+const MAX_AT_START: usize = 10_000_000;
 /// How deep those effects may nest. Play recurses over them.
 const MAX_DEPTH: usize = 500;
 
@@ -52,6 +54,15 @@ pub fn check_collect_loops(graph: &Graph, reading: &mut Reading) {
             }
             extent => _ = extents.insert(id, extent),
         }
+    }
+    let runs = |&(item, copies): &(ItemId, u32)| {
+        extents.get(&item).map_or(0, |extent| extent.0.saturating_mul(copies as usize))
+    };
+    if let Some(&(item, _)) = graph.start.have.iter().max_by_key(|had| runs(had))
+        && graph.start.have.iter().map(runs).fold(0, usize::saturating_add) > MAX_AT_START
+    {
+        let message = format!("the starting items run more than the limit of {MAX_AT_START} effects");
+        reading.report(Problem::error("limit", graph.items[item].span, message));
     }
 }
 

@@ -29,6 +29,10 @@ fn each_is_refused_with_its_position() {
         (with_rule(&"(".repeat(100_000), ""), "limit"),
         (with_rule("$h40", &format!("helpers:\n  $h0: Key{doubling}")), "limit"),
         (with_rule("Key", &format!("collect:{gifts}")), "limit"),
+        (
+            with_rule("Key", &format!("have: {{I28: 60000}}\ncollect:{}", &gifts[gifts.find("\n  I28").unwrap()..])),
+            "limit",
+        ),
         (game(&data), "limit"),
         (with_rule("$a", "helpers: {$a: Key or $b, $b: $a}"), "recursive-helper"),
         (with_rule("Key", "collect: {Key: $collect(Key)}"), "collect-loop"),

@@ -2,12 +2,14 @@
 
 use hashbrown::HashSet;
 
-use super::{MAX_COUNT, MAX_NUMBER, Reader, keys};
+use super::{MAX_NUMBER, Reader, keys};
 use crate::model::{Compare, Part, Rule, RuleId, Step, StepKind, Value, VarId, VarKind, Variable};
 use crate::read::Problem;
 use crate::read::rule::{Symbol, Type, Unlisted, Words, WordsId, is_name};
 use crate::read::yaml::{Entry, Map, Node};
 
+/// The most options of a word. Each use of one looks through them.
+const MAX_OPTIONS: i32 = 1_000;
 const KINDS: &str = "a variable is `{start: false}`, `{options: [a, b]}`, `{max: 100}` or `{spot: null}`";
 
 /// An integer variable and its declaration, whose expressions have to wait until every name is known.
@@ -88,7 +90,7 @@ impl Reader<'_> {
             return None;
         };
         let count = i32::try_from(listed.len()).unwrap_or(i32::MAX);
-        self.in_range(count, list.head(), "the number of options", 1, MAX_COUNT)?;
+        self.in_range(count, list.head(), "the number of options", 1, MAX_OPTIONS)?;
         let (mut options, mut seen) = (Vec::new(), HashSet::new());
         for node in listed {
             match self.name(node, "an option") {

@@ -36,7 +36,7 @@ use crate::model::{Compare, EffectId, FileId, Graph, RuleId, Span, Value, Withho
 const VERSION: i32 = 1;
 /// The largest `max`, starting value, price or setting. Two of them still add up in 32 bits.
 const MAX_NUMBER: i32 = 1_000_000_000;
-/// The most copies of an item, and the most options of a word.
+/// The most copies of an item, and the highest level of a trick.
 const MAX_COUNT: i32 = 65_535;
 
 /// The game in `file`, or `None` if it has errors.

@@ -1,5 +1,7 @@
 //! Exits, locations and actions.
 
+use std::borrow::Cow;
+
 use hashbrown::{HashMap, HashSet};
 
 use super::places::{Outline, Visit};
@@ -12,18 +14,17 @@ use crate::read::yaml::{Entry, Map, Node};
 /// The exits read so far.
 #[derive(Default)]
 struct Exits {
-    /// How many have each name, short of its number.
-    counts: HashMap<String, u32>,
-    /// Ways back wait until the end, so that writing one never renumbers the exits written at its spot.
-    ways_back: Vec<(String, Step)>,
+    /// How many lead from each spot to each destination.
+    counts: HashMap<(SpotId, Option<ValueId>), u32>,
+    /// Ways back wait until the end, so that writing one never renumbers the exits written at its spot. Each comes
+    /// with where it leads from and to.
+    ways_back: Vec<(Step, SpotId, SpotId)>,
     doors: HashSet<(SpotId, SpotId, ItemId)>,
 }
 
 impl Exits {
-    fn numbered(&mut self, stem: &str) -> String {
-        let count = self.counts.entry_ref(stem).or_default();
-        *count += 1;
-        format!("{stem} ({count})")
+    fn number(&mut self, from: SpotId, to: Option<ValueId>) -> u32 {
+        *self.counts.entry((from, to)).and_modify(|count| *count += 1).or_insert(1)
     }
 }
 
@@ -46,9 +47,13 @@ impl Reader<'_> {
             let location = same_as.and_then(|node| self.location(node, spot.name));
             self.add_visit(visit, spot.id, location);
         }
-        for (stem, step) in std::mem::take(&mut exits.ways_back) {
-            let name = if step.kind == StepKind::Local { String::new() } else { exits.numbered(&stem) };
-            self.add_while_alive(Step { name, ..step });
+        for (mut step, from, to) in std::mem::take(&mut exits.ways_back) {
+            (step.from, step.to) = (Some(from), Some(self.graph.exprs.constant(to.to_value())));
+            if step.kind != StepKind::Local {
+                let [here, there] = [from, to].map(|spot| &self.graph.spots[spot].name);
+                step.name = format!("{here} ==> {there} ({})", exits.number(from, step.to));
+            }
+            self.add_while_alive(step);
         }
         anywhere.iter().for_each(|action| self.add_action(action, StepKind::Action, None));
         warps.iter().for_each(|warp| self.add_action(warp, StepKind::Warp, None));
@@ -63,13 +68,12 @@ impl Reader<'_> {
         };
         let destination = to.and_then(|to| self.destination(to));
         let far = destination.and_then(|to| self.graph.exprs.as_constant(to)).and_then(SpotId::from_value);
-        let here = self.graph.spots[from].name.clone();
-        let there = far.map(|far| self.graph.spots[far].name.clone());
         let written = || to.and_then(Node::as_str).unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
         let blank = if self.switch(fields, "local") == Some(true) {
             Step::new(StepKind::Local, String::new(), Some(from))
         } else {
-            let name = exits.numbered(&format!("{here} ==> {}", there.clone().unwrap_or_else(written)));
+            let there = far.map_or_else(|| Cow::from(written()), |far| Cow::from(&self.graph.spots[far].name));
+            let name = format!("{} ==> {there} ({})", self.graph.spots[from].name, exits.number(from, destination));
             Step::new(StepKind::Exit, self.shown_name(fields, name), Some(from))
         };
         if let Some(to) = to.filter(|_| blank.kind == StepKind::Local && destination.is_some() && far.is_none()) {
@@ -78,10 +82,9 @@ impl Reader<'_> {
         let step = self.step_to(blank, fields, node.span, destination);
 
         if let Some(back) = self.way_back(fields, &step) {
-            if let (Some(far), Some(there)) = (far, there) {
+            if let Some(far) = far {
                 self.check_door(&step, (from, far), node.head(), exits);
-                let to = Some(self.graph.exprs.constant(from.to_value()));
-                exits.ways_back.push((format!("{there} ==> {here}"), Step { from: Some(far), to, ..back }));
+                exits.ways_back.push((back, far, from));
             } else if let Some(to) = to.filter(|_| destination.is_some()) {
                 let problem = Problem::error("conflicting-keys", to.span, "an exit with a way back needs a fixed spot");
                 self.reading.report(problem.help("make it one-way with `both: false`"));

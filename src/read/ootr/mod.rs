@@ -27,6 +27,8 @@ mod tests;
 
 use std::path::Path;
 
+use rayon::prelude::*;
+
 #[cfg(feature = "cli")]
 pub use self::export::export_tables;
 use self::files::{Helpers, Region};
@@ -59,8 +61,13 @@ pub fn read(folder: &Path, options: &LoadOptions, reading: &mut Reading) -> Opti
     // Every file is parsed before giving up, but names are looked up only in a whole world: half of one would bury the
     // real mistake under missing regions.
     let helpers = helper_file.as_ref().and_then(|file| files::helpers(file, reading));
-    let regions: Vec<Option<Vec<Region>>> =
-        world_files.iter().map(|file| files::regions(file.as_ref()?, reading)).collect();
+    let (regions, problems): (Vec<Option<Vec<Region>>>, Vec<Vec<Problem>>) = (world_files.par_iter().with_max_len(1))
+        .map(|file| {
+            let mut own = Reading::default();
+            (file.as_ref().and_then(|file| files::regions(file, &mut own)), own.problems)
+        })
+        .unzip();
+    reading.problems.extend(problems.into_iter().flatten());
     let regions: Vec<Region> = regions.into_iter().collect::<Option<Vec<_>>>()?.into_iter().flatten().collect();
     let graph = lower(&regions, &helpers?, &tables, &seed, reading)?;
     (!reading.has_errors()).then_some(graph)

@@ -21,6 +21,9 @@ use crate::model::{
 };
 use crate::read::{LoadOptions, Problem, Reading};
 
+/// The most nodes of one teleporter network, each of which has an exit to every other.
+const MAX_TELEPORTERS: usize = 500;
+
 /// A graph under construction, and everything that its rules can name.
 pub struct World<'a> {
     pub graph: Graph,
@@ -204,10 +207,15 @@ impl<'a> World<'a> {
             let problem = Problem::error("unsupported", json::span(written.text, self.reading), message);
             return Err(problem.help("test an event in `is_unlocked` instead"));
         }
-        for (target, other) in self.nodes.all.iter_enumerated() {
-            let linked =
-                other.node.node_type == NodeType::TeleporterNetwork && other.node.network.as_deref() == Some(network);
-            if let Some(written) = other.node.is_unlocked.as_ref().filter(|_| linked && target != id) {
+        let linked = self.nodes.all.iter_enumerated().filter(|(_, other)| {
+            other.node.node_type == NodeType::TeleporterNetwork && other.node.network.as_deref() == Some(network)
+        });
+        if let Some((_, extra)) = linked.clone().nth(MAX_TELEPORTERS) {
+            let message = format!("a teleporter network may have at most {MAX_TELEPORTERS} nodes");
+            return Err(Problem::error("limit", extra.span, message));
+        }
+        for (target, other) in linked {
+            if let Some(written) = other.node.is_unlocked.as_ref().filter(|_| target != id) {
                 let other_end = self.rule(written);
                 let both_ends = self.graph.exprs.all([unlocked, other_end]);
                 self.add_exit(spot, target, both_ends, written);

@@ -171,7 +171,7 @@ impl Lowering<'_> {
         let words = &self.rules.words[id];
         if !words.admits(word) {
             let problem = (self.error("unknown-word", at, format!("`{}` has no option `{word}`", words.owner)))
-                .suggesting(word, words.options.iter().map(String::as_str))
+                .suggesting(word, self.reading.worth_suggesting(|| &words.options).map(String::as_str))
                 .help(format!("its options are `{}`", words.options.join("`, `")));
             if words.unlisted == Unlisted::Refuse {
                 return self.fail(problem);

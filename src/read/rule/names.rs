@@ -96,7 +96,10 @@ pub enum Unlisted {
 impl Words {
     /// The value of `word`, or else of an option that is the same in CamelCase.
     pub fn find(&self, word: &str) -> Option<i32> {
-        let loosely = || self.options.iter().position(|option| camel_case(option) == camel_case(word));
+        let loosely = || {
+            let camel = camel_case(word);
+            self.options.iter().position(|option| camel_case(option) == camel)
+        };
         self.options.iter().position(|option| option == word).or_else(loosely).map(|index| index as i32)
     }
 

@@ -132,7 +132,7 @@ impl Builder<'_> {
 
     fn check_depth(&self, more: usize, span: Span) -> Result<(), Problem> {
         if self.open.len() + more > MAX_DEPTH {
-            return Err(Problem::error("limit", span, format!("lists and mappings may nest at most {MAX_DEPTH} deep")));
+            return Err(too_deep(span));
         }
         Ok(())
     }
@@ -215,6 +215,14 @@ impl Builder<'_> {
         let start = error.marker().byte_offset().filter(|&start| text.is_char_boundary(start)).unwrap_or(text.len());
         let end = start + text[start..].chars().next().map_or(0, char::len_utf8);
         let span = Span { file: self.file, start: start as u32, end: end as u32 };
-        Problem::error("yaml-syntax", span, format!("this is not valid YAML: {}", error.info()))
+        match error.kind() {
+            // The scanner reads ahead, and may meet its own limit first.
+            events::ErrorKind::RecursionLimitExceeded => too_deep(span),
+            _ => Problem::error("yaml-syntax", span, format!("this is not valid YAML: {}", error.info())),
+        }
     }
+}
+
+fn too_deep(span: Span) -> Problem {
+    Problem::error("limit", span, format!("lists and mappings may nest at most {MAX_DEPTH} deep"))
 }

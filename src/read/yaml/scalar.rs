@@ -23,10 +23,22 @@ impl Node {
     /// Folding changes only white space, so the n-th other character of the text is the n-th of the source.
     pub fn locate(&self, range: Range<usize>, sources: &Sources) -> Span {
         let text = self.as_str().unwrap_or_default();
+        let source = sources.files[self.span.file].text.get(self.span.start as usize..self.span.end as usize);
+        // Most scalars are written as they are, and one may hold thousands of mistakes.
+        let quote = usize::from(matches!(self.style, Style::SingleQuoted | Style::DoubleQuoted));
+        let shifted = range.start + quote..range.end + quote;
+        let in_place = source
+            .filter(|source| source.len() == text.len() + 2 * quote)
+            .and_then(|source| source.get(shifted.clone()));
+        if in_place
+            .is_some_and(|piece| !piece.is_empty() && piece == piece.trim() && Some(piece) == text.get(range.clone()))
+        {
+            let [start, end] = [shifted.start, shifted.end].map(|offset| self.span.start + offset as u32);
+            return Span { start, end, ..self.span };
+        }
         let visible = |end: usize| text.get(..end).unwrap_or(text).chars().filter(|c| !c.is_whitespace()).count();
         let last = visible(range.end).saturating_sub(1);
         let first = visible(range.start).min(last);
-        let source = sources.files[self.span.file].text.get(self.span.start as usize..self.span.end as usize);
         let written = visible_characters(source.unwrap_or_default(), self.style);
         match (written.get(first), written.get(last)) {
             (Some(first), Some(last)) => Span {

@@ -114,6 +114,8 @@ fn settings_that_cannot_be_meant_say_why() {
         ("mq_dungeons_mode", "count", "does not say which dungeons"),
         ("mq_dungeons_specific", "Cript", "did you mean `Crypt`?"),
         ("starting_items", "Oar,Lump=2", "did you mean `Lamp`?"),
+        ("shuffle_smallkeys", "anywhere", "its options are `dungeon`, `keysanity`"),
+        ("bridge", " ", "takes a word"),
         ("bridge", "stnoes", "did you mean `stones`?"),
     ];
     for (name, value, expected) in cases {

@@ -189,7 +189,8 @@ fn tables() -> [(&'static str, Json); 5] {
     let settings = defaults.as_object().unwrap().iter().map(|(name, default)| {
         (name, json!({"default": default, "if_absent": if default.is_number() { json!(0) } else { default.clone() }}))
     });
-    let settings = settings.collect();
+    let mut settings: Json = settings.collect();
+    settings["shuffle_smallkeys"]["options"] = json!(["dungeon", "keysanity", "remove", "vanilla"]);
     [
         ("locations", locations),
         ("items", items),
