@@ -47,7 +47,8 @@ impl Atlas {
             set
         };
         let unwanted = unwanted(graph);
-        let jumped_to = graph.exprs.variables(graph.anywhere.iter().filter_map(|&step| graph.steps[step].to).map(Part::Value));
+        let jumped_to =
+            graph.exprs.variables(graph.anywhere.iter().filter_map(|&step| graph.steps[step].to).map(Part::Value));
         let mut read: HashSet<Gift> =
             graph.exprs.parts(graph.roots()).into_iter().filter_map(|part| gift_read(graph, part)).collect();
         let effective =
@@ -71,7 +72,11 @@ impl Atlas {
             charted: charted(compiled),
             near_tests,
             far_tests,
-            bookmarks: steps_where(&|step| step.from.is_some() && !jumped_to.is_empty() && assigned(graph, step.effect).any(|var| jumped_to.contains(&var))),
+            bookmarks: steps_where(&|step| {
+                step.from.is_some()
+                    && !jumped_to.is_empty()
+                    && assigned(graph, step.effect).any(|var| jumped_to.contains(&var))
+            }),
             is_pooled: graph.variables.indices().any(|var| is_pooled(context, var)),
             modal: graph.variables.indices().filter(|&var| matches!(context.stores[var], Store::Mode(_))).collect(),
         }

@@ -185,11 +185,15 @@ impl<'a> Walker<'a> {
                 let (from, to) = (compiled.graph.steps[step].from, compiled.graph.steps[step].to);
                 from.is_none() && (!jumps_only || to.is_some()) && play.check(state, step).is_ok()
             });
-            let take = |step: StepId| Some(state.clone()).and_then(|mut next| (play.take(&mut next, step) == Ok(false)).then_some((step, next)));
+            let take = |step: StepId| {
+                Some(state.clone())
+                    .and_then(|mut next| (play.take(&mut next, step) == Ok(false)).then_some((step, next)))
+            };
             steps.filter_map(take).collect()
         };
         let is_changed = |state: &State| self.atlas.modal.iter().any(|&var| state.values[var] != marked.values[var]);
-        let changed: Vec<(StepId, State)> = successors(marked, false).into_iter().filter(|(_, state)| is_changed(state)).collect();
+        let changed: Vec<(StepId, State)> =
+            successors(marked, false).into_iter().filter(|(_, state)| is_changed(state)).collect();
         for (step, between) in changed {
             let first = self.pass_through(marked, came_by);
             let second = self.pass_through(&between, (first, step));
@@ -202,7 +206,13 @@ impl<'a> Walker<'a> {
     /// Records a state that is only on the way to another.
     fn pass_through(&mut self, state: &State, came_by: (u32, StepId)) -> u32 {
         let values = self.store(state);
-        self.stops.push(Stop { spot: state.position, values, came_by: Some(came_by), is_beaten: true, ..self.stops[0] });
+        self.stops.push(Stop {
+            spot: state.position,
+            values,
+            came_by: Some(came_by),
+            is_beaten: true,
+            ..self.stops[0]
+        });
         self.stops.len() as u32 - 1
     }
 

@@ -36,7 +36,7 @@ impl Lowering<'_> {
                     .iter()
                     .any(|&own| self.traits(Part::Effect(own)).contains(Traits::FORKS))
                 && graph.variables[var].start == NONE
- && !graph.exprs.variables([Part::Rule(step.req)]).contains(&var)
+                && !graph.exprs.variables([Part::Rule(step.req)]).contains(&var)
                 && !found.contains(&var)
             {
                 found.push(var);
