@@ -6,6 +6,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use tracing::info_span;
 
 use super::options::{self, Options};
+use super::required::Supply;
 use super::{Error, Game};
 use crate::compile::{CompileOptions, Compiled, compile};
 use crate::flood::Lanes;
@@ -23,6 +24,7 @@ pub struct Analyzer {
     pool: Option<Arc<ThreadPool>>,
     compiled: OnceLock<Compiled>,
     atlas: OnceLock<Atlas>,
+    supply: OnceLock<Supply>,
 }
 
 impl Analyzer {
@@ -35,12 +37,13 @@ impl Analyzer {
         let pool = options.threads.map(|threads| ThreadPoolBuilder::new().num_threads(threads.get()).build());
         let pool =
             pool.transpose().map_err(|error| refusal(format!("cannot start the threads: {error}")))?.map(Arc::new);
-        let (compiled, atlas) = Default::default();
-        Ok(Self { graph, lanes, budget: options.budget, merge: options.merge, pool, compiled, atlas })
+        let (compiled, atlas, supply) = Default::default();
+        Ok(Self { graph, lanes, budget: options.budget, merge: options.merge, pool, compiled, atlas, supply })
     }
 
     /// Compiles the game now, rather than for the first question that needs it.
     pub fn prepare(&self) {
+        self.supply();
         if !self.compiled().exact {
             self.atlas();
         }
@@ -48,8 +51,8 @@ impl Analyzer {
 
     /// An analyzer for a changed copy of the graph, with the same budget and threads.
     pub(crate) fn with_graph(&self, graph: Graph) -> Self {
-        let (compiled, atlas) = Default::default();
-        Self { graph, pool: self.pool.clone(), compiled, atlas, ..*self }
+        let (compiled, atlas, supply) = Default::default();
+        Self { graph, pool: self.pool.clone(), compiled, atlas, supply, ..*self }
     }
 
     pub(crate) fn compiled(&self) -> &Compiled {
@@ -59,6 +62,10 @@ impl Analyzer {
 
     pub(crate) fn atlas(&self) -> &Atlas {
         self.atlas.get_or_init(|| info_span!("atlas").in_scope(|| Atlas::new(self.compiled())))
+    }
+
+    pub(super) fn supply(&self) -> &Supply {
+        self.supply.get_or_init(|| Supply::new(self.compiled()))
     }
 
     /// Runs `work` so that its parallel iterators keep to the threads that the user allowed.

@@ -45,7 +45,7 @@ pub struct Options {
 }
 
 impl Options {
-    pub(crate) const BUDGET: u64 = 2_000_000;
+    pub(crate) const BUDGET: u64 = 1_000_000;
 }
 
 impl Default for Options {

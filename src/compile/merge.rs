@@ -58,11 +58,9 @@ pub fn merge(mut draft: Draft, graph: &Graph, context: &Context, options: Compil
     let gates = copy.circuit.gates;
     let mut leaves = HashMap::new();
     for (signal, gate) in gates.iter_enumerated() {
-        match gate {
-            Gate::All(operands) => watchers.extend(operands.iter().map(|&operand| (operand, Watcher::All(signal)))),
-            Gate::Any(operands) => watchers.extend(operands.iter().map(|&operand| (operand, Watcher::Any(signal)))),
-            &Gate::Leaf(leaf) => _ = leaves.insert(leaf, signal),
-            Gate::Const(_) => {}
+        watchers.extend(gate.operands().iter().map(|&operand| (operand, Watcher::Gate(signal))));
+        if let &Gate::Leaf(leaf) = gate {
+            leaves.insert(leaf, signal);
         }
     }
     watchers.retain(|&(signal, _)| signal > Signal::TRUE);

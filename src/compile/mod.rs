@@ -17,7 +17,7 @@ pub use circuit::{CounterId, Gate, Leaf, PurchaseId, Signal};
 pub use classify::{Class, Context, Currency, Store};
 pub use fold::Move;
 pub use modes::{Mode, ModeSet};
-pub use network::{Change, EdgeId, Filter, FilterId, LadderId, Levels, Network, NodeId, Rows, Watcher};
+pub use network::{Change, EdgeId, Filter, FilterId, LadderId, Levels, Network, NodeId, Rows, Watcher, covers};
 
 use index_vec::IndexVec;
 use tracing::info_span;

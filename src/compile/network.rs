@@ -21,6 +21,12 @@ pub const LEVELS: usize = 4;
 /// An upper bound on each refillable.
 pub type Levels = [i32; LEVELS];
 
+/// Whether each of `levels` is at least as high as in `other`.
+#[inline(always)]
+pub fn covers(levels: &Levels, other: &Levels) -> bool {
+    (levels[0] >= other[0]) & (levels[1] >= other[1]) & (levels[2] >= other[2]) & (levels[3] >= other[3])
+}
+
 #[derive(Debug)]
 pub struct Network {
     /// Where a fresh game begins. The edges from here to the starting spot run the starting items' effects.
@@ -112,8 +118,7 @@ pub struct Purchase {
 /// What has to be looked at again when a signal grows.
 #[derive(Clone, Copy, Debug)]
 pub enum Watcher {
-    All(Signal),
-    Any(Signal),
+    Gate(Signal),
     Edge(EdgeId),
     Gain { item: ItemId, repeats: bool },
     Add(CounterId, u32),

@@ -4,6 +4,7 @@
 //! Every fact carries a [`Condition`] saying when it holds, and one worklist serves every kind of condition.
 
 mod access;
+mod agenda;
 mod condition;
 mod counter;
 mod diagram;

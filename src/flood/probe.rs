@@ -105,6 +105,7 @@ impl<W: Clone> Probe<W> {
                     });
                 }
             }
+            flood.grown.extend(flood.agenda.take_facts());
             if flood.grown.is_empty() {
                 break;
             }

@@ -200,13 +200,13 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
     }
 
     pub(super) fn evaluate_gates(&mut self) {
-        let (cond, signals) = (self.cond, &mut self.signals);
-        for (signal, gate) in self.compiled.network.gates.iter_enumerated() {
-            signals[signal] = match gate {
-                Gate::All(operands) => operands.iter().fold(cond.always(), |all, &one| cond.and(&all, &signals[one])),
-                Gate::Any(operands) => operands.iter().fold(cond.never(), |any, &one| cond.or(&any, &signals[one])),
-                Gate::Const(_) | Gate::Leaf(_) => continue,
-            };
-        }
+        self.cond.accelerate(
+            #[inline(always)]
+            || {
+                for signal in self.signals.indices() {
+                    self.signals[signal] = self.evaluate(signal);
+                }
+            },
+        );
     }
 }

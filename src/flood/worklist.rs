@@ -13,11 +13,13 @@ use std::collections::BinaryHeap;
 use index_vec::IndexVec;
 use smallvec::SmallVec;
 
+use super::agenda::Agenda;
 use super::counter::Tally;
-use super::queue::Queue;
+use super::queue::{Ascending, Queue};
 use super::{Condition, Scenario};
 use crate::compile::{
     Change, Compiled, CounterId, EdgeId, FilterId, Gate, LadderId, Leaf, Levels, NodeId, PurchaseId, Signal, Watcher,
+    covers,
 };
 use crate::model::{ItemId, StepId};
 
@@ -28,6 +30,12 @@ const MAX_COMBINATIONS: usize = 512;
 pub trait Observer {
     /// Whatever the observer wants handed back when an arrival is carried further.
     type Mark: Copy + Default;
+
+    /// An edge is about to be tried with one arrival.
+    fn tested(&mut self, _edge: EdgeId) {}
+
+    /// A node's edges are about to be tried.
+    fn popped(&mut self, _node: NodeId) {}
 
     /// An observer that turns edges away makes the flood unsound, and so of use only as a guide.
     fn admits(&self, _edge: EdgeId) -> bool {
@@ -74,6 +82,9 @@ pub struct Flood<'a, C: Condition, O: Observer = ()> {
     rungs: IndexVec<LadderId, Vec<(i32, C::When)>>,
     /// Signals whose watchers are yet to hear of these new cases.
     pub(super) grown: Vec<(Signal, C::When)>,
+    /// Gates with an operand that has grown. A gate comes after its operands, so each is worked out once a wave.
+    gates: Ascending<Signal>,
+    pub(super) agenda: Agenda<C::When>,
     /// Nodes that some case has reached for the first time.
     nodes: Queue<NodeId>,
     /// Nodes reached again with better levels, by the first of those.
@@ -106,6 +117,8 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
             spent_first: scenario.spent_first,
             rungs: network.ladders.iter().map(|_| Vec::new()).collect(),
             grown: Vec::new(),
+            gates: Ascending::new(network.gates.len()),
+            agenda: Agenda::new(network),
             nodes: Queue::new(network.node_count()),
             improved: BinaryHeap::new(),
             coarse: scenario.coarse || compiled.context.levels.is_empty(),
@@ -150,7 +163,7 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
 
     pub(super) fn reopen(&mut self, step: StepId, when: &C::When) {
         if let Some(&signal) = self.compiled.network.leaves.get(&Leaf::Open(step)) {
-            self.raise(signal, when, None);
+            self.raise(signal, when);
         }
     }
 
@@ -160,13 +173,17 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
             || {
                 loop {
                     self.count();
-                    let is_stalled = self.nodes.is_empty() && self.edges.is_empty();
+                    let is_idle = self.nodes.is_empty() && self.edges.is_empty();
+                    let is_stalled = is_idle && self.agenda.is_empty();
                     if is_stalled && self.improved.is_empty() && self.ladders.is_empty() {
                         break;
                     }
                     if is_stalled || self.rungs.iter().any(Vec::is_empty) {
                         self.climb_all();
                     }
+                    let wave = self.agenda.advance(is_idle);
+                    wave.nodes.drain(..).for_each(|node| self.nodes.push(node));
+                    self.grown.append(&mut wave.facts);
                     self.spread(is_stalled);
                 }
             },
@@ -190,6 +207,7 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
             } else {
                 break;
             };
+            least.inspect(|_| self.observer.popped(node));
             for arrival in &mut self.arrivals[node] {
                 if least.is_none_or(|least| arrival.levels[0] >= least && std::mem::take(&mut arrival.fresh)) {
                     let when =
@@ -199,7 +217,14 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
             }
             while let Some((when, levels, mark)) = carried.pop() {
                 for edge in edges.clone().map(EdgeId::from_raw_unchecked) {
-                    self.cross(edge, &when, levels, mark, Self::arrive);
+                    self.cross(
+                        edge,
+                        &when,
+                        levels,
+                        mark,
+                        #[inline(always)]
+                        |this, to, levels, when, mark| this.arrive(to, levels, when, mark),
+                    );
                 }
             }
         }
@@ -216,6 +241,7 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
         mut land: impl FnMut(&mut Self, NodeId, Levels, C::When, O::Mark),
     ) {
         let (cond, network) = (self.cond, &self.compiled.network);
+        self.observer.tested(id);
         let edge = &network.edges[id];
         let filter = &network.filters[edge.filter];
         let when = cond.and(when, &self.signals[edge.gate]);
@@ -225,7 +251,9 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
         }
         let mark = self.observer.crossed(id, mark);
         for &fact in &network.grants[id] {
-            self.raise(fact, &when, Some(mark));
+            if let Some(new) = self.grow(fact, &when, Some(mark)) {
+                self.agenda.wave_of_fact(fact).map_or(&mut self.grown, |wave| &mut wave.facts).push((fact, new));
+            }
         }
         let Some(to) = edge.to else { return };
         if is_free {
@@ -290,18 +318,30 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
             arrivals.push(Arrival { when, levels, mark, fresh: true });
         }
         if !cond.is_never(&unseen) {
-            self.nodes.push(node);
+            match self.agenda.wave_of_node(node) {
+                Some(wave) => wave.nodes.push(node),
+                None => self.nodes.push(node),
+            }
         } else if joined != Some(true) {
             self.improved.push((levels[0], Reverse(node)));
         }
     }
 
+    /// Returns the cases that are new, if any. The signal's watchers are yet to be told.
     #[inline(always)]
-    fn raise(&mut self, signal: Signal, when: &C::When, by: Option<O::Mark>) {
+    fn grow(&mut self, signal: Signal, when: &C::When, by: Option<O::Mark>) -> Option<C::When> {
         let new = self.cond.and_not(when, &self.signals[signal]);
-        if !self.cond.is_never(&new) {
-            self.signals[signal] = self.cond.or(&self.signals[signal], &new);
-            self.observer.raised(signal, by);
+        if self.cond.is_never(&new) {
+            return None;
+        }
+        self.signals[signal] = self.cond.or(&self.signals[signal], &new);
+        self.observer.raised(signal, by);
+        Some(new)
+    }
+
+    #[inline(always)]
+    fn raise(&mut self, signal: Signal, when: &C::When) {
+        if let Some(new) = self.grow(signal, when, None) {
             self.grown.push((signal, new));
         }
     }
@@ -309,34 +349,47 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
     /// Brings the circuit and the counters up to date with the facts granted, and queues the edges that this opens.
     #[inline(always)]
     pub(super) fn count(&mut self) {
-        let (cond, network) = (self.cond, &self.compiled.network);
+        let network = &self.compiled.network;
         loop {
-            while let Some((signal, new)) = self.grown.pop() {
-                for &watcher in &network.watchers[signal] {
-                    match watcher {
-                        Watcher::Any(gate) => self.raise(gate, &new, None),
-                        Watcher::All(gate) => {
-                            let mut all = new.clone();
-                            for &operand in network.gates[gate].operands() {
-                                all = cond.and(&all, &self.signals[operand]);
-                            }
-                            self.raise(gate, &all, None);
-                        }
-                        Watcher::Edge(edge) if self.arrivals[network.edges[edge].from].is_empty() => {}
-                        Watcher::Edge(edge) => self.edges.push(edge),
-                        Watcher::Gain { item, repeats } => self.gain(item, repeats, &new, signal),
-                        Watcher::Add(counter, amount) => self.add(counter, amount, &new, signal),
-                        Watcher::Ladder(ladder) => self.ladders.push(ladder),
-                    }
+            let (signal, new) = if let Some(grown) = self.grown.pop() {
+                grown
+            } else if let Some(gate) = self.gates.pop() {
+                let Some(new) = self.grow(gate, &self.evaluate(gate), None) else { continue };
+                (gate, new)
+            } else if self.counters.is_empty() {
+                return;
+            } else {
+                while let Some(counter) = self.counters.pop() {
+                    self.read_off(counter);
+                }
+                continue;
+            };
+            for &watcher in &network.watchers[signal] {
+                match watcher {
+                    Watcher::Gate(gate) => self.gates.push(gate),
+                    Watcher::Edge(edge) if self.arrivals[network.edges[edge].from].is_empty() => {}
+                    Watcher::Edge(edge) => self.edges.push(edge),
+                    Watcher::Gain { item, repeats } => self.gain(item, repeats, &new, signal),
+                    Watcher::Add(counter, amount) => self.add(counter, amount, &new, signal),
+                    Watcher::Ladder(ladder) => self.ladders.push(ladder),
                 }
             }
-            if self.counters.is_empty() {
-                return;
-            }
-            while let Some(counter) = self.counters.pop() {
-                self.read_off(counter);
-            }
         }
+    }
+
+    /// A gate's value, from those of its operands.
+    #[inline(always)]
+    pub(super) fn evaluate(&self, signal: Signal) -> C::When {
+        let gate = &self.compiled.network.gates[signal];
+        let [first, rest @ ..] = gate.operands() else { return self.signals[signal].clone() };
+        let mut value = self.signals[*first].clone();
+        for &operand in rest {
+            value = match gate {
+                Gate::All(_) => self.cond.and(&value, &self.signals[operand]),
+                _ => self.cond.or(&value, &self.signals[operand]),
+            };
+        }
+        value
     }
 
     #[inline(always)]
@@ -351,7 +404,7 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
                 }
                 _ => continue,
             };
-            self.raise(signal, &reached, None);
+            self.raise(signal, &reached);
         }
     }
 
@@ -411,9 +464,4 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
         }
         network.ladders[id].edges.iter().for_each(|&edge| self.edges.push(edge));
     }
-}
-
-#[inline(always)]
-fn covers(levels: &Levels, other: &Levels) -> bool {
-    (levels[0] >= other[0]) & (levels[1] >= other[1]) & (levels[2] >= other[2]) & (levels[3] >= other[3])
 }

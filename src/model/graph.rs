@@ -271,6 +271,21 @@ impl Graph {
         amounts.chain([step.to]).flatten().map(Part::Value).chain([Part::Rule(step.req)])
     }
 
+    /// A step's own effects, and the entry hooks on the way between two spots. Without `from`, every area is entered.
+    pub fn effects_of(
+        &self,
+        step: &Step,
+        from: Option<SpotId>,
+        to: Option<SpotId>,
+    ) -> impl Iterator<Item = EffectId> + use<'_> {
+        let hooks = to.into_iter().flat_map(move |to| {
+            let entered =
+                self.areas_of(to).take_while(move |&area| from.is_none_or(|from| !self.is_within(from, area)));
+            entered.map(|area| self.areas[area].on_entry).chain([self.spots[to].on_entry])
+        });
+        hooks.chain([step.before, step.effect, step.after]).filter(|&effect| effect != EffectId::NOTHING)
+    }
+
     /// Every expression that can decide what play may do or whether it wins.
     pub fn roots(&self) -> impl Iterator<Item = Part> + '_ {
         let usable = self.steps.iter().filter(|step| step.req != RuleId::FALSE);

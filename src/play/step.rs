@@ -104,6 +104,11 @@ impl<'g> Play<'g> {
         step.location().is_some() && step.to.is_none() && (is_refused() || self.check(state, id).is_err())
     }
 
+    /// Where `step` would lead if its effects left its destination alone.
+    pub fn aim(&self, state: &State, step: StepId) -> Option<SpotId> {
+        Eval::new(self.graph, state).spot(self.graph.steps[step].to?)
+    }
+
     /// How long `step` takes from `state`.
     pub fn millis(&self, state: &State, step: StepId) -> i64 {
         Eval::new(self.graph, state).millis(&self.graph.steps[step].timing)
@@ -129,9 +134,13 @@ impl<'g> Play<'g> {
     /// As [`Play::check`], but only for the step's rule, prices and lock.
     #[inline]
     pub fn check_terms(&self, state: &State, step: StepId) -> Result<Bill, Illegal> {
+        self.bill(state, step, self.cost(state, self.graph.steps[step].req))
+    }
+
+    #[inline]
+    fn bill(&self, state: &State, step: StepId, harm: f32) -> Result<Bill, Illegal> {
         let (graph, step) = (self.graph, &self.graph.steps[step]);
         let eval = Eval::new(graph, state);
-        let harm = eval.cost(step.req);
         if harm == f32::INFINITY {
             return Err(Illegal::RuleFails);
         }
@@ -155,6 +164,16 @@ impl<'g> Play<'g> {
     /// changed and must be dropped; after any other refusal it is untouched.
     pub fn take(&self, state: &mut State, step: StepId) -> Result<bool, Illegal> {
         let bill = self.check(state, step)?;
+        self.run(state, step, bill)
+    }
+
+    /// As [`Play::take`], for a step that is at hand and whose rule is known to have this [`Play::cost`].
+    pub fn take_at_cost(&self, state: &mut State, step: StepId, cost: f32) -> Result<bool, Illegal> {
+        let bill = self.bill(state, step, cost)?;
+        self.run(state, step, bill)
+    }
+
+    fn run(&self, state: &mut State, step: StepId, bill: Bill) -> Result<bool, Illegal> {
         let (graph, step) = (self.graph, &self.graph.steps[step]);
         let closed = self.closed_lock(state, step);
         let mut run = Run::new(self, state, graph.withholding);

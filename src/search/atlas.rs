@@ -109,7 +109,7 @@ fn charted(compiled: &Compiled) -> Rows<StepId, VarId> {
     let mut known: HashMap<EffectId, Vec<VarId>> = HashMap::new();
     let mut charted: Vec<(StepId, VarId)> = Vec::new();
     for (id, step) in graph.steps.iter_enumerated() {
-        for effect in effects_run(graph, step, graph.fixed_destination(id)) {
+        for effect in graph.effects_of(step, step.from, graph.fixed_destination(id)) {
             let maps = || assigned(graph, effect).filter(|&var| compiled.context.classes[var] == Class::Map).collect();
             charted.extend(known.entry(effect).or_insert_with(maps).iter().map(|&var| (id, var)));
         }
@@ -124,19 +124,10 @@ fn assigned(graph: &Graph, effect: EffectId) -> impl Iterator<Item = VarId> {
     })
 }
 
-/// A step's own effects, and the hooks on the way to `to`.
-fn effects_run<'g>(graph: &'g Graph, step: &'g Step, to: Option<SpotId>) -> impl Iterator<Item = EffectId> + 'g {
-    let hooks = to.into_iter().flat_map(move |to| {
-        let entered = graph.areas_of(to).take_while(|&area| step.from.is_none_or(|from| !graph.is_within(from, area)));
-        entered.map(|area| graph.areas[area].on_entry).chain([graph.spots[to].on_entry])
-    });
-    hooks.chain([step.before, step.effect, step.after]).filter(|&effect| effect != EffectId::NOTHING)
-}
-
 fn direct(graph: &Graph, id: StepId) -> Option<SpotId> {
     let (step, to) = (&graph.steps[id], graph.fixed_destination(id)?);
     let is_plain = step.location().is_none() && step.lock.is_none() && step.prices.is_empty();
-    (is_plain && effects_run(graph, step, Some(to)).next().is_none()).then_some(to)
+    (is_plain && graph.effects_of(step, step.from, Some(to)).next().is_none()).then_some(to)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -12,7 +12,7 @@ use crate::model::{ItemId, SpotId, StepId, VarId};
 use crate::play::State;
 
 /// How much more a state costs here, where it is kept for good, than in a walk.
-pub const DEARER: u64 = 8;
+pub const DEARER: u64 = 4;
 
 type Set<T> = IndexSet<T, hashbrown::DefaultHashBuilder>;
 
@@ -48,7 +48,7 @@ pub fn search(quest: &Quest<'_>, fatal: Vec<StepId>, budget: &mut Budget) -> Out
     if quest.play.wins(&start) {
         return Outcome::Wins(Vec::new());
     }
-    let planner = Planner { quest, banned: fatal, mirages: FixedBitSet::new() };
+    let planner = Planner { quest, banned: fatal, mirages: FixedBitSet::new(), coarse: true };
     let mut states = States::default();
     let mut came_by: Vec<Option<(usize, StepId)>> = vec![None];
     // States that have just collected something go to the front, since wins lie that way.
@@ -62,7 +62,7 @@ pub fn search(quest: &Quest<'_>, fatal: Vec<StepId>, budget: &mut Budget) -> Out
         if collected && !planner.may_win(&state, &mut Budget(0)) {
             continue;
         }
-        budget.spend(if collected { quest.flood_cost() / DEARER as usize } else { 0 });
+        budget.spend(if collected { quest.flood_cost() } else { 0 });
         for step in quest.compiled.moves[state.position].iter().map(|candidate| candidate.step) {
             if planner.banned.contains(&step) {
                 continue;

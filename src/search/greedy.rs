@@ -202,8 +202,14 @@ impl<'a> Greedy<'a> {
         if self.stuck.contains(&self.here().state) {
             return Err(DeadEnd::Stuck);
         }
-        let is_planned_here = self.plan.is_none();
-        if is_planned_here {
+        let mut is_planned_here = false;
+        if self.plan.is_none() {
+            // A plan that leaves refillables out is quick to make, and most often enough.
+            let planner = Planner { coarse: true, ..self.planner() };
+            self.plan = planner.plan(&self.legs[self.legs.len() - 1].state, &mut self.budget);
+            is_planned_here = self.quest.compiled.context.levels.is_empty();
+        }
+        if self.plan.is_none() {
             self.replan()?;
         }
         let Err(mut chances) = self.look_around(&[]) else { return Ok(true) };
@@ -408,12 +414,19 @@ impl<'a> Greedy<'a> {
     fn back_out(&mut self, dead_end: DeadEnd) {
         let before = &self.legs[..self.legs.len() - 1];
         let keep = match dead_end {
-            DeadEnd::Lost | DeadEnd::Doomed => recent_partition_point(before.len(), |leg| {
-                let (planner, state) = (planner(self.quest, &self.banned, leg + 1), &before[leg].state);
-                match dead_end {
-                    DeadEnd::Lost => planner.may_win(state, &mut self.budget),
-                    _ => planner.fatal_steps(state, self.lanes, &mut self.budget).is_some(),
-                }
+            DeadEnd::Lost => {
+                let mut may_win = |leg: usize, coarse: bool| {
+                    let planner = Planner { coarse, ..planner(self.quest, &self.banned, leg + 1) };
+                    planner.may_win(&self.legs[leg].state, &mut self.budget)
+                };
+                let coarse = self.quest.compiled.context.levels.is_empty() || !may_win(before.len(), true);
+                // If it is refillables that lose the game, it may well have been lost from the start.
+                let is_hopeless = !coarse && self.suspects.is_empty() && !may_win(0, false);
+                if is_hopeless { 0 } else { recent_partition_point(before.len(), |leg| may_win(leg, coarse)) }
+            }
+            DeadEnd::Doomed => recent_partition_point(before.len(), |leg| {
+                let planner = planner(self.quest, &self.banned, leg + 1);
+                planner.fatal_steps(&before[leg].state, self.lanes, &mut self.budget).is_some()
             }),
             DeadEnd::Stuck => {
                 let cut_off = before.iter().rposition(|leg| !self.walker.has_reached(leg.state.position));
@@ -442,6 +455,7 @@ fn planner<'a>(quest: &'a Quest<'a>, banned: &[(StepId, usize)], legs: usize) ->
         quest,
         banned: banned.iter().filter(|ban| ban.1 <= legs).map(|ban| ban.0).collect(),
         mirages: FixedBitSet::new(),
+        coarse: false,
     }
 }
 

@@ -18,7 +18,7 @@ use fixedbitset::FixedBitSet;
 
 use self::greedy::{Greedy, Patience};
 use crate::compile::Compiled;
-use crate::flood::{self, LaneSet, Lanes, Scenario};
+use crate::flood::{self, Bit, Flood, LaneSet, Lanes, Scenario};
 use crate::model::StepId;
 use crate::play::{Play, State, WhatIf};
 
@@ -78,6 +78,12 @@ impl<'a> Quest<'a> {
             if let Some(route) = greedy.run(patience) {
                 return Outcome::Wins(route);
             }
+            if coarse
+                && !*Flood::run(self.compiled, &Bit, &Scenario { until_won: true, ..self.scenario(self.from, true) })
+                    .won()
+            {
+                return Outcome::Impossible;
+            }
             if coarse || has_levels {
                 probed.coarse = coarse;
                 let Some(fatal) = flood::close_fatal_steps(self.compiled, lanes, &mut probed) else {
@@ -133,6 +139,6 @@ impl<'a> Quest<'a> {
 
     /// How many states take about as long as a flood.
     fn flood_cost(&self) -> usize {
-        self.compiled.network.node_count()
+        (self.compiled.network.edges.len() + self.compiled.network.gates.len()) / 8
     }
 }

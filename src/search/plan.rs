@@ -20,13 +20,15 @@ pub type Plan = HashSet<Prize>;
 const MOST_RELUCTANT: u8 = 3;
 
 /// How many plain floods take about as long as a probe.
-const PROBE_FLOODS: usize = 8;
+const PROBE_FLOODS: usize = 12;
 
 pub struct Planner<'a> {
     pub quest: &'a Quest<'a>,
     pub banned: Vec<StepId>,
     /// Edges that plans do without: see [`Planner::mirages`].
     pub mirages: FixedBitSet,
+    /// Whether to leave refillables out.
+    pub coarse: bool,
 }
 
 impl<'a> Planner<'a> {
@@ -87,7 +89,7 @@ impl<'a> Planner<'a> {
         budget.spend(self.quest.flood_cost());
         let mut scenario = self.quest.scenario(Some(state), true);
         scenario.closed.extend(self.banned.iter().map(|&step| (step, true)));
-        Scenario { until_won: true, ..scenario }
+        Scenario { until_won: true, coarse: self.coarse, ..scenario }
     }
 
     /// The steps still to be taken that the quest is more reluctant to take than `allowed`.

@@ -8,12 +8,14 @@ use std::collections::{BinaryHeap, VecDeque};
 use std::ops::ControlFlow;
 
 use fixedbitset::FixedBitSet;
+use hashbrown::HashMap;
+use hashbrown::hash_map::Entry;
 use index_vec::{IndexVec, index_vec};
 use smallvec::SmallVec;
 
 use super::Atlas;
 use super::costs::Costs;
-use crate::compile::{Compiled, Levels, Move};
+use crate::compile::{Compiled, Levels, Move, covers};
 use crate::model::{RuleId, SpotId, StepId, VarId};
 use crate::play::{Illegal, Play, State};
 
@@ -67,6 +69,8 @@ pub struct Walker<'a> {
     arena: Vec<i32>,
     /// At each spot, the stops that no other beats.
     best: IndexVec<SpotId, SmallVec<[u32; 4]>>,
+    /// The levels with which each global step has been taken to each spot in each mode.
+    jumps: HashMap<(StepId, SpotId, u64), Levels>,
     new: VecDeque<u32>,
     /// Stops that only improve on the levels of an earlier one. They wait until there is nowhere new to go.
     improved: BinaryHeap<(i32, Reverse<u32>)>,
@@ -74,15 +78,16 @@ pub struct Walker<'a> {
 
 impl<'a> Walker<'a> {
     pub fn new(compiled: &'a Compiled, atlas: &'a Atlas, play: &'a Play<'a>) -> Self {
-        let (stops, arena, new, improved) = Default::default();
+        let (stops, arena, jumps, new, improved) = Default::default();
         let (costs, best) = (Costs::new(play, &atlas.reads), index_vec![SmallVec::new(); compiled.graph.spots.len()]);
-        Self { compiled, atlas, play, costs, far_tests: &[], stops, arena, best, new, improved }
+        Self { compiled, atlas, play, costs, far_tests: &[], stops, arena, best, jumps, new, improved }
     }
 
     /// Walks out from `start`, nearest first, until `suits` accepts a chance or `limit` stops have been made.
     pub fn walk(&mut self, start: &State, limit: usize, mut suits: impl FnMut(Chance) -> bool) -> Option<Chance> {
         self.stops.drain(..).for_each(|stop| self.best[stop.spot].clear());
         self.arena.clear();
+        self.jumps.clear();
         self.new.clear();
         self.improved.clear();
         self.costs.hold(start);
@@ -148,7 +153,8 @@ impl<'a> Walker<'a> {
                 health.inspect(|&health| state.values[health] -= cost as i32);
                 (Ok(false), health.is_some())
             }
-            (None, _) => (play.take(state, step), state.values.raw[..] != *self.values(&stop)),
+            (None, _) if self.is_old_jump(state, &stop, step) => return ControlFlow::Continue(()),
+            (None, _) => (play.take_at_cost(state, step, cost), state.values.raw[..] != *self.values(&stop)),
         };
         match collected {
             Ok(false) => {
@@ -174,6 +180,19 @@ impl<'a> Walker<'a> {
         }
         state.position = stop.spot;
         ControlFlow::Continue(())
+    }
+
+    /// Whether a global step has already been taken to the same spot, in the same mode and with as much in hand.
+    fn is_old_jump(&mut self, state: &State, stop: &Stop, step: StepId) -> bool {
+        let is_global = self.compiled.graph.steps[step].from.is_none() && self.far_tests.is_empty();
+        let Some(to) = is_global.then(|| self.play.aim(state, step)).flatten() else { return false };
+        match self.jumps.entry((step, to, hash(self.atlas.modal.iter().map(|&var| state.values[var] as u64)))) {
+            Entry::Occupied(best) if covers(best.get(), &stop.levels) => true,
+            entry => {
+                entry.insert(stop.levels);
+                false
+            }
+        }
     }
 
     /// Tries a jump to a spot that has just been recorded, after one other step that can be taken anywhere. That can
@@ -238,12 +257,9 @@ impl<'a> Walker<'a> {
             .iter()
             .chain(self.far_tests)
             .map(|&test| u64::from(self.play.holds(state, test)));
-        let key = modes
-            .chain(tests)
-            .fold(0, |key: u64, part| (key.rotate_left(5) ^ part).wrapping_mul(0x9E37_79B9_7F4A_7C15));
+        let key = hash(modes.chain(tests));
         let mut levels = Levels::default();
         levels.iter_mut().zip(&self.compiled.context.levels).for_each(|(level, &var)| *level = state.values[var]);
-        let covers = |upper: &Levels, lower: &Levels| upper.iter().zip(lower).all(|(upper, lower)| upper >= lower);
         let (best, stops) = (&mut self.best[spot], &mut self.stops);
         let mut rivals = best.iter().map(|&rival| &stops[rival as usize]).filter(|rival| rival.key == key).peekable();
         let mut is_first = rivals.peek().is_none();
@@ -296,4 +312,8 @@ impl<'a> Walker<'a> {
         way.reverse();
         way
     }
+}
+
+fn hash(parts: impl Iterator<Item = u64>) -> u64 {
+    parts.fold(0, |key, part| (key.rotate_left(5) ^ part).wrapping_mul(0x9E37_79B9_7F4A_7C15))
 }

@@ -12,7 +12,8 @@ use serde::Serialize;
 use tracing::info_span;
 
 use self::prove::{Case, Proof, Prover};
-use self::question::{Question, Supply};
+use self::question::Question;
+pub(super) use self::question::Supply;
 use self::refute::{Implied, Refuter};
 use super::{Analyzer, Answer, Error};
 use crate::flood;
@@ -83,7 +84,7 @@ impl Analyzer {
     fn settle_required(&self, options: &RequiredOptions) -> Required {
         let (graph, compiled) = (&self.graph, self.compiled());
         let flooding = info_span!("flood").entered();
-        let supply = Supply::new(compiled);
+        let supply = self.supply();
         let items: Vec<ItemId> = self.listed_items().collect();
         let is_asked =
             |&location: &LocationId| options.locations && graph.locations[location].role != LocationRole::Automatic;
@@ -103,27 +104,20 @@ impl Analyzer {
         let items_first = items.iter().map(|&item| Question::AtMost(item, 0));
         let mut cases: Vec<Case> =
             items_first.chain(locations.into_iter().map(Question::Empty)).map(Case::new).collect();
-        // Refillables make a flood many times dearer and decide few questions, so they wait for a route to answer most.
+        // Refillables make a flood many times dearer and decide few questions, so they are left to the search.
         let coarse = !compiled.context.levels.is_empty() && !options.implications;
-        let refuter = Refuter {
-            compiled,
-            lanes: &self.lanes,
-            supply: &supply,
-            spent_first: &spent_first,
-            watched: &watched,
-            coarse,
-        };
+        let refuter =
+            Refuter { compiled, lanes: &self.lanes, supply, spent_first: &spent_first, watched: &watched, coarse };
         let implied = refuter.refute(&mut cases);
         drop(flooding);
 
-        let mut prover =
-            Prover { analyzer: self, supply: &supply, spent_first: &spent_first, cases, proofs: Vec::new() };
+        let mut prover = Prover { analyzer: self, supply, spent_first: &spent_first, cases, proofs: Vec::new() };
         let mut winnable = if implied.is_some() { Answer::Yes } else { Answer::No };
         if implied.is_some() && (options.routes || !compiled.exact) {
             winnable = info_span!("route").in_scope(|| prover.win());
             let precise = Refuter { coarse: false, ..refuter };
             if coarse
-                && winnable != Answer::No
+                && winnable == Answer::Unknown
                 && info_span!("flood").in_scope(|| precise.refute(&mut prover.cases)).is_none()
             {
                 winnable = Answer::No;

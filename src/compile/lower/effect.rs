@@ -8,11 +8,11 @@ use smallvec::SmallVec;
 
 use super::nowhere::Pointing;
 use super::value::{Cases, Symbol, surely};
-use super::{Lowering, Traits};
+use super::{DraftEdge, Lowering, Traits};
 use crate::compile::Mode;
 use crate::compile::circuit::{Leaf, Occasion, Signal};
 use crate::compile::classify::Store;
-use crate::compile::network::{Change, Filter, Levels, NodeId, Shift};
+use crate::compile::network::{Change, Filter, FilterId, Levels, NodeId, Shift};
 use crate::model::{Arith, Effect, EffectId, ItemId, LocationId, NONE, Part, SpotId, StepId, VarId, Withholding};
 
 /// Past this many paths through one step, levels are taken to be full.
@@ -66,6 +66,11 @@ pub struct Run {
 }
 
 impl Run {
+    pub fn edge(&self, to: Option<NodeId>, gate: Signal, filter: FilterId) -> DraftEdge {
+        let (from, step, target, assigns) = (self.from, self.step, self.target, self.assigns.clone());
+        DraftEdge { from, to, gate, filter, grants: SmallVec::new(), step, target, bookmark: None, assigns }
+    }
+
     pub fn new(from: NodeId, step: Option<StepId>, withholding: Withholding) -> Self {
         let (grants, assigns, gains) = Default::default();
         Self {

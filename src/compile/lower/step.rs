@@ -5,13 +5,14 @@ use smallvec::SmallVec;
 use super::draft::{Buyer, DraftEdge, Place};
 use super::effect::{Once, Paths, Run};
 use super::value::{Symbol, surely};
-use super::{Hub, Lowering, Path};
+use super::{Hub, Lowering, Path, Traits};
 use crate::compile::circuit::{Leaf, Signal};
 use crate::compile::classify::Store;
 use crate::compile::network::{Change, Filter, FilterId, NodeId, Shift};
 use crate::compile::{Mode, Move};
 use crate::model::{
-    AreaId, Arith, Effect, EffectId, ItemId, LocationId, LockId, Price, SpotId, Step, ValueId, VarId, Withholding,
+    AreaId, Arith, Effect, EffectId, ItemId, LocationId, LockId, Part, Price, RuleId, SpotId, Step, ValueId, VarId,
+    Withholding,
 };
 
 /// A level that a step raises is followed point by point only over a range this small; otherwise it goes to its top.
@@ -83,6 +84,14 @@ impl Lowering<'_> {
         let graph = self.graph;
         let step = &graph.steps[candidate.step];
         self.run = Run::new(node, Some(candidate.step), graph.withholding);
+        if let Some(to) = self.plain_destination(spot, candidate) {
+            let gate = self.may(candidate.req, true, &Path::new(Some(spot), mode));
+            if gate != Signal::FALSE {
+                let to = self.draft.node(Place::Spot(to, mode));
+                self.draft.edges.push(self.run.edge(Some(to), gate, FilterId::FREE));
+            }
+            return;
+        }
         self.run.once = step.location().map(Once::Visit);
         let mut paths = self.begin(step, candidate, Path::new(Some(spot), mode));
         if paths.is_empty() {
@@ -104,6 +113,19 @@ impl Lowering<'_> {
         });
         ends.extend(self.arrive(step, paths));
         self.emit(ends);
+    }
+
+    /// Where a step leads, if it is no more than a gate. Most steps are, and they need no paths followed.
+    fn plain_destination(&mut self, from: SpotId, candidate: Move) -> Option<SpotId> {
+        let (graph, step) = (self.graph, &self.graph.steps[candidate.step]);
+        let to = graph
+            .fixed_destination(candidate.step)
+            .filter(|_| !candidate.collects && step.lock.is_none() && step.prices.is_empty())?;
+        let is_plain = graph
+            .effects_of(step, Some(from), Some(to))
+            .all(|effect| !self.traits(Part::Effect(effect)).contains(Traits::MATTERS))
+            && (candidate.req == RuleId::TRUE || !self.traits(Part::Rule(candidate.req)).contains(Traits::LEVEL));
+        is_plain.then_some(to)
     }
 
     /// The ways in which the step may be legal, with what each owes.
@@ -314,34 +336,20 @@ impl Lowering<'_> {
 
     /// Records the edges of the current run. Each fact rides on an edge that has the same conditions, if there is one.
     fn emit(&mut self, ends: impl IntoIterator<Item = (Path, NodeId)>) {
-        let Run { from, step, target, .. } = self.run;
         self.run.assigns.sort_unstable();
         self.run.assigns.dedup();
         let first = self.draft.edges.len();
-        let edge = |to: Option<NodeId>, gate: Signal, filter: FilterId, run: &Run| DraftEdge {
-            from,
-            to,
-            gate,
-            filter,
-            grants: SmallVec::new(),
-            step,
-            target,
-            bookmark: None,
-            assigns: run.assigns.clone(),
-        };
         for (path, to) in ends {
             self.carry_nowhere(&path);
             let filter = self.filter(path.filter);
-            self.draft
-                .edges
-                .push(DraftEdge { bookmark: path.bookmark, ..edge(Some(to), path.gate, filter, &self.run) });
+            self.draft.edges.push(DraftEdge { bookmark: path.bookmark, ..self.run.edge(Some(to), path.gate, filter) });
         }
         for (gate, needs, fact) in std::mem::take(&mut self.run.grants) {
             let same = |edge: &DraftEdge| edge.gate == gate && self.draft.filters.entries[edge.filter].needs == needs;
             let index = self.draft.edges[first..].iter().position(same).map_or(self.draft.edges.len(), |at| first + at);
             if index == self.draft.edges.len() {
                 let filter = self.filter(Filter { needs, ..Filter::FREE });
-                self.draft.edges.push(edge(None, gate, filter, &self.run));
+                self.draft.edges.push(self.run.edge(None, gate, filter));
             }
             self.draft.edges[index].grants.push(fact);
         }

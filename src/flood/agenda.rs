@@ -1,0 +1,87 @@
+//! Keeps cases that fall behind in step with each other.
+//!
+//! A case that lacks an item finds its way round some waves later, and then repeats all that the others did. If each
+//! straggler set off at once, the same ground would be covered once for each. So news of a node or a fact waits for
+//! the wave in which that first arose in any case, and the waves are swept from first to last until none has news.
+
+use index_vec::{IndexVec, index_vec};
+
+use crate::compile::{Network, NodeId, Signal};
+
+const UNBORN: u32 = u32::MAX;
+
+pub struct Agenda<W> {
+    wave: u32,
+    node_waves: IndexVec<NodeId, u32>,
+    fact_waves: IndexVec<Signal, u32>,
+    waves: Vec<Wave<W>>,
+    waiting: usize,
+}
+
+pub struct Wave<W> {
+    pub nodes: Vec<NodeId>,
+    /// Each with the cases in which it is new.
+    pub facts: Vec<(Signal, W)>,
+}
+
+impl<W> Agenda<W> {
+    pub fn new(network: &Network) -> Self {
+        let (node_waves, fact_waves) =
+            (index_vec![UNBORN; network.node_count()], index_vec![UNBORN; network.gates.len()]);
+        Self { wave: 0, node_waves, fact_waves, waves: Vec::new(), waiting: 0 }
+    }
+
+    /// Where news of `node` is to wait, unless it is for this wave.
+    #[inline(always)]
+    pub fn wave_of_node(&mut self, node: NodeId) -> Option<&mut Wave<W>> {
+        let wave = born(&mut self.node_waves[node], self.wave);
+        self.other(wave)
+    }
+
+    #[inline(always)]
+    pub fn wave_of_fact(&mut self, fact: Signal) -> Option<&mut Wave<W>> {
+        let wave = born(&mut self.fact_waves[fact], self.wave);
+        self.other(wave)
+    }
+
+    #[inline(always)]
+    fn other(&mut self, wave: u32) -> Option<&mut Wave<W>> {
+        if wave == self.wave {
+            return None;
+        }
+        self.waiting += 1;
+        Some(&mut self.waves[wave as usize])
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.waiting == 0
+    }
+
+    /// Moves on to the next wave or, if `is_idle`, to the next that has news. The caller must drain it.
+    pub fn advance(&mut self, is_idle: bool) -> &mut Wave<W> {
+        let mut next = self.wave as usize + 1;
+        if is_idle {
+            let has_news = |&wave: &usize| !self.waves[wave].nodes.is_empty() || !self.waves[wave].facts.is_empty();
+            next = (next..self.waves.len()).chain(0..next.min(self.waves.len())).find(has_news).unwrap_or(next);
+        }
+        self.waves.resize_with(self.waves.len().max(next + 1), || Wave { nodes: Vec::new(), facts: Vec::new() });
+        self.wave = next as u32;
+        self.waiting -= self.waves[next].nodes.len() + self.waves[next].facts.len();
+        &mut self.waves[next]
+    }
+
+    /// All the facts that are waiting, whatever their wave.
+    pub fn take_facts(&mut self) -> Vec<(Signal, W)> {
+        let facts: Vec<(Signal, W)> = self.waves.iter_mut().flat_map(|wave| wave.facts.drain(..)).collect();
+        self.waiting -= facts.len();
+        facts
+    }
+}
+
+#[inline(always)]
+fn born(wave: &mut u32, now: u32) -> u32 {
+    if *wave == UNBORN {
+        *wave = now;
+    }
+    *wave
+}
