@@ -8,6 +8,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use super::circuit::{Circuit, CounterId, Gate, Leaf, Signal};
 use super::lower::{Draft, DraftEdge, Term};
 use super::network::{Change, Counter, Edge, EdgeId, FilterId, Ladder, LadderId, Network, NodeId, Rows, Watcher};
+use super::vital::Vital;
 use super::{CompileOptions, Context};
 use crate::model::{Graph, ItemId, LocationId, StepId, VarKind};
 
@@ -92,6 +93,7 @@ pub fn merge(mut draft: Draft, graph: &Graph, context: &Context, options: Compil
         gained,
         funds: (0..context.currencies.len()).map(CounterId::new).collect(),
         won,
+        vital: Vital { gates: Vec::new(), watchers: Rows::new(0, Vec::new()) },
         away: draft.away.iter().map(|&(node, var)| (cliques[node], var)).collect(),
         purchases: draft.purchases,
         filters: draft.filters.entries,
@@ -245,7 +247,9 @@ impl LiveCopy {
             let DraftEdge { from, to, filter, step, .. } = edge;
             let own = step.filter(|&step| !options.merge || old.find(Leaf::Taken(step)).is_some());
             let at = *index.entry((from, to, gate, filter, own)).or_insert(kept.len());
-            kept.extend((at == kept.len()).then_some((Edge { from, to, gate, filter, step }, Vec::new())));
+            kept.extend(
+                (at == kept.len()).then_some((Edge { from, to, gate, filter, step, is_vital: false }, Vec::new())),
+            );
             kept[at].1.extend(edge.grants.iter().filter_map(|&fact| self.copies[fact]));
         }
         kept.sort_by_key(|(edge, _)| edge.from);

@@ -12,6 +12,7 @@ mod lower;
 mod merge;
 mod modes;
 mod network;
+mod vital;
 
 pub use circuit::{CounterId, Gate, Leaf, PurchaseId, Signal};
 pub use classify::{Class, Context, Currency, Store};
@@ -51,7 +52,8 @@ pub fn compile(original: &Graph, options: CompileOptions) -> Compiled {
     let _span = info_span!("merge").entered();
     excursion::close_round_trips(&mut draft);
     let exact = exactness::is_exact(&graph, &context, &draft);
-    let network = merge::merge(draft, &graph, &context, options);
+    let mut network = merge::merge(draft, &graph, &context, options);
+    vital::mark(&mut network, graph.steps.len());
     tracing::info!(nodes = network.node_count(), edges = network.edges.len(), signals = network.gates.len(), exact);
     Compiled { graph, moves, context, network, exact }
 }

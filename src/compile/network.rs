@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use super::circuit::{CounterId, Gate, Leaf, PurchaseId, Signal};
 use super::modes::Mode;
+use super::vital::Vital;
 use crate::model::{ItemId, SpotId, StepId, VarId};
 
 index_vec::define_index_type! { pub struct NodeId = u32; }
@@ -50,6 +51,7 @@ pub struct Network {
     pub funds: Vec<CounterId>,
     pub purchases: IndexVec<PurchaseId, Purchase>,
     pub won: Signal,
+    pub vital: Vital,
     /// Nodes inside a round trip, with the variable that holds the way back. The network has no edge for that way, so
     /// a flood that starts at one must start at the far end too.
     pub away: Vec<(NodeId, VarId)>,
@@ -64,6 +66,8 @@ pub struct Edge {
     pub filter: FilterId,
     /// The step that it begins. Edges of steps that collect nothing may be merged, and then name one of them.
     pub step: Option<StepId>,
+    /// Whether it can bear on winning.
+    pub is_vital: bool,
 }
 
 /// What an edge asks of the levels, and what it does to them. More is never worse.

@@ -28,12 +28,14 @@ pub struct Scenario<'a, W> {
     pub coarse: bool,
     /// Stop each case once it has won, for when nothing else will be read off.
     pub until_won: bool,
+    /// Leave out whatever cannot bear on winning. Spots are reached as ever, but steps and items may be missed.
+    pub vital_only: bool,
 }
 
 impl<'a, W: Clone> Scenario<'a, W> {
     pub fn fresh(cases: W) -> Self {
         let (states, have, at_most, empty, uncounted, closed, unbought) = Default::default();
-        let (spent_first, may_lack_all, coarse, until_won) = Default::default();
+        let (spent_first, may_lack_all, coarse, until_won, vital_only) = Default::default();
         Self {
             cases,
             states,
@@ -47,6 +49,7 @@ impl<'a, W: Clone> Scenario<'a, W> {
             may_lack_all,
             coarse,
             until_won,
+            vital_only,
         }
     }
 

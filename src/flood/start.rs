@@ -203,7 +203,9 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
         self.cond.accelerate(
             #[inline(always)]
             || {
-                for signal in self.signals.indices() {
+                let (network, vital_only) = (&self.compiled.network, self.vital_only);
+                for index in 0..if vital_only { network.vital.gates.len() } else { network.gates.len() } {
+                    let signal = if vital_only { network.vital.gates[index] } else { Signal::new(index) };
                     self.signals[signal] = self.evaluate(signal);
                 }
             },

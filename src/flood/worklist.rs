@@ -91,6 +91,7 @@ pub struct Flood<'a, C: Condition, O: Observer = ()> {
     improved: BinaryHeap<(i32, Reverse<NodeId>)>,
     coarse: bool,
     pub(super) until_won: bool,
+    pub(super) vital_only: bool,
     edges: Queue<EdgeId>,
     counters: Queue<CounterId>,
     ladders: Queue<LadderId>,
@@ -123,6 +124,7 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
             improved: BinaryHeap::new(),
             coarse: scenario.coarse || compiled.context.levels.is_empty(),
             until_won: scenario.until_won,
+            vital_only: scenario.vital_only,
             edges: Queue::new(network.edges.len()),
             counters: Queue::new(network.counters.len()),
             ladders: Queue::new(network.ladders.len()),
@@ -241,8 +243,11 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
         mut land: impl FnMut(&mut Self, NodeId, Levels, C::When, O::Mark),
     ) {
         let (cond, network) = (self.cond, &self.compiled.network);
-        self.observer.tested(id);
         let edge = &network.edges[id];
+        if self.vital_only && !edge.is_vital {
+            return;
+        }
+        self.observer.tested(id);
         let filter = &network.filters[edge.filter];
         let when = cond.and(when, &self.signals[edge.gate]);
         let is_free = self.coarse || edge.filter == FilterId::FREE;
@@ -350,6 +355,7 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
     #[inline(always)]
     pub(super) fn count(&mut self) {
         let network = &self.compiled.network;
+        let watchers = if self.vital_only { &network.vital.watchers } else { &network.watchers };
         loop {
             let (signal, new) = if let Some(grown) = self.grown.pop() {
                 grown
@@ -364,7 +370,7 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
                 }
                 continue;
             };
-            for &watcher in &network.watchers[signal] {
+            for &watcher in &watchers[signal] {
                 match watcher {
                     Watcher::Gate(gate) => self.gates.push(gate),
                     Watcher::Edge(edge) if self.arrivals[network.edges[edge].from].is_empty() => {}

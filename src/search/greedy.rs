@@ -32,6 +32,7 @@ pub struct Patience {
 }
 
 impl Patience {
+    pub const NONE: Self = Self { dead_ends: 0, stalls: 0 };
     pub const HASTY: Self = Self { dead_ends: 12, stalls: 0 };
     pub const STEADY: Self = Self { dead_ends: 12, stalls: 4 };
     pub const DOGGED: Self = Self { dead_ends: 256, stalls: usize::MAX };
@@ -65,13 +66,17 @@ pub struct Greedy<'a> {
     quest: &'a Quest<'a>,
     lanes: &'a Lanes,
     walker: Walker<'a>,
-    budget: Budget,
+    pub budget: Budget,
     /// Made only once the guide fails.
     plan: Option<Plan>,
     legs: Vec<Leg>,
     route: Vec<StepId>,
     /// How often each prize has lost the game.
     suspects: HashMap<Prize, u32>,
+    /// The step at which the game was last lost, and after how many legs.
+    last_loss: Option<(StepId, usize)>,
+    /// For a suspect, the later one whose failure led back to it.
+    sequels: HashMap<StepId, StepId>,
     /// Steps that no win follows, each with the number of legs for which that was shown.
     banned: Vec<(StepId, usize)>,
     mirages: FixedBitSet,
@@ -85,7 +90,7 @@ pub struct Greedy<'a> {
 
 impl<'a> Greedy<'a> {
     pub fn new(quest: &'a Quest<'a>, lanes: &'a Lanes, budget: Budget) -> Self {
-        let (suspects, stuck, route, banned, mirages) = Default::default();
+        let (suspects, stuck, route, banned, mirages, last_loss, sequels) = Default::default();
         let legs =
             vec![Leg { state: quest.start(), steps: 0, guide: Some(0), chosen: None, way: None, failed: Vec::new() }];
         let walker = Walker::new(quest.compiled, quest.atlas, &quest.play);
@@ -99,6 +104,8 @@ impl<'a> Greedy<'a> {
             suspects,
             banned,
             mirages,
+            last_loss,
+            sequels,
             spree: (0, 0),
             is_probed: false,
             lanes,
@@ -108,13 +115,14 @@ impl<'a> Greedy<'a> {
 
     /// Goes on until it wins or its patience runs out. It can then be run again.
     pub fn run(&mut self, mut patience: Patience) -> Option<Vec<StepId>> {
-        while self.budget.0 > 0 && patience.dead_ends > 0 && !self.legs.is_empty() {
+        while self.budget.0 > 0 && !self.legs.is_empty() {
             if self.quest.play.wins(&self.here().state) {
                 return Some(std::mem::take(&mut self.route));
             }
             match self.advance(&mut patience.stalls) {
                 Ok(true) => {}
                 Ok(false) => break,
+                Err(_) if patience.dead_ends == 0 => break,
                 Err(dead_end) => {
                     patience.dead_ends -= 1;
                     self.back_out(dead_end);
@@ -390,10 +398,16 @@ impl<'a> Greedy<'a> {
     /// Adds to the plan what has to be collected before `prize` is, or bans it if nothing would be enough.
     fn prepare_for(&mut self, prize: Prize) {
         let Prize::Step(step) = prize else { return };
-        if self.quest.atlas.collecting.binary_search(&step).is_err() {
+        if !self.quest.atlas.is_useful(step) || self.quest.atlas.collecting.binary_search(&step).is_err() {
             return;
         }
-        match self.planner().plan_past(&self.legs[self.legs.len() - 1].state, step, &mut self.budget) {
+        let (planner, state) = (self.planner(), &self.legs[self.legs.len() - 1].state);
+        let mut steps: Vec<StepId> = vec![step];
+        while let Some(&sequel) = self.sequels.get(&steps[steps.len() - 1]).filter(|sequel| !steps.contains(sequel)) {
+            steps.push(sequel);
+        }
+        let past_all = (steps.len() > 1).then(|| planner.plan_past(state, &steps, &mut self.budget)).flatten();
+        match past_all.or_else(|| planner.plan_past(state, &[step], &mut self.budget)) {
             Some(plan) => self.plan = Some(plan),
             None if !self.mirages.is_clear() => {}
             None => {
@@ -441,11 +455,16 @@ impl<'a> Greedy<'a> {
         let leg = &mut self.legs[keep - 1];
         leg.failed.push((prize, leg.way));
         *self.suspects.entry(prize).or_default() += 1;
-        match dead_end {
-            DeadEnd::Lost => self.prepare_for(prize),
-            DeadEnd::Doomed => _ = self.probe(),
-            DeadEnd::Stuck => {}
+        if let Prize::Step(step) = prize
+            && let Some((sequel, _)) =
+                self.last_loss.replace((step, keep)).filter(|&(other, leg)| other != step && leg > keep)
+        {
+            self.sequels.insert(step, sequel);
         }
+        if matches!(dead_end, DeadEnd::Doomed) {
+            _ = self.probe();
+        }
+        self.prepare_for(prize);
     }
 }
 

@@ -68,13 +68,27 @@ impl<'a> Quest<'a> {
 
     /// Tries the cheap ways to an answer first. Each of the searches gets its share of `budget`.
     pub fn settle(&self, lanes: &Lanes, budget: u64) -> Outcome {
+        self.settle_and_count(lanes, budget).0
+    }
+
+    /// Also returns how many states were looked at, with each flood counted as the states that take as long.
+    pub fn settle_and_count(&self, lanes: &Lanes, budget: u64) -> (Outcome, u64) {
         if budget == 0 {
-            return Outcome::Unknown;
+            return (Outcome::Unknown, 0);
         }
         let mut greedy = Greedy::new(self, lanes, Budget(budget));
+        let share = budget.div_ceil(exhaustive::DEARER);
+        let mut left = Budget(share);
+        let outcome = self.try_each_way(lanes, &mut greedy, &mut left);
+        (outcome, (budget - greedy.budget.0).saturating_add(share - left.0))
+    }
+
+    fn try_each_way(&self, lanes: &Lanes, greedy: &mut Greedy<'_>, budget: &mut Budget) -> Outcome {
         let mut probed = self.scenario(self.from, LaneSet::ALL);
         let has_levels = !self.compiled.context.levels.is_empty();
-        for (patience, coarse) in [(Patience::HASTY, true), (Patience::STEADY, false)] {
+        // Where a guide fails, the game is as likely as not to be lost.
+        let first = if self.guide.is_empty() { Patience::HASTY } else { Patience::NONE };
+        for (patience, coarse) in [(first, true), (Patience::STEADY, false)] {
             if let Some(route) = greedy.run(patience) {
                 return Outcome::Wins(route);
             }
@@ -95,7 +109,7 @@ impl<'a> Quest<'a> {
         let fatal: Vec<StepId> = probed.closed.into_iter().map(|(step, _)| step).collect();
         match greedy.run(Patience::DOGGED) {
             Some(route) => Outcome::Wins(route),
-            None => exhaustive::search(self, fatal, &mut Budget(budget.div_ceil(exhaustive::DEARER))),
+            None => exhaustive::search(self, fatal, budget),
         }
     }
 
@@ -133,6 +147,7 @@ impl<'a> Quest<'a> {
             Some(state) => Scenario::from_state(state, all.clone()),
             None => Scenario { spent_first: self.spent_first, ..Scenario::fresh(all.clone()) },
         };
+        scenario.vital_only = true;
         scenario.suppose(self.what_if, &all);
         scenario
     }

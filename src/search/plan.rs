@@ -53,21 +53,37 @@ impl<'a> Planner<'a> {
         finish(self.flood(&scenario), &held_back)
     }
 
-    /// A plan that can still win from where `step` leaves the player, collecting beforehand all that it can.
-    pub fn plan_past(&self, state: &State, step: StepId, budget: &mut Budget) -> Option<Plan> {
-        (0..=MOST_RELUCTANT).find_map(|allowed| {
+    /// A plan that can still win from where each of `steps` in turn leaves the player, collecting beforehand all it can.
+    pub fn plan_past(&self, state: &State, steps: &[StepId], budget: &mut Budget) -> Option<Plan> {
+        let location = |step: StepId| self.quest.compiled.graph.steps[step].location();
+        let is_alike =
+            |step: StepId, other: StepId| step == other || location(step).is_some_and(|at| location(other) == Some(at));
+        let steps =
+            || steps.iter().copied().filter(|&step| !self.is_spent(state, step) && !self.banned.contains(&step));
+        let attempt = |allowed: u8, budget: &mut Budget| {
             let (mut scenario, mut held_back) = (self.scenario(state, budget), self.held_back(state, allowed));
-            let location = |step: StepId| self.quest.compiled.graph.steps[step].location();
-            held_back
-                .retain(|&(other, _)| other != step && (location(step).is_none() || location(other) != location(step)));
+            held_back.retain(|&(other, _)| !steps().any(|step| is_alike(step, other)));
             scenario.closed.extend(held_back.iter().map(|&(step, _)| (step, true)));
-            let probe = Probe::new(self.quest.compiled, &Bit, vec![(step, true)], &mut scenario);
+            let probes: Vec<Probe<bool>> =
+                steps().map(|step| Probe::new(self.quest.compiled, &Bit, vec![(step, true)], &mut scenario)).collect();
             let mut flood = self.flood(&scenario);
-            if !*flood.won() {
-                probe.leap(&mut flood);
+            for probe in probes {
+                if !*flood.won() {
+                    probe.leap(&mut flood);
+                }
             }
             finish(flood, &held_back)
+        };
+        // If it cannot be done with nothing held back, there is no use in trying the degrees in between.
+        attempt(0, budget).or_else(|| {
+            let freely = attempt(MOST_RELUCTANT, budget)?;
+            (1..MOST_RELUCTANT).find_map(|allowed| attempt(allowed, budget)).or(Some(freely))
         })
+    }
+
+    fn is_spent(&self, state: &State, step: StepId) -> bool {
+        let graph = &self.quest.compiled.graph;
+        graph.steps[step].location().is_some_and(|location| state.flag(graph.locations[location].flag))
     }
 
     /// The edges that the flood crosses without collecting anything, from nodes that a whole walk reached to nodes that
@@ -94,13 +110,12 @@ impl<'a> Planner<'a> {
 
     /// The steps still to be taken that the quest is more reluctant to take than `allowed`.
     fn held_back(&self, state: &State, allowed: u8) -> Vec<(StepId, u8)> {
-        let (quest, graph) = (self.quest, &self.quest.compiled.graph);
-        let is_spent = |step: StepId| {
-            graph.steps[step].location().is_some_and(|location| state.flag(graph.locations[location].flag))
-        };
+        let quest = self.quest;
         let ranked = quest.atlas.collecting.iter().map(|&step| (step, quest.reluctance(step)));
         ranked
-            .filter(|&(step, reluctance)| reluctance > allowed && !is_spent(step) && !self.banned.contains(&step))
+            .filter(|&(step, reluctance)| {
+                reluctance > allowed && !self.is_spent(state, step) && !self.banned.contains(&step)
+            })
             .collect()
     }
 

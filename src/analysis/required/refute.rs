@@ -104,6 +104,7 @@ impl Refuter<'_> {
         let mut scenario = Scenario::fresh(self.lanes.or(&LaneSet::first(batch.len()), &LaneSet::only(CONTROL)));
         (scenario.spent_first, scenario.coarse, scenario.until_won) =
             (self.spent_first, self.coarse, self.watched.is_empty());
+        scenario.vital_only = scenario.until_won;
         for (lane, &(_, question)) in batch.iter().enumerate() {
             match question {
                 Question::AtMost(item, copies) => scenario.at_most.push((item, copies, LaneSet::only(lane))),
