@@ -6,8 +6,8 @@ use spotflood::{Analyzer, Game, LoadOptions, Options};
 
 pub struct Subject {
     pub name: String,
-    path: PathBuf,
-    load: LoadOptions,
+    pub path: PathBuf,
+    pub load: LoadOptions,
 }
 
 impl Subject {

@@ -1,6 +1,7 @@
 //! Benchmarks of each phase and question. Those on real games need the corpus, at `$SPOTFLOOD_CORPUS` or else at
 //! `../shared/corpus`, and are left out without it.
 
+mod diff;
 mod games;
 mod required;
 
@@ -12,5 +13,6 @@ fn main() {
     let quick = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(300));
     let mut criterion = quick.measurement_time(Duration::from_secs(1)).configure_from_args();
     required::bench(&mut criterion);
+    diff::bench(&mut criterion);
     criterion.final_summary();
 }

@@ -3,6 +3,7 @@
 mod analyzer;
 mod answer;
 mod dice;
+mod diff;
 mod error;
 mod flatten;
 mod formula;
@@ -18,12 +19,17 @@ mod required;
 mod requirement;
 mod rule_text;
 mod shape;
+pub(crate) mod snapshot;
 mod softlock;
+mod summary;
 mod tricks;
 mod winning;
 
 pub use analyzer::Analyzer;
 pub use answer::Answer;
+pub use diff::{
+    Change, ChangeGroup, Diff, Direction, Divergence, EditKind, Proof, RuleEdit, Shift, Variation, Version,
+};
 pub use error::Error;
 pub use formula::Formula;
 pub use game::Game;
@@ -35,6 +41,7 @@ pub use replay::{ContextValue, Replay};
 pub use required::{Required, RequiredOptions, WinningRoute};
 pub use requirement::{Counts, Requirement};
 pub use shape::{AreaShape, Measures, Orders, Shape};
+pub use snapshot::{Snapshot, SnapshotOptions};
 pub(crate) use softlock::softlock_verdict;
 pub use softlock::{
     Barrier, DoorKeys, Edit, Fix, LostLocation, Rescue, Shortcuts, Softlock, SoftlockOptions, Trap, Verdict,

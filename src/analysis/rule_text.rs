@@ -10,11 +10,12 @@ pub struct RuleText<'a> {
     graph: &'a Graph,
     is_settled: &'a dyn Fn(RuleId) -> bool,
     text: String,
+    length: usize,
 }
 
 impl<'a> RuleText<'a> {
     pub fn new(graph: &'a Graph) -> Self {
-        Self { graph, is_settled: &|_| false, text: String::new() }
+        Self { graph, is_settled: &|_| false, text: String::new(), length: LENGTH }
     }
 
     /// Leaves out each operand of an `and` that `is_settled`, which shows what is lacking.
@@ -22,16 +23,21 @@ impl<'a> RuleText<'a> {
         Self { is_settled, ..self }
     }
 
+    /// As [`RuleText::of`], for a caller that picks out a part, and so needs much more of it.
+    pub fn at_length(self, rule: RuleId) -> String {
+        Self { length: 20 * LENGTH, ..self }.of(rule)
+    }
+
     pub fn of(mut self, rule: RuleId) -> String {
         self.rule(rule, None);
-        if self.text.len() > LENGTH {
+        if self.text.len() > self.length {
             self.text.push_str("...");
         }
         self.text
     }
 
     fn put(&mut self, text: &str) {
-        if self.text.len() <= LENGTH {
+        if self.text.len() <= self.length {
             self.text.push_str(text);
         }
     }
@@ -39,7 +45,7 @@ impl<'a> RuleText<'a> {
     /// `within` is the operator that `rule` is an operand of.
     fn rule(&mut self, rule: RuleId, within: Option<&str>) {
         let graph = self.graph;
-        if self.text.len() > LENGTH {
+        if self.text.len() > self.length {
             return;
         }
         match &graph.exprs[rule] {
@@ -122,7 +128,7 @@ impl<'a> RuleText<'a> {
 
     fn value(&mut self, value: ValueId, is_operand: bool) {
         let graph = self.graph;
-        if self.text.len() > LENGTH {
+        if self.text.len() > self.length {
             return;
         }
         match graph.exprs[value] {

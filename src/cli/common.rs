@@ -55,6 +55,7 @@ impl Reading {
             set: self.set.clone(),
             tricks: self.tricks,
             tables: self.tables.clone(),
+            keep_switches: false,
         }
     }
 

@@ -3,14 +3,17 @@
 mod common;
 mod completions;
 mod convert;
+mod diff;
 mod init;
 mod needs;
 mod output;
 mod reach;
 mod replay;
 mod required;
+mod revision;
 mod schema;
 mod shape;
+mod snapshot;
 mod softlock;
 mod tables;
 mod test;
@@ -40,6 +43,8 @@ struct Cli {
 enum Command {
     Required(required::Args),
     Reach(reach::Args),
+    Diff(diff::Args),
+    Snapshot(snapshot::Args),
     Init(init::Args),
     Convert(convert::Args),
     Tables(tables::Args),
@@ -82,6 +87,8 @@ pub fn main() -> ExitCode {
     let outcome = match cli.command {
         Command::Required(args) => args.run(),
         Command::Reach(args) => args.run(),
+        Command::Diff(args) => args.run(),
+        Command::Snapshot(args) => args.run(),
         Command::Init(args) => args.run(),
         Command::Convert(args) => args.run(),
         Command::Tables(args) => args.run(),

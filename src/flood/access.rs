@@ -3,7 +3,7 @@
 use super::points::unavoidable;
 use super::worklist::Observer;
 use super::{Condition, Flood, LaneSet, Lanes, Scenario};
-use crate::compile::{Compiled, Leaf, Levels, Mode, ModeSet, Store};
+use crate::compile::{Compiled, Leaf, Levels, Mode, ModeSet, PurchaseId, Store};
 use crate::model::{SpotId, VarId, VarKind};
 
 /// A spot's access state in one case.
@@ -29,14 +29,30 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
 impl Access {
     /// The state of `spot` under a scenario whose cases are all alike.
     pub fn of(compiled: &Compiled, lanes: &Lanes, scenario: &Scenario<'_, LaneSet>, spot: SpotId) -> Self {
-        let (graph, network) = (&compiled.graph, &compiled.network);
+        Self::of_each(compiled, lanes, scenario, &[spot]).remove(0)
+    }
+
+    pub fn of_each(
+        compiled: &Compiled,
+        lanes: &Lanes,
+        scenario: &Scenario<'_, LaneSet>,
+        spots: &[SpotId],
+    ) -> Vec<Self> {
         let flood = Flood::run(compiled, lanes, scenario);
+        let reached = |flood: &Flood<'_, Lanes>| spots.iter().map(|&spot| flood.reached(spot)).collect();
+        let purchases = unavoidable(compiled, lanes, scenario, spots.len(), reached);
+        spots.iter().zip(purchases).map(|(&spot, purchases)| Self::read(&flood, lanes, spot, purchases)).collect()
+    }
+
+    fn read(flood: &Flood<'_, Lanes>, lanes: &Lanes, spot: SpotId, purchases: Vec<PurchaseId>) -> Self {
+        let compiled = flood.compiled;
+        let (graph, network) = (&compiled.graph, &compiled.network);
         let mut levels: Vec<(Mode, Levels)> = (network.nodes[spot].iter())
             .flat_map(|&(mode, node)| flood.arrivals[node].iter().map(move |arrival| (mode, arrival.levels)))
             .collect();
         levels.sort_unstable_by_key(|&(mode, levels)| (mode, std::cmp::Reverse(levels)));
         let mut spent = vec![0_u32; compiled.context.currencies.len()];
-        for purchase in unavoidable(compiled, lanes, scenario, 1, |flood| vec![flood.reached(spot)]).concat() {
+        for purchase in purchases {
             let purchase = network.purchases[purchase];
             spent[purchase.currency] = spent[purchase.currency].saturating_add(purchase.least);
         }

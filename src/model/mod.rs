@@ -19,6 +19,6 @@ pub use ids::{
     ValueId, VarId,
 };
 pub use placement::PlacementLimits;
-pub use source::{SourceFile, Sources, Span};
+pub use source::{Alternative, Assignments, SourceFile, Sources, Span, Switch};
 pub use spelling::{Verb, one_line};
 pub use step::{Lock, Price, Seconds, Step, StepKind, Timing};

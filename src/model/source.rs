@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use index_vec::IndexVec;
 
-use super::FileId;
+use super::{FileId, SettingId};
 
 /// A range of bytes in one source file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -25,6 +25,29 @@ pub struct SourceFile {
 #[derive(Clone, Debug, Default)]
 pub struct Sources {
     pub files: IndexVec<FileId, SourceFile>,
+    /// The name and the body of each helper. The graph has them expanded.
+    pub helpers: Vec<(String, Span)>,
+    pub alternatives: Vec<Alternative>,
+    pub switches: Vec<Switch>,
+}
+
+/// Names and values, as `--set` takes them.
+pub type Assignments = Vec<(String, String)>;
+
+/// Settings under which the reader would take in text that it has now passed over.
+#[derive(Clone, Debug)]
+pub struct Alternative {
+    pub set: Assignments,
+    /// Where that text is, from the game's folder.
+    pub files: Vec<String>,
+}
+
+/// A setting of the graph that stands for a test which the reader made of the real settings.
+#[derive(Clone, Debug)]
+pub struct Switch {
+    pub setting: SettingId,
+    /// What to read the game with for the test to come out the other way, if that is known.
+    pub flip: Option<Assignments>,
 }
 
 impl Sources {

@@ -44,4 +44,6 @@ pub struct LoadOptions {
     pub tricks: Option<u32>,
     /// Where OoT Randomizer's tables are, if not in `tables` beside its `data` folder.
     pub tables: Option<PathBuf>,
+    /// Keep the tests of settings that a reader would fold away: see [`Switch`](crate::model::Switch).
+    pub(crate) keep_switches: bool,
 }

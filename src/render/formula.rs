@@ -19,7 +19,7 @@ pub fn statement(f: &mut Formatter<'_>, lead: impl Display, lead_width: usize, f
 }
 
 /// The lines, joined by spaces, are still the formula.
-fn lines(formula: &Formula, width: usize) -> Vec<String> {
+pub fn lines(formula: &Formula, width: usize) -> Vec<String> {
     let whole = formula.to_string();
     let (word, operands) = match formula {
         Formula::All(operands) if whole.width() > width => ("and ", operands),

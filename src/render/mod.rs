@@ -1,5 +1,6 @@
 //! Turns answers and problems into text. Every answer displays as plain text with `{}`, and in colour with `{:#}`.
 
+mod diff;
 mod formula;
 mod graph_file;
 mod logic_tests;
@@ -9,6 +10,7 @@ mod reach;
 mod replay;
 mod required;
 mod shape;
+mod snapshot;
 mod softlock;
 mod text;
 

@@ -2,14 +2,14 @@
 
 use std::ops::ControlFlow;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::proof::{Arena, Exhausted, Explorer, Rules, Shortcuts, Stance, Trust, Way, with_tricks};
 use crate::analysis::Answer;
 use crate::model::Graph;
 
 /// What can become of a player who may use every trick.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
     /// Every state that they can reach can be won in logic.

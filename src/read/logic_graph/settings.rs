@@ -1,7 +1,7 @@
 //! Settings and rule variants: their defaults, then a settings file, then the user's own choices.
 
 use super::Game;
-use crate::model::{Setting, Span};
+use crate::model::{Alternative, Setting, Span};
 use crate::read::rule::{Symbol, Type};
 use crate::read::yaml::{self, Entry, Map, Node};
 use crate::read::{LoadOptions, Problem};
@@ -50,6 +50,12 @@ impl<'a> Game<'a> {
         }
         for (name, value) in &options.set {
             self.choose((name, None), (value, None), &mut rules);
+        }
+        for rule in &rules {
+            for other in rule.variants.iter().filter(|variant| !std::ptr::eq(&variant.value, rule.chosen)) {
+                let set = vec![(rule.name.to_owned(), other.name().to_owned())];
+                self.reading.sources.alternatives.push(Alternative { set, files: vec![super::GAME_FILE.to_owned()] });
+            }
         }
         rules
     }

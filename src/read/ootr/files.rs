@@ -70,12 +70,13 @@ pub fn regions<'t>(document: &'t Document, reading: &mut Reading) -> Option<Vec<
 
 pub fn helpers<'t>(document: &'t Document, reading: &mut Reading) -> Option<Helpers<'t>> {
     let mut helpers = Helpers::new();
-    for Entry { name, rule, .. } in entries(document, &document.text, reading)? {
+    for Entry { name, rule, span } in entries(document, &document.text, reading)? {
         let Some((bare, parameters)) = signature(&name.text) else {
             let message = format!("`{}` is not of the form `name` or `name(first, second)`", name.text);
             reading.report(Problem::error("syntax", name.span, message));
             continue;
         };
+        reading.sources.helpers.push((bare.to_owned(), span));
         if helpers.insert(bare.to_owned(), Helper { parameters, body: rule }).is_some() {
             reading.report(repeated(bare, name.span));
         }

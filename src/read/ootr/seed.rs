@@ -7,6 +7,7 @@ use serde_json::Value as Json;
 use super::settings::Settings;
 use super::spoiler::{Quest, Spoiler, Trial};
 use super::tables::Tables;
+use crate::model::Alternative;
 use crate::read::{LoadOptions, Problem, Reading};
 
 const TRIALS: [&str; 6] = ["Forest", "Fire", "Water", "Shadow", "Spirit", "Light"];
@@ -52,6 +53,7 @@ pub struct Seed {
     /// The values that rules name and that follow from the settings. They hide settings of the same name.
     pub derived: Vec<(&'static str, Json)>,
     pub assumptions: Vec<String>,
+    pub keep_switches: bool,
 }
 
 impl Seed {
@@ -70,12 +72,36 @@ impl Seed {
             trials: Vec::new(),
             derived: Vec::new(),
             assumptions: Vec::new(),
+            keep_switches: options.keep_switches,
         };
         seed.note_what_is_not_drawn();
         seed.choose_trials();
         seed.derive();
         seed.choose_dungeons(&data.join(world)).map_err(|problem| reading.report(problem)).ok()?;
+        reading.sources.alternatives = seed.other_worlds();
         Some(seed)
+    }
+
+    /// The normal, Master Quest and glitched worlds, with the files of each that this seed leaves out.
+    fn other_worlds(&self) -> Vec<Alternative> {
+        let worlds = [
+            ("World", Quest::Vanilla, [("logic_rules", "glitchless"), ("mq_dungeons_mode", "vanilla")]),
+            ("World", Quest::Mq, [("logic_rules", "glitchless"), ("mq_dungeons_mode", "mq")]),
+            ("Glitched World", Quest::Vanilla, [("logic_rules", "glitched"), ("mq_dungeons_mode", "vanilla")]),
+        ];
+        let others = worlds.into_iter().filter_map(|(world, quest, [rules, mode])| {
+            let (is_other, suffix) = (world != self.world, if quest == Quest::Mq { " MQ" } else { "" });
+            let dungeons = self.dungeons.iter().filter(|(_, own)| is_other || *own != quest);
+            let shared = ["Overworld", "Bosses"].into_iter().filter(|_| is_other).map(str::to_owned);
+            let names = dungeons.map(|(name, _)| format!("{name}{suffix}")).chain(shared);
+            let mut files: Vec<String> = names.map(|name| format!("{world}/{name}.json")).collect();
+            files.first()?;
+            files.push(super::HELPERS.to_owned());
+            let needs_mode = self.dungeons.iter().any(|(_, own)| *own != quest);
+            let set = [is_other.then_some(rules), needs_mode.then_some(mode)].into_iter().flatten();
+            Some(Alternative { set: set.map(|(name, value)| (name.into(), value.into())).collect(), files })
+        });
+        others.collect()
     }
 
     pub fn is_master_quest(&self, dungeon: &str) -> bool {

@@ -40,6 +40,8 @@ impl<'a> World<'a> {
     /// Lowers every template, so that mistakes are found in those that nothing uses too.
     pub fn check_templates(&mut self) {
         for (name, template) in self.catalogue.resources.requirement_template.iter() {
+            let span = json::span(template.requirement.text, self.reading);
+            self.reading.sources.helpers.extend(span.map(|span| (name.to_string(), span)));
             let lowered = self.template(name, 0);
             self.or_report(lowered, &template.requirement);
         }

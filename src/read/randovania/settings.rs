@@ -6,7 +6,7 @@ use super::database::{Header, ResourceKind};
 use super::resources::Catalogue;
 use super::seed::Seed;
 use super::{games, json};
-use crate::model::{Graph, Setting, SettingId, Span, VarKind};
+use crate::model::{Alternative, Graph, Setting, SettingId, Span, VarKind};
 use crate::read::{LoadOptions, Problem, Reading, yaml};
 
 const LEVELS: [&str; 6] = ["disabled", "beginner", "intermediate", "advanced", "expert", "ludicrous"];
@@ -64,6 +64,10 @@ impl Settings {
             if let Err(problem) = settings.choose(&choice, header, catalogue, graph) {
                 reading.report(problem);
             }
+        }
+        for layer in header.layers.iter().filter(|layer| !settings.layers.iter().any(|active| **active == ***layer)) {
+            let files = header.regions.iter().map(|file| file.to_string()).collect();
+            reading.sources.alternatives.push(Alternative { set: vec![("layers".into(), layer.to_string())], files });
         }
         Ok(settings)
     }

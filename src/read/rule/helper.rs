@@ -55,6 +55,7 @@ impl Rules {
         if self.helper_ids.insert(name.into(), self.helpers.len()).is_some() {
             reading.report(Problem::error("duplicate-name", key.span, format!("`${name}` is defined twice")));
         }
+        reading.sources.helpers.push((name.into(), body.span));
         let body = Rc::new(self.parse(body, reading));
         self.helpers.push(Helper { name: name.into(), span: key.span, parameters, body, used: false });
     }

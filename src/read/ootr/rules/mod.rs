@@ -5,6 +5,7 @@
 
 mod builtins;
 mod compare;
+mod switches;
 
 use std::borrow::Cow;
 
@@ -12,6 +13,7 @@ use hashbrown::{HashMap, HashSet};
 use index_vec::IndexVec;
 use serde_json::Value as Json;
 
+use self::switches::Switches;
 use super::files::{Entry, Helper, Helpers};
 use super::items::Items;
 use super::map::Map;
@@ -76,6 +78,8 @@ pub struct Rules<'a> {
     tricks: HashMap<&'a str, SettingId>,
     /// The settings that rules have read, each with the words it was compared with.
     settings_read: HashMap<String, Vec<String>>,
+    /// Only if they are to be kept.
+    switches: Option<Switches>,
     expanded: HashMap<Use<'a>, RuleId>,
     expanding: Vec<&'a str>,
     hidden: HashMap<(SpotId, RuleId), ItemId>,
@@ -113,6 +117,7 @@ impl<'a> Rules<'a> {
             modes,
             helpers,
             settings_read: HashMap::new(),
+            switches: seed.keep_switches.then(Switches::default),
             expanded: HashMap::new(),
             expanding: Vec::new(),
             hidden: HashMap::new(),
@@ -151,6 +156,7 @@ impl<'a> Rules<'a> {
 
     /// Lists the folded flags and numbers among the graph's settings, and doubts chosen words that look misspelt.
     pub fn finish(self) {
+        self.reading.sources.switches = self.switches.map(Switches::finish).unwrap_or_default();
         let mut read: Vec<(String, Vec<String>)> = self.settings_read.into_iter().collect();
         read.sort();
         for (name, words) in read {
@@ -210,7 +216,7 @@ impl<'a> Rules<'a> {
             Form::Subscript(table, key) => self.subscript(table, key, scope),
         };
         self.depth -= 1;
-        rule
+        if self.switches.is_some() { self.keep_switch(expr, scope, rule) } else { rule }
     }
 
     fn word(&mut self, word: &Word<'a>, scope: Scope<'_, 'a>) -> RuleId {

@@ -1,0 +1,70 @@
+//! What a snapshot records and a diff compares, besides the needs of each place.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use super::{Analyzer, Answer, Counts, RequiredOptions, Verdict, softlock_verdict};
+use crate::model::{ItemId, ItemKind, LocationRole};
+
+/// The search for softlocks gets one part in this many of the budget. That settles small games, and no budget that a
+/// review could wait for settles large ones.
+const SOFTLOCK_SHARE: u64 = 200;
+
+/// Where the items are.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Layout {
+    pub start: Counts,
+    pub pool: Counts,
+    pub placement: BTreeMap<String, Option<String>>,
+}
+
+/// What play makes of them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Outcome {
+    pub winnable: Answer,
+    pub softlock: Verdict,
+    /// Bounds on the copies that are required of each item, unless that is none. With no upper bound it is `u32::MAX`.
+    pub required: BTreeMap<String, RangeInclusive<u32>>,
+    /// It has every item that play may give and that the player starts without, unless the game cannot be won.
+    pub implies: BTreeMap<String, Counts>,
+}
+
+impl Analyzer {
+    pub(crate) fn layout(&self) -> Layout {
+        let graph = &self.graph;
+        let name = |item: ItemId| (graph.items[item].kind != ItemKind::Hidden).then(|| graph.items[item].name.clone());
+        let counts = |list: &[(ItemId, u32)]| {
+            let mut counts = Counts::new();
+            for (item, copies) in list.iter().filter_map(|&(item, copies)| Some((name(item)?, copies))) {
+                counts.entry(item).and_modify(|count| *count = count.saturating_add(copies)).or_insert(copies);
+            }
+            counts.retain(|_, count| *count > 0);
+            counts
+        };
+        let listed = graph.locations.iter().filter(|location| location.role != LocationRole::Automatic);
+        let steps = listed.flat_map(|location| &location.steps).map(|&step| &graph.steps[step]);
+        Layout {
+            start: counts(&[&graph.start.have[..], &graph.start.held].concat()),
+            pool: counts(&graph.pool),
+            placement: steps.map(|step| (step.name.clone(), graph.item_of(step).and_then(name))).collect(),
+        }
+    }
+
+    /// `None` while some items are not placed.
+    pub(crate) fn outcome(&self) -> Option<Outcome> {
+        let found = self.required(&RequiredOptions { implications: true, ..RequiredOptions::default() }).ok()?;
+        let enough = |item: &String, least: u32| match found.undecided_counts.get(item) {
+            None if found.winnable == Answer::Yes => least,
+            known => known.copied().flatten().unwrap_or(u32::MAX),
+        };
+        let required = found.required.iter().map(|(item, &least)| (item.clone(), least..=enough(item, least)));
+        let undecided = found.undecided.iter().map(|item| (item.clone(), 0..=u32::MAX));
+        let required = required.chain(undecided).collect();
+        let implies = found.implies.unwrap_or_default();
+        Some(Outcome { winnable: found.winnable, softlock: self.quick_softlock_verdict(), required, implies })
+    }
+
+    pub(crate) fn quick_softlock_verdict(&self) -> Verdict {
+        self.check_placed().map_or(Verdict::Unknown, |()| softlock_verdict(&self.graph, self.budget / SOFTLOCK_SHARE))
+    }
+}

@@ -1,0 +1,95 @@
+//! `spotflood diff`.
+
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+
+use super::common::{Asking, Reading};
+use super::revision::Revision;
+use super::{Status, output};
+use crate::analysis::{Diff, Error, Version};
+
+/// Show what an edit to the logic changes in meaning
+#[derive(clap::Args)]
+#[command(
+    override_usage = "spotflood diff [OPTIONS] <OLD> <NEW>\n       spotflood diff [OPTIONS] --git <REV> <GRAPH>",
+    after_help = "Examples:
+  spotflood diff graphs/puzzles/brackets-before.yaml graphs/puzzles/brackets-after.yaml
+  spotflood diff --git main data --spoiler seed.json --format markdown
+  spotflood diff logic.snapshot games/AxiomVerge2"
+)]
+pub struct Args {
+    /// The old version: a graph in any format, or a snapshot. With --git, the graph as it is now
+    old: PathBuf,
+    /// The new version
+    #[arg(required_unless_present = "git", conflicts_with = "git")]
+    new: Option<PathBuf>,
+    /// Compare the graph with itself as it was at this Git revision
+    #[arg(long, value_name = "REV")]
+    git: Option<String>,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    asking: Asking,
+    #[command(flatten)]
+    showing: Showing,
+}
+
+/// How a diff is shown and judged.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Output")]
+pub struct Showing {
+    /// Print one JSON document
+    #[arg(long, conflicts_with = "format")]
+    pub json: bool,
+    /// How to show differences; markdown suits a comment on a pull request
+    #[arg(long, value_name = "FORMAT", default_value = "text")]
+    format: Style,
+    /// Cut no list short in text
+    #[arg(long)]
+    all: bool,
+    /// Exit with status 3 if no difference is found, but that is not proved
+    #[arg(long)]
+    require_proof: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Style {
+    Text,
+    Markdown,
+    Json,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Status, Error> {
+        let options = self.reading.options();
+        let revision = self.git.as_ref().map(|revision| Revision::export(revision, &self.old)).transpose()?;
+        let old = || revision.as_ref().map_or_else(|| Version::load(&self.old, &options), |old| old.load(&options));
+        let new = || Version::load(self.new.as_ref().unwrap_or(&self.old), &options);
+        let asking = self.asking.options();
+        let (old, new) = if asking.threads.is_some_and(|threads| threads.get() == 1) {
+            (old(), new())
+        } else {
+            rayon::join(old, new)
+        };
+        let (old, new) = (old?, new?);
+        new.game().or(old.game()).into_iter().for_each(|game| output::tell(game.warnings()));
+        self.showing.show(&Diff::between(&old, &new, &asking)?)
+    }
+}
+
+impl Showing {
+    pub fn show(&self, diff: &Diff) -> Result<Status, Error> {
+        match if self.json { Style::Json } else { self.format } {
+            Style::Json => output::print_json(diff)?,
+            Style::Markdown => output::print(diff.markdown())?,
+            Style::Text if self.all => output::print(diff.in_full())?,
+            Style::Text => output::print(diff)?,
+        }
+        Ok(match diff {
+            Diff { differs: true, .. } => Status::Found,
+            Diff { proved: false, .. } if self.require_proof => Status::OutOfBudget,
+            _ => Status::Answered,
+        })
+    }
+}
