@@ -105,7 +105,7 @@ impl Analyzer {
         let mut cases: Vec<Case> =
             items_first.chain(locations.into_iter().map(Question::Empty)).map(Case::new).collect();
         // Refillables make a flood many times dearer and decide few questions, so they are left to the search.
-        let coarse = !compiled.context.levels.is_empty() && !options.implications && self.budget > 0;
+        let coarse = !compiled.context.levels.is_empty() && !options.implications;
         let refuter =
             Refuter { compiled, lanes: &self.lanes, supply, spent_first: &spent_first, watched: &watched, coarse };
         let implied = refuter.refute(&mut cases);
