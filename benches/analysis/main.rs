@@ -4,6 +4,7 @@
 mod diff;
 mod games;
 mod required;
+mod world;
 
 use std::time::Duration;
 
@@ -14,5 +15,6 @@ fn main() {
     let mut criterion = quick.measurement_time(Duration::from_secs(1)).configure_from_args();
     required::bench(&mut criterion);
     diff::bench(&mut criterion);
+    world::bench(&mut criterion);
     criterion.final_summary();
 }

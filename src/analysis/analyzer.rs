@@ -1,6 +1,7 @@
 //! A game that is ready for questions, and the work that they share.
 
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use tracing::info_span;
@@ -21,6 +22,8 @@ pub struct Analyzer {
     pub(crate) lanes: Lanes,
     pub(crate) budget: u64,
     pub(crate) merge: bool,
+    /// How long the game took to read.
+    pub(super) reading: Duration,
     pool: Option<Arc<ThreadPool>>,
     compiled: OnceLock<Compiled>,
     atlas: OnceLock<Atlas>,
@@ -38,7 +41,17 @@ impl Analyzer {
         let pool =
             pool.transpose().map_err(|error| refusal(format!("cannot start the threads: {error}")))?.map(Arc::new);
         let (compiled, atlas, supply) = Default::default();
-        Ok(Self { graph, lanes, budget: options.budget, merge: options.merge, pool, compiled, atlas, supply })
+        Ok(Self {
+            graph,
+            lanes,
+            budget: options.budget,
+            merge: options.merge,
+            reading: game.reading,
+            pool,
+            compiled,
+            atlas,
+            supply,
+        })
     }
 
     /// Compiles the game now, rather than for the first question that needs it.

@@ -1,6 +1,7 @@
 //! A game as it was read, before any question is asked of it.
 
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use tracing::info_span;
 
@@ -13,6 +14,8 @@ use crate::read::{self, LoadOptions, Problem, Reading};
 pub struct Game {
     pub(crate) graph: Graph,
     pub(crate) warnings: Vec<Problem>,
+    /// How long it took to read.
+    pub(crate) reading: Duration,
 }
 
 impl Game {
@@ -28,9 +31,9 @@ impl Game {
     }
 
     fn read(read: impl FnOnce(&mut Reading) -> Option<Graph>) -> Result<Self, Error> {
-        let mut reading = Reading::default();
+        let (began, mut reading) = (Instant::now(), Reading::default());
         match info_span!("read").in_scope(|| read(&mut reading)) {
-            Some(graph) => Ok(Self { graph, warnings: reading.problems }),
+            Some(graph) => Ok(Self { graph, warnings: reading.problems, reading: began.elapsed() }),
             None => Err(Error { problems: reading.problems, sources: reading.sources }),
         }
     }

@@ -7,6 +7,7 @@ mod diff;
 mod init;
 mod needs;
 mod output;
+mod profile;
 mod reach;
 mod replay;
 mod required;
@@ -15,14 +16,13 @@ mod schema;
 mod shape;
 mod snapshot;
 mod softlock;
+mod spans;
 mod tables;
 mod test;
 
 use std::process::ExitCode;
 
-use clap::{ArgAction, Parser, Subcommand};
-use tracing::Level;
-use tracing_subscriber::fmt::format::FmtSpan;
+use clap::{Parser, Subcommand};
 
 use crate::analysis::Answer;
 
@@ -34,9 +34,8 @@ use crate::analysis::Answer;
 struct Cli {
     #[command(subcommand)]
     command: Command,
-    /// Show each phase and its time on stderr; twice for each search as well
-    #[arg(short, long, action = ArgAction::Count, global = true, help_heading = "Output")]
-    verbose: u8,
+    #[command(flatten)]
+    spans: spans::Spans,
 }
 
 #[derive(Subcommand)]
@@ -45,6 +44,7 @@ enum Command {
     Reach(reach::Args),
     Diff(diff::Args),
     Snapshot(snapshot::Args),
+    Profile(profile::Args),
     Init(init::Args),
     Convert(convert::Args),
     Tables(tables::Args),
@@ -79,12 +79,7 @@ impl Status {
 
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
-    if let Some(extra) = cli.verbose.checked_sub(1) {
-        let level = [Level::INFO, Level::DEBUG, Level::TRACE][usize::from(extra).min(2)];
-        let log = tracing_subscriber::fmt().with_max_level(level).with_span_events(FmtSpan::CLOSE);
-        log.with_target(false).with_timer(tracing_subscriber::fmt::time::uptime()).with_writer(std::io::stderr).init();
-    }
-    let outcome = match cli.command {
+    let outcome = cli.spans.around(|| match cli.command {
         Command::Required(args) => args.run(),
         Command::Reach(args) => args.run(),
         Command::Diff(args) => args.run(),
@@ -99,7 +94,8 @@ pub fn main() -> ExitCode {
         Command::Shape(args) => args.run(),
         Command::Replay(args) => args.run(),
         Command::Test(args) => args.run(),
-    };
+        Command::Profile(args) => args.run(),
+    });
     let status = outcome.unwrap_or_else(|error| {
         output::tell(format_args!("{error:#}\n"));
         Status::BadInput

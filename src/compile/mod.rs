@@ -21,6 +21,7 @@ pub use modes::{Mode, ModeSet};
 pub use network::{Change, EdgeId, Filter, FilterId, LadderId, Levels, Network, NodeId, Rows, Watcher, covers};
 
 use index_vec::IndexVec;
+use serde::Serialize;
 use tracing::info_span;
 
 use crate::model::{Graph, SpotId};
@@ -33,6 +34,14 @@ pub struct CompileOptions {
     pub keep_places: bool,
 }
 
+/// How large a graph is at some stage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Size {
+    pub spots: usize,
+    pub edges: usize,
+}
+
 #[derive(Debug)]
 pub struct Compiled {
     /// Plays as the original does, with the same ids, except that variables which decide nothing are never assigned.
@@ -41,6 +50,7 @@ pub struct Compiled {
     pub moves: IndexVec<SpotId, Vec<Move>>,
     pub context: Context,
     pub network: Network,
+    pub unmerged: Size,
     /// Whether all that the flood reaches can be done in one play, under any what-if.
     pub exact: bool,
 }
@@ -52,8 +62,9 @@ pub fn compile(original: &Graph, options: CompileOptions) -> Compiled {
     let _span = info_span!("merge").entered();
     excursion::close_round_trips(&mut draft);
     let exact = exactness::is_exact(&graph, &context, &draft);
+    let unmerged = Size { spots: draft.places.len(), edges: draft.edges.len() };
     let mut network = merge::merge(draft, &graph, &context, options);
     vital::mark(&mut network, graph.steps.len());
     tracing::info!(nodes = network.node_count(), edges = network.edges.len(), signals = network.gates.len(), exact);
-    Compiled { graph, moves, context, network, exact }
+    Compiled { graph, moves, context, network, unmerged, exact }
 }

@@ -19,6 +19,12 @@ pub struct Access {
 }
 
 impl<C: Condition, O: Observer> Flood<'_, C, O> {
+    /// Each mode and levels with which some case reaches `spot`.
+    pub fn levels_at(&self, spot: SpotId) -> impl Iterator<Item = (Mode, Levels)> {
+        let nodes = self.compiled.network.nodes[spot].iter();
+        nodes.flat_map(|&(mode, node)| self.arrivals[node].iter().map(move |arrival| (mode, arrival.levels)))
+    }
+
     /// When `spot` is reached, in any mode.
     pub fn reached(&self, spot: SpotId) -> C::When {
         let arrivals = self.compiled.network.nodes[spot].iter().flat_map(|&(_, node)| &self.arrivals[node]);
@@ -47,9 +53,7 @@ impl Access {
     fn read(flood: &Flood<'_, Lanes>, lanes: &Lanes, spot: SpotId, purchases: Vec<PurchaseId>) -> Self {
         let compiled = flood.compiled;
         let (graph, network) = (&compiled.graph, &compiled.network);
-        let mut levels: Vec<(Mode, Levels)> = (network.nodes[spot].iter())
-            .flat_map(|&(mode, node)| flood.arrivals[node].iter().map(move |arrival| (mode, arrival.levels)))
-            .collect();
+        let mut levels: Vec<(Mode, Levels)> = flood.levels_at(spot).collect();
         levels.sort_unstable_by_key(|&(mode, levels)| (mode, std::cmp::Reverse(levels)));
         let mut spent = vec![0_u32; compiled.context.currencies.len()];
         for purchase in purchases {

@@ -34,6 +34,8 @@ pub trait Observer {
     /// An edge is about to be tried with one arrival.
     fn tested(&mut self, _edge: EdgeId) {}
 
+    fn evaluated(&mut self, _gate: Signal) {}
+
     /// A node's edges are about to be tried.
     fn popped(&mut self, _node: NodeId) {}
 
@@ -360,6 +362,7 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
             let (signal, new) = if let Some(grown) = self.grown.pop() {
                 grown
             } else if let Some(gate) = self.gates.pop() {
+                self.observer.evaluated(gate);
                 let Some(new) = self.grow(gate, &self.evaluate(gate), None) else { continue };
                 (gate, new)
             } else if self.counters.is_empty() {

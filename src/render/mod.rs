@@ -6,6 +6,7 @@ mod graph_file;
 mod logic_tests;
 mod needs;
 mod problem;
+mod profile;
 mod reach;
 mod replay;
 mod required;

@@ -448,6 +448,7 @@ impl<'a> Greedy<'a> {
                 cut_off.max(risky).map_or(before.len(), |leg| leg + 1)
             }
         };
+        let unfinished = self.plan.take().unwrap_or_default();
         self.go_back_to(keep);
         (self.is_probed, self.spree.0) = (false, 0);
         let Some(prize) = self.legs.last_mut().and_then(|leg| leg.chosen.take()) else { return };
@@ -465,6 +466,10 @@ impl<'a> Greedy<'a> {
             _ = self.probe();
         }
         self.prepare_for(prize);
+        // What was still wanted at the dead end may be within reach only from here.
+        let state = &self.legs[keep - 1].state;
+        let is_open = |prize: &Prize| matches!(*prize, Prize::Step(step) if !self.quest.is_spent(state, step));
+        self.plan.iter_mut().for_each(|plan| plan.extend(unfinished.iter().copied().filter(is_open)));
     }
 }
 

@@ -132,6 +132,12 @@ impl<'a> Quest<'a> {
         self.atlas.is_useful(step) && !is_endless()
     }
 
+    /// Whether the step's location has been visited.
+    fn is_spent(&self, state: &State, step: StepId) -> bool {
+        let graph = &self.compiled.graph;
+        graph.steps[step].location().is_some_and(|location| state.flag(graph.locations[location].flag))
+    }
+
     /// Whether the what-if is sure to refuse the step.
     fn is_refused(&self, state: &State, step: StepId) -> bool {
         let graph = &self.compiled.graph;

@@ -59,7 +59,7 @@ impl<'a> Planner<'a> {
         let is_alike =
             |step: StepId, other: StepId| step == other || location(step).is_some_and(|at| location(other) == Some(at));
         let steps =
-            || steps.iter().copied().filter(|&step| !self.is_spent(state, step) && !self.banned.contains(&step));
+            || steps.iter().copied().filter(|&step| !self.quest.is_spent(state, step) && !self.banned.contains(&step));
         let attempt = |allowed: u8, budget: &mut Budget| {
             let (mut scenario, mut held_back) = (self.scenario(state, budget), self.held_back(state, allowed));
             held_back.retain(|&(other, _)| !steps().any(|step| is_alike(step, other)));
@@ -79,11 +79,6 @@ impl<'a> Planner<'a> {
             let freely = attempt(MOST_RELUCTANT, budget)?;
             (1..MOST_RELUCTANT).find_map(|allowed| attempt(allowed, budget)).or(Some(freely))
         })
-    }
-
-    fn is_spent(&self, state: &State, step: StepId) -> bool {
-        let graph = &self.quest.compiled.graph;
-        graph.steps[step].location().is_some_and(|location| state.flag(graph.locations[location].flag))
     }
 
     /// The edges that the flood crosses without collecting anything, from nodes that a whole walk reached to nodes that
@@ -114,7 +109,7 @@ impl<'a> Planner<'a> {
         let ranked = quest.atlas.collecting.iter().map(|&step| (step, quest.reluctance(step)));
         ranked
             .filter(|&(step, reluctance)| {
-                reluctance > allowed && !self.is_spent(state, step) && !self.banned.contains(&step)
+                reluctance > allowed && !self.quest.is_spent(state, step) && !self.banned.contains(&step)
             })
             .collect()
     }

@@ -5,16 +5,17 @@
 mod prove;
 mod question;
 mod refute;
+mod work;
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use tracing::info_span;
+use tracing::{debug_span, info_span};
 
 use self::prove::{Case, Proof, Prover};
-use self::question::Question;
-pub(super) use self::question::Supply;
+pub(super) use self::question::{Question, Supply};
 use self::refute::{Implied, Refuter};
+pub(super) use self::work::Work;
 use super::{Analyzer, Answer, Error};
 use crate::flood;
 use crate::model::{Graph, ItemId, ItemKind, LocationId, LocationRole};
@@ -78,12 +79,11 @@ pub struct WinningRoute {
 impl Analyzer {
     pub fn required(&self, options: &RequiredOptions) -> Result<Required, Error> {
         self.check_placed()?;
-        Ok(self.on_threads(|| self.settle_required(options)))
+        Ok(self.on_threads(|| self.settle_required(options, &mut Work::default())))
     }
 
-    fn settle_required(&self, options: &RequiredOptions) -> Required {
+    pub(super) fn settle_required(&self, options: &RequiredOptions, work: &mut Work) -> Required {
         let (graph, compiled) = (&self.graph, self.compiled());
-        let flooding = info_span!("flood").entered();
         let supply = self.supply();
         let items: Vec<ItemId> = self.listed_items().collect();
         let is_asked =
@@ -95,7 +95,8 @@ impl Analyzer {
                 None => locations.push(location),
             }
         }
-        let spent_first = flood::spent_first(compiled, &self.lanes, &[]);
+        let spent_first =
+            work.phase("flood", debug_span!("thresholds"), || flood::spent_first(compiled, &self.lanes, &[]));
         let is_started_with = |item: ItemId| {
             graph.start.have.iter().chain(&graph.start.held).any(|&(own, copies)| own == item && copies > 0)
         };
@@ -108,22 +109,28 @@ impl Analyzer {
         let coarse = !compiled.context.levels.is_empty() && !options.implications;
         let refuter =
             Refuter { compiled, lanes: &self.lanes, supply, spent_first: &spent_first, watched: &watched, coarse };
-        let implied = refuter.refute(&mut cases);
-        drop(flooding);
+        let implied = work.phase("flood", info_span!("flood"), || refuter.refute(&mut cases));
 
-        let mut prover = Prover { analyzer: self, supply, spent_first: &spent_first, cases, proofs: Vec::new() };
+        let mut prover = Prover {
+            analyzer: self,
+            supply,
+            spent_first: &spent_first,
+            cases,
+            proofs: Vec::new(),
+            searches: Vec::new(),
+        };
         let mut winnable = if implied.is_some() { Answer::Yes } else { Answer::No };
         if implied.is_some() && (options.routes || !compiled.exact) {
-            winnable = info_span!("route").in_scope(|| prover.win());
+            winnable = work.phase("route", info_span!("route"), || prover.win());
             let precise = Refuter { coarse: false, ..refuter };
             if coarse
                 && winnable == Answer::Unknown
-                && info_span!("flood").in_scope(|| precise.refute(&mut prover.cases)).is_none()
+                && work.phase("flood", info_span!("flood"), || precise.refute(&mut prover.cases)).is_none()
             {
                 winnable = Answer::No;
             }
             if winnable == Answer::Yes {
-                info_span!("prove").in_scope(|| prover.settle_the_rest());
+                work.phase("prove", info_span!("prove"), || prover.settle_the_rest());
             }
         }
         if implied.is_some() && compiled.exact {
@@ -135,16 +142,18 @@ impl Analyzer {
                 .for_each(|case| case.wins = Answer::Yes);
         }
 
-        let _span = info_span!("report").entered();
-        let mut required = Required::new(graph, winnable, options);
-        if winnable != Answer::No {
-            required.take_in(graph, &prover.cases, &sole_sources);
-            required.implies =
-                implied.filter(|_| options.implications).map(|implied| implications(graph, &watched, &implied));
-            let proofs = prover.proofs.iter().filter(|_| options.routes);
-            required.routes = proofs.map(|proof| WinningRoute::new(graph, proof, &sole_sources)).collect();
-        }
-        required
+        work.searches = std::mem::take(&mut prover.searches);
+        work.phase("report", info_span!("report"), || {
+            let mut required = Required::new(graph, winnable, options);
+            if winnable != Answer::No {
+                required.take_in(graph, &prover.cases, &sole_sources);
+                required.implies =
+                    implied.filter(|_| options.implications).map(|implied| implications(graph, &watched, &implied));
+                let proofs = prover.proofs.iter().filter(|_| options.routes);
+                required.routes = proofs.map(|proof| WinningRoute::new(graph, proof, &sole_sources)).collect();
+            }
+            required
+        })
     }
 }
 

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use tracing::{debug, info_span};
 
 use super::question::{Question, Supply};
+use super::work::Search;
 use crate::analysis::{Analyzer, Answer};
 use crate::model::{Graph, StepId};
 use crate::play::{Play, State, WhatIf};
@@ -58,12 +59,15 @@ pub struct Prover<'a> {
     pub spent_first: &'a [u32],
     pub cases: Vec<Case>,
     pub proofs: Vec<Proof>,
+    pub searches: Vec<Search>,
 }
 
 impl Prover<'_> {
     /// Returns whether the game can be won as it is, and takes in all that the first route shows.
     pub fn win(&mut self) -> Answer {
-        match self.search(&WhatIf::default(), &self.steps_for(Answer::No), Some(&self.steps_for(Answer::Unknown))) {
+        let (outcome, search) = self.search(None, &self.steps_for(Answer::No), &self.steps_for(Answer::Unknown));
+        self.searches.push(search);
+        match outcome {
             Outcome::Wins(steps) => {
                 self.learn(&steps);
                 self.replay_under_each(&steps);
@@ -87,9 +91,10 @@ impl Prover<'_> {
                 return;
             }
             let needed = self.steps_for(Answer::No);
-            let search = |&index: &usize| self.search(&self.cases[index].question.what_if(), &needed, Some(&unguided));
-            let outcomes: Vec<Outcome> = batch.par_iter().map(search).collect();
-            for (index, outcome) in batch.into_iter().zip(outcomes) {
+            let search = |&index: &usize| self.search(Some(self.cases[index].question), &needed, &unguided);
+            let outcomes: Vec<(Outcome, Search)> = batch.par_iter().map(search).collect();
+            for (index, (outcome, search)) in batch.into_iter().zip(outcomes) {
+                self.searches.push(search);
                 let case = &mut self.cases[index];
                 case.searched = true;
                 match outcome {
@@ -111,21 +116,29 @@ impl Prover<'_> {
         }
     }
 
-    fn search(&self, what_if: &WhatIf, needed: &FixedBitSet, shunned: Option<&FixedBitSet>) -> Outcome {
+    fn search(&self, question: Option<Question>, needed: &FixedBitSet, shunned: &FixedBitSet) -> (Outcome, Search) {
+        let what_if = &question.map(Question::what_if).unwrap_or_default();
         let (analyzer, graph) = (self.analyzer, &self.analyzer.graph);
         let item = what_if.at_most.first().map(|&(item, copies)| (&graph.items[item].name, copies));
         let location = what_if.empty.first().map(|&location| &graph.locations[location].name);
         let _span = tracing::debug_span!("search", ?item, ?location).entered();
         let mut quest = Quest::new(analyzer.compiled(), analyzer.atlas(), what_if);
-        (quest.spent_first, quest.needed, quest.shunned) = (self.spent_first, Some(needed), shunned);
+        (quest.spent_first, quest.needed, quest.shunned) = (self.spent_first, Some(needed), Some(shunned));
         quest.guide = self.proofs.first().map_or(&[], |first| &first.steps);
-        match quest.settle(&analyzer.lanes, analyzer.budget) {
+        let (outcome, states) = quest.settle_and_count(&analyzer.lanes, analyzer.budget);
+        let outcome = match outcome {
             // The search runs on the folded graph. A proof has to hold in the one that was written.
             Outcome::Wins(steps) => {
                 replay(graph, what_if, &steps).map_or(Outcome::Unknown, |(steps, _)| Outcome::Wins(steps))
             }
             other => other,
-        }
+        };
+        let wins = match outcome {
+            Outcome::Wins(_) => Answer::Yes,
+            Outcome::Impossible => Answer::No,
+            Outcome::Unknown => Answer::Unknown,
+        };
+        (outcome, Search { question, wins, states })
     }
 
     /// The steps that give the items without which the answer is `wins`.

@@ -1,0 +1,129 @@
+//! Where `required --locations` spends its work, in the terms of the game's author.
+
+mod advice;
+mod tally;
+
+use indexmap::IndexMap;
+use serde::Serialize;
+use tracing::info_span;
+
+use super::required::{Question, Work};
+use super::{Analyzer, Answer, Error, RequiredOptions};
+use crate::compile::Size;
+use crate::model::Graph;
+
+/// How many entries each list of the worst has.
+const WORST: usize = 10;
+
+/// Times differ from run to run. Everything else is the same on every machine.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Profile {
+    /// Seconds, which add up to a `required --locations`. `load` is reading and compiling.
+    pub phases: IndexMap<String, f64>,
+    /// The part of `load` that went on reading.
+    pub reading: f64,
+    /// The vector instructions in use.
+    pub simd: String,
+    /// Whether the flood alone settles every question.
+    pub exact: bool,
+    /// The game as written.
+    pub written: Size,
+    /// A spot for each mode that it can be in, and an edge for each way that a step can turn out.
+    pub before_merging: Size,
+    pub after_merging: Size,
+    /// How often a spot was taken off the worklist, in one flood of every item's what-if, refillables included.
+    pub pops: u64,
+    /// How often that flood tried an edge.
+    pub tests: u64,
+    pub steps: Vec<HotSpot>,
+    pub rules: Vec<HotSpot>,
+    pub states: Vec<LargeState>,
+    /// Dearest first.
+    pub searches: Vec<SearchCost>,
+    pub advice: Vec<String>,
+}
+
+/// A step or a rule that the flood came back to often.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct HotSpot {
+    /// The step's name, or the rule's text.
+    pub name: String,
+    pub file: Option<String>,
+    pub line: Option<usize>,
+    pub tests: u64,
+    /// Operations on lanes: one for each test and each fact granted, and one for each operand of a gate worked out again.
+    pub cost: u64,
+}
+
+/// A spot whose access state grew large.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct LargeState {
+    pub spot: String,
+    /// Combinations of mode and refillables, over all what-ifs.
+    pub size: usize,
+    /// The variable that takes the most values among them.
+    pub variable: String,
+    pub values: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct SearchCost {
+    pub what_if: String,
+    pub wins: Answer,
+    pub states: u64,
+}
+
+impl Analyzer {
+    /// Runs `required` with locations and times it, then floods once more to count. Ask a fresh analyzer, or `load` will
+    /// leave compiling out.
+    pub fn profile(&self) -> Result<Profile, Error> {
+        self.check_placed()?;
+        let mut work = Work::default();
+        work.phases.push(("load", self.reading));
+        work.phase("load", info_span!("prepare"), || self.prepare());
+        let options = RequiredOptions { locations: true, ..RequiredOptions::default() };
+        self.on_threads(|| self.settle_required(&options, &mut work));
+        let mut phases: IndexMap<String, f64> = IndexMap::new();
+        for (name, time) in work.phases {
+            *phases.entry(name.to_owned()).or_default() += time.as_secs_f64();
+        }
+        work.searches.sort_by_key(|search| std::cmp::Reverse(search.states));
+        let searches = work.searches.iter().map(|search| SearchCost {
+            what_if: what_if(&self.graph, search.question),
+            wins: search.wins,
+            states: search.states,
+        });
+        let (compiled, tally) = (self.compiled(), tally::Tally::of(self));
+        let mut profile = Profile {
+            phases,
+            reading: self.reading.as_secs_f64(),
+            simd: format!("{:?}", self.lanes.simd()).to_lowercase(),
+            exact: compiled.exact,
+            written: Size { spots: self.graph.spots.len(), edges: self.graph.steps.len() },
+            before_merging: compiled.unmerged,
+            after_merging: Size { spots: compiled.network.node_count(), edges: compiled.network.edges.len() },
+            pops: tally.pops(),
+            tests: tally.tests(),
+            steps: tally.steps(),
+            rules: tally.rules(),
+            states: tally.states(),
+            searches: searches.collect(),
+            advice: Vec::new(),
+        };
+        profile.advice = advice::advise(self, &profile);
+        Ok(profile)
+    }
+}
+
+fn what_if(graph: &Graph, question: Option<Question>) -> String {
+    match question {
+        None => "as it is".to_owned(),
+        Some(Question::AtMost(item, 0)) => format!("without {}", graph.items[item].name),
+        Some(Question::AtMost(item, copies)) => format!("with {copies} of {}", graph.items[item].name),
+        Some(Question::Empty(location)) => format!("with nothing at {}", graph.locations[location].name),
+    }
+}
