@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use tracing::info_span;
+use tracing::{debug_span, info_span};
 
 use super::options::MAX_COPIES;
 use super::{Analyzer, Error, names};
@@ -47,7 +47,8 @@ impl Analyzer {
         let (graph, compiled) = (&self.graph, self.compiled());
         let _span = info_span!("flood").entered();
         let spent_first = self.on_threads(|| tracker_spent_first(compiled, &self.lanes));
-        let flood = Flood::run(compiled, &Bit, &tracker_scenario(graph, true, &spent_first));
+        let scenario = tracker_scenario(graph, true, &spent_first);
+        let flood = debug_span!("fixed_point").in_scope(|| Flood::run(compiled, &Bit, &scenario));
         let mut reached: BTreeMap<&str, bool> = BTreeMap::new();
         for location in graph.locations.iter().filter(|location| location.role != LocationRole::Automatic) {
             let visited = graph.start.flags.contains(&location.flag);

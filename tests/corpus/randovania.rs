@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 use serde_json::Value as Json;
-use spotflood::{Analyzer, Game, LoadOptions};
+use spotflood::{Analyzer, Answer, Game, LoadOptions, Options, RequiredOptions};
 
 use crate::{corpus, expected_of_kind, starting_with, strings};
 
@@ -39,4 +39,38 @@ fn every_probe_reaches_between_the_two_bounds() {
             }
         }
     });
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn every_location_of_every_seed_is_settled_as_the_resolver_has_it() {
+    let seeds = expected_of_kind("randovania", "seed");
+    let faults: Vec<String> = seeds.par_iter().flat_map(|(name, expected)| faults(name, expected)).collect();
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+fn faults(name: &str, expected: &Json) -> Vec<String> {
+    let (mut options, mut asked) = (LoadOptions::default(), RequiredOptions::default());
+    (options.spoiler, asked.locations) = (Some(corpus("randovania").join(expected["seed"].as_str().unwrap())), true);
+    let answer = Analyzer::new(load(expected, &options), &Options::default()).unwrap().required(&asked).unwrap();
+    if answer.winnable != if expected["beatable"] == true { Answer::Yes } else { Answer::No } {
+        return vec![format!("{name}: winnable is {:?}", answer.winnable)];
+    }
+    let [required, undecided] = [answer.required_locations, answer.undecided_locations].map(Option::unwrap);
+    let verdict = |location: &String| match (required.contains(location), undecided.contains(location)) {
+        (true, _) => "required",
+        (_, true) => "undecided",
+        _ => "optional",
+    };
+    let mut faults = Vec::new();
+    for listed in ["required", "optional"] {
+        for location in strings(&expected[format!("{listed}_locations")]) {
+            // The resolver's "impossible" is no proof, and the corpus has a route against one of them.
+            let wanted = if expected["refuted_locations"].get(&location).is_some() { "optional" } else { listed };
+            if verdict(&location) != wanted {
+                faults.push(format!("{name}: `{location}` is {wanted}, not {}", verdict(&location)));
+            }
+        }
+    }
+    faults
 }

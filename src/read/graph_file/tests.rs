@@ -46,7 +46,7 @@ fn every_example_loads_without_a_warning() {
     let graphs = Path::new(env!("CARGO_MANIFEST_DIR")).join("graphs");
     let paths = [graphs.join("puzzles"), graphs].into_iter().flat_map(|folder| folder.read_dir().unwrap());
     let paths = paths.map(|entry| entry.unwrap().path()).filter(|path| path.extension() == Some("yaml".as_ref()));
-    let loaded = paths.inspect(|path| {
+    let loaded = paths.filter(|path| !path.to_string_lossy().ends_with(".tests.yaml")).inspect(|path| {
         let mut reading = Reading::default();
         let graph = load(path, &LoadOptions::default(), &mut reading);
         assert!(graph.is_some() && reading.problems.is_empty(), "{}", plain_problems(&reading));

@@ -39,6 +39,8 @@ pub struct Settings {
     pub tricks: Vec<(String, bool)>,
     /// The settings that the user gave, in order.
     pub chosen: Vec<String>,
+    /// Those of them whose value the table could not vouch for.
+    pub unchecked: Vec<String>,
 }
 
 impl Settings {
@@ -50,7 +52,7 @@ impl Settings {
         let logged = spoiler.map_or(&[][..], |spoiler| &spoiler.settings);
         let values = base.chain(logged.iter().map(|(name, value)| (name, value)));
         let values = values.map(|(name, value)| (name.clone(), value.clone())).collect();
-        let mut settings = Self { values, tricks: Vec::new(), chosen: Vec::new() };
+        let mut settings = Self { values, tricks: Vec::new(), chosen: Vec::new(), unchecked: Vec::new() };
 
         let from_file = options.settings.as_ref().map(|path| file_choices(path, tables, reading)).unwrap_or_default();
         let typed = options.set.iter().map(|(name, value)| Choice {
@@ -100,6 +102,7 @@ impl Settings {
         } else if let Some((name, row)) = tables.settings.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
             let value = coerce(value, &row.default).map_err(misfit)?;
             check_words(choice, &value, &row.options)?;
+            self.unchecked.extend((row.options.is_empty() && value != row.default).then(|| name.clone()));
             self.values.insert(name.clone(), value);
             self.chosen.push(name.clone());
         } else {

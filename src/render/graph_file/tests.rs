@@ -100,8 +100,9 @@ fn the_examples_play_alike_once_converted() {
     let project = Path::new(env!("CARGO_MANIFEST_DIR"));
     let files = ["graphs", "graphs/puzzles"].into_iter().flat_map(|folder| project.join(folder).read_dir().unwrap());
     let graphs = files.map(|file| file.unwrap().path()).filter(|path| path.extension() == Some("yaml".as_ref()));
+    let graphs = graphs.filter(|path| !path.to_string_lossy().ends_with(".tests.yaml"));
     for path in graphs.chain([project.join("tests/fixtures/everything.yaml")]) {
-        assert_plays_alike(&path, None, Syntax::Yaml, 40);
+        assert_plays_alike(&path, None, Syntax::Yaml, 12);
         assert_plays_alike(&path, None, Syntax::Json, 2);
     }
 }

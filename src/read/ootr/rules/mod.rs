@@ -161,7 +161,7 @@ impl<'a> Rules<'a> {
         read.sort();
         for (name, words) in read {
             match self.seed.settings.get(&name) {
-                Some(Json::String(word)) if self.seed.settings.is_chosen(&name) && !words.contains(word) => {
+                Some(Json::String(word)) if self.seed.settings.unchecked.contains(&name) && !words.contains(word) => {
                     if let Some(nearest) = crate::read::suggest(word, words.iter().map(String::as_str)) {
                         let message = format!("no rule compares `{name}` with `{word}`; did you mean `{nearest}`?");
                         self.reading.report(Problem::warning("bad-setting", None, message));

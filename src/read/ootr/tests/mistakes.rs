@@ -40,7 +40,7 @@ fn one_run_shows_every_mistake_with_its_line() {
 #[test]
 fn broken_json_is_placed_on_its_line() {
     let problems = Isle::new("# A comment.\n\"exits\": {\"Crypt Hall\": \"True\",\n}", "").errors();
-    assert!(matches!(&problems[..], [only] if only.starts_with("Overworld.json:5 syntax: ")), "{problems:?}");
+    assert!(matches!(&problems[..], [only] if only.starts_with("Overworld.json:5 json-syntax: ")), "{problems:?}");
 }
 
 /// The isle with more helpers, and a chest behind `rule`.
