@@ -1,8 +1,14 @@
 //! Compares the engine with a brute-force twin on seeded random games.
 
 mod coverage;
+mod flood;
 mod game;
 mod generate;
+mod laws;
+mod logic_tests;
+mod replay;
+mod required;
 mod shape;
+mod shrink;
 mod twin;
 mod write;
