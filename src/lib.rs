@@ -36,6 +36,7 @@ mod render;
 mod search;
 
 pub use analysis::*;
+pub use compile::Class;
 pub use compile::Size;
 pub use flood::Simd;
 pub use play::Route;

@@ -1,6 +1,7 @@
 //! Benchmarks of each phase and question. Those on real games need the corpus, at `$SPOTFLOOD_CORPUS` or else at
 //! `../shared/corpus`, and are left out without it.
 
+mod check;
 mod diff;
 mod games;
 mod required;
@@ -16,5 +17,6 @@ fn main() {
     required::bench(&mut criterion);
     diff::bench(&mut criterion);
     world::bench(&mut criterion);
+    check::bench(&mut criterion);
     criterion.final_summary();
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use tracing::info_span;
 
 use super::Error;
-use crate::model::Graph;
+use crate::model::{Graph, Withholding};
 use crate::read::{self, LoadOptions, Problem, Reading};
 
 /// A game's logic, read from any of the formats.
@@ -22,7 +22,10 @@ impl Game {
     /// Reads a graph file, a logic-graph game folder, a Randovania `logic_database` folder or an OoT Randomizer `data`
     /// folder.
     pub fn load(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self, Error> {
-        Self::read(|reading| read::load(path.as_ref(), options, reading))
+        let mut game = Self::read(|reading| read::load(path.as_ref(), options, reading))?;
+        let is_randomizer = path.as_ref().is_dir() && game.graph.withholding == Withholding::GivesNothing;
+        game.graph.lacks_seed = is_randomizer && options.spoiler.is_none();
+        Ok(game)
     }
 
     /// Reads the text of a graph file. Messages call it `file_name`.

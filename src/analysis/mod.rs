@@ -2,6 +2,7 @@
 
 mod analyzer;
 mod answer;
+mod check;
 mod dice;
 mod diff;
 mod error;
@@ -28,6 +29,7 @@ mod winning;
 
 pub use analyzer::Analyzer;
 pub use answer::Answer;
+pub use check::{Check, CheckOptions, Finding, Level};
 pub use diff::{
     Change, ChangeGroup, Diff, Direction, Divergence, EditKind, Proof, RuleEdit, Shift, Variation, Version,
 };

@@ -1,5 +1,6 @@
 //! The `spotflood` command: arguments and exit statuses only.
 
+mod check;
 mod common;
 mod completions;
 mod convert;
@@ -54,6 +55,7 @@ enum Command {
     Softlock(softlock::Args),
     Shape(shape::Args),
     Replay(replay::Args),
+    Check(check::Args),
     Test(test::Args),
 }
 
@@ -93,6 +95,7 @@ pub fn main() -> ExitCode {
         Command::Softlock(args) => args.run(),
         Command::Shape(args) => args.run(),
         Command::Replay(args) => args.run(),
+        Command::Check(args) => args.run(),
         Command::Test(args) => args.run(),
         Command::Profile(args) => args.run(),
     });

@@ -27,7 +27,8 @@ impl Spans {
     pub fn around<T>(&self, run: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
         let log = self.verbose.checked_sub(1).map(|extra| {
             let level = [LevelFilter::INFO, LevelFilter::DEBUG, LevelFilter::TRACE][usize::from(extra).min(2)];
-            let layer = tracing_subscriber::fmt::layer().with_span_events(FmtSpan::CLOSE).with_target(false).with_ansi(false);
+            let layer =
+                tracing_subscriber::fmt::layer().with_span_events(FmtSpan::CLOSE).with_target(false).with_ansi(false);
             layer.with_timer(uptime()).with_writer(std::io::stderr).with_filter(level)
         });
         let Some(path) = &self.trace else {

@@ -30,6 +30,11 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
         let arrivals = self.compiled.network.nodes[spot].iter().flat_map(|&(_, node)| &self.arrivals[node]);
         arrivals.fold(self.cond.never(), |union, arrival| self.cond.or(&union, &arrival.when))
     }
+
+    /// The most that the refillable in `slot` holds anywhere, in any case.
+    pub fn highest(&self, slot: usize) -> i32 {
+        self.arrivals.iter().flatten().map(|arrival| arrival.levels[slot]).max().unwrap_or(i32::MIN)
+    }
 }
 
 impl Access {

@@ -4,7 +4,7 @@ use index_vec::IndexVec;
 
 use super::{
     AreaId, DatumId, EffectId, Exprs, FlagId, ItemId, LocationId, Lock, LockId, Part, PlacementLimits, RuleId,
-    SettingId, Sources, Span, SpotId, Step, StepId, StepKind, ValueId, VarId,
+    SettingId, Sources, Span, SpotId, Step, StepId, StepKind, ValueId, VarId, WrittenRules,
 };
 
 #[derive(Clone, Debug)]
@@ -12,6 +12,7 @@ pub struct Graph {
     pub name: String,
     pub sources: Sources,
     pub exprs: Exprs,
+    pub written: WrittenRules,
     pub areas: IndexVec<AreaId, Area>,
     pub spots: IndexVec<SpotId, Spot>,
     pub steps: IndexVec<StepId, Step>,
@@ -38,6 +39,8 @@ pub struct Graph {
     /// Items that are yet to be placed.
     pub pool: Vec<(ItemId, u32)>,
     pub placement: PlacementLimits,
+    /// Whether this is a randomizer's logic alone, so that where its pickups lie means nothing.
+    pub lacks_seed: bool,
     /// What a reader had to assume, for every answer to repeat ("damage is ignored").
     pub assumptions: Vec<String>,
 }
@@ -198,6 +201,7 @@ impl Graph {
             name,
             sources: Sources::default(),
             exprs: Exprs::default(),
+            written: WrittenRules::default(),
             areas: IndexVec::new(),
             spots: IndexVec::new(),
             steps: IndexVec::new(),
@@ -217,6 +221,7 @@ impl Graph {
             without: Vec::new(),
             pool: Vec::new(),
             placement: PlacementLimits::default(),
+            lacks_seed: false,
             assumptions: Vec::new(),
         }
     }

@@ -9,6 +9,7 @@ mod placement;
 mod source;
 mod spelling;
 mod step;
+mod written;
 
 pub use expr::{Arith, Compare, Effect, Exprs, Part, Rule, Value};
 pub use graph::{
@@ -22,3 +23,4 @@ pub use placement::PlacementLimits;
 pub use source::{Alternative, Assignments, SourceFile, Sources, Span, Switch};
 pub use spelling::{Verb, one_line};
 pub use step::{Lock, Price, Seconds, Step, StepKind, Timing};
+pub use written::WrittenRules;

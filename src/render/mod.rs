@@ -1,5 +1,6 @@
 //! Turns answers and problems into text. Every answer displays as plain text with `{}`, and in colour with `{:#}`.
 
+mod check;
 mod diff;
 mod formula;
 mod graph_file;

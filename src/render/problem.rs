@@ -57,20 +57,44 @@ fn first_problems(sources: &Sources, all: &[Problem], coloured: bool) -> String 
 
 /// `problems` in the order given. No control character of the input is passed on.
 pub fn problems(sources: &Sources, problems: &[Problem], coloured: bool) -> String {
-    // Lines are already cut to size, so the renderer is told never to cut them again.
-    let renderer = if coloured { Renderer::styled() } else { Renderer::plain() }.term_width(16 * MESSAGE);
-    let mut line_starts: HashMap<FileId, Vec<usize>> = HashMap::new();
-    let mut out = String::new();
-    for problem in problems {
+    let mut messages = Messages::new(sources, coloured);
+    let render = |problem: &Problem| {
         let level = match problem.level {
             Level::Error => annotate_snippets::Level::ERROR,
             Level::Warning => annotate_snippets::Level::WARNING,
         };
-        let mut group = Group::with_title(level.primary_title(sentence(&problem.message)).id(problem.id));
+        messages.render(level, problem.id, &problem.message, problem.span, problem.help.as_deref()) + "\n\n"
+    };
+    problems.iter().map(render).collect()
+}
+
+/// Renders any number of messages about the same files.
+pub struct Messages<'a> {
+    sources: &'a Sources,
+    renderer: Renderer,
+    line_starts: HashMap<FileId, Vec<usize>>,
+}
+
+impl<'a> Messages<'a> {
+    pub fn new(sources: &'a Sources, coloured: bool) -> Self {
+        // Lines are already cut to size, so the renderer is told never to cut them again.
+        let renderer = if coloured { Renderer::styled() } else { Renderer::plain() }.term_width(16 * MESSAGE);
+        Self { sources, renderer, line_starts: HashMap::new() }
+    }
+
+    pub fn render(
+        &mut self,
+        level: annotate_snippets::Level<'_>,
+        id: &str,
+        message: &str,
+        span: Option<Span>,
+        help: Option<&str>,
+    ) -> String {
+        let mut group = Group::with_title(level.primary_title(sentence(message)).id(id));
         let mut origins: Option<[String; 2]> = None;
-        if let Some(span) = problem.span {
-            let file = &sources.files[span.file];
-            let starts = line_starts.entry(span.file).or_insert_with(|| starts_of_lines(&file.text));
+        if let Some(span) = span {
+            let file = &self.sources.files[span.file];
+            let starts = self.line_starts.entry(span.file).or_insert_with(|| starts_of_lines(&file.text));
             let Excerpt { line, column, text, marked } = Excerpt::new(&file.text, starts, span);
             let path = sentence(&file.path);
             let column_in_excerpt = text[..marked.start].chars().count() + 1;
@@ -78,19 +102,17 @@ pub fn problems(sources: &Sources, problems: &[Problem], coloured: bool) -> Stri
             let mark = AnnotationKind::Primary.span(marked);
             group = group.element(Snippet::source(text).path(path).line_start(line).annotation(mark));
         }
-        if let Some(help) = &problem.help {
+        if let Some(help) = help {
             let lines: Vec<String> = help.lines().take(2 * MARKED_LINES).map(sentence).collect();
             group = group.element(annotate_snippets::Level::HELP.message(lines.join("\n")));
         }
-        let rendered = renderer.render(&[group]);
-        out.push_str(&match origins {
+        let rendered = self.renderer.render(&[group]);
+        match origins {
             // The renderer counts columns from the start of what it is given.
             Some([in_excerpt, in_file]) => rendered.replacen(&in_excerpt, &in_file, 1),
             None => rendered,
-        });
-        out.push_str("\n\n");
+        }
     }
-    out
 }
 
 /// The part of a file that is quoted.

@@ -1,16 +1,11 @@
 use serde_json::json;
 
-use crate::replay::{KEEP, with_files};
+use crate::replay::KEEP;
+use crate::scratch::with_files;
 use crate::{Run, json, run};
 
 fn test(tests: &str, more: &[&str]) -> Run {
     with_files(KEEP, ("tests.yaml", tests), &[&["test", "GRAPH", "FILE"], more].concat())
-}
-
-fn snapshot(name: &str, run: &Run) {
-    insta::with_settings!({snapshot_path => "../../snapshots", prepend_module_to_snapshot => false, omit_expression => true}, {
-        insta::assert_snapshot!(name, format!("{}{}--- exit status {}", run.stdout, run.stderr, run.status));
-    });
 }
 
 #[test]
@@ -43,7 +38,7 @@ tests:
       Visit Stall
   - {route: Visit Table, expect: {Key: 2, size: large, coins: 4}}
 ";
-    snapshot("test_failures", &test(tests, &[]));
+    test(tests, &[]).assert_snapshot("test_failures");
 }
 
 #[test]
@@ -57,7 +52,7 @@ tests:
   - can_reach: Yard
     can_reach: Hall
 ";
-    snapshot("test_mistakes", &test(tests, &[]));
+    test(tests, &[]).assert_snapshot("test_mistakes");
 }
 
 #[test]

@@ -1,14 +1,16 @@
 //! Runs the real command on the graphs in `graphs/`.
 
 mod convert;
-mod files;
 mod limits;
 
+mod check;
+mod files;
 mod logic_tests;
 mod options;
 mod reach;
 mod replay;
 mod required;
+mod scratch;
 mod setup;
 mod shape;
 mod softlock;

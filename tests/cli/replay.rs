@@ -1,26 +1,9 @@
 use serde_json::{Value, json};
 
-use crate::{Run, json, run, snapshot};
+use crate::scratch::with_files;
+use crate::{json, snapshot};
 
 const TIDEWRACK: &str = "graphs/tidewrack.yaml";
-
-/// Runs `spotflood` with `GRAPH` and `FILE` among `args` standing for files that hold these texts.
-pub fn with_files(graph: &str, (name, text): (&str, &str), args: &[&str]) -> Run {
-    let folder = tempfile::tempdir().unwrap();
-    let paths = [("game.yaml", graph), (name, text)].map(|(name, text)| {
-        std::fs::write(folder.path().join(name), text).unwrap();
-        folder.path().join(name).display().to_string()
-    });
-    let place = |&arg: &&str| {
-        ["GRAPH", "FILE"].iter().position(|&name| name == arg).map_or(arg.to_owned(), |at| paths[at].clone())
-    };
-    let args: Vec<String> = args.iter().map(place).collect();
-    let mut outcome = run(&args.iter().map(String::as_str).collect::<Vec<&str>>());
-    for text in [&mut outcome.stdout, &mut outcome.stderr] {
-        *text = text.replace(&format!("{}{}", folder.path().display(), std::path::MAIN_SEPARATOR), "");
-    }
-    outcome
-}
 
 fn replay(graph: &str, route: &str) -> (i32, Value) {
     let run = with_files(graph, ("route.txt", route), &["replay", "GRAPH", "FILE", "--json"]);

@@ -1,6 +1,7 @@
 //! Real games, against answers from their own projects' code. The corpus is not part of this project: it is read from
 //! `$SPOTFLOOD_CORPUS`, or else from `../shared/corpus`.
 
+mod check;
 mod convert;
 mod logic_graph;
 mod logic_tests;

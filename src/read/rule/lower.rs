@@ -6,6 +6,8 @@ use crate::model::{Arith, Compare, Effect, EffectId, ItemId, Rule, RuleId, Secon
 
 /// The most parts that a duration may have.
 const MAX_REAL_PARTS: usize = 200;
+/// The most alternatives of a choice that is kept as written. Finding each in the source scans the whole rule.
+const MAX_KEPT_CHOICE: usize = 64;
 
 /// A term, and the text it came from.
 pub(super) type Operand<'a> = (Term, At<'a>);
@@ -39,6 +41,11 @@ impl Lowering<'_> {
             Form::Not(operand) => self.test(operand, frame).map(|rule| Term::Condition(self.not(rule))),
             Form::All(operands) | Form::Any(operands) => {
                 let rules = self.each(operands, |this, operand| this.test(operand, frame))?;
+                if matches!(expr.form, Form::Any(_)) && frame.parameters.is_empty() && rules.len() <= MAX_KEPT_CHOICE {
+                    let spans =
+                        operands.iter().map(|operand| frame.node.locate(operand.at.clone(), &self.reading.sources));
+                    self.graph.written.choices.push(rules.iter().copied().zip(spans).collect());
+                }
                 let exprs = &mut self.graph.exprs;
                 Some(Term::Condition(if matches!(expr.form, Form::All(_)) {
                     exprs.all(rules)

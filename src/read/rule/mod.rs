@@ -139,7 +139,11 @@ pub struct Lowering<'a> {
 
 impl Lowering<'_> {
     pub fn condition(&mut self, node: &Node) -> RuleId {
-        self.whole(node, Want::Condition, Self::expect_condition).unwrap_or(RuleId::FALSE)
+        let rule = self.whole(node, Want::Condition, Self::expect_condition).unwrap_or(RuleId::FALSE);
+        if node.as_str().is_some_and(|text| Node::parse_boolean(text.trim()).is_none()) {
+            self.graph.written.conditions.push((rule, node.span));
+        }
+        rule
     }
 
     /// A condition that is only tested, so that any harm in it has to be survivable and is not paid.

@@ -1,0 +1,40 @@
+//! Folds findings that tell one story into one, so that a report stays short enough to act on.
+
+use indexmap::IndexMap;
+
+use super::lint::listed;
+use super::{Finding, Level};
+
+/// What a finding shares with the others of its id that it may be folded with.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Kin {
+    /// This cause. The first stands for all.
+    Cause(String),
+    /// This message, up to the name. They are folded only if there are many.
+    Crowd(&'static str),
+}
+
+/// Keeps the order of `findings`.
+pub fn fold(findings: Vec<Finding>) -> Vec<Finding> {
+    let mut families: IndexMap<(&str, Result<Kin, usize>), Vec<Finding>> = IndexMap::new();
+    for (index, finding) in findings.into_iter().enumerate() {
+        families.entry((finding.id, finding.kin.clone().ok_or(index))).or_default().push(finding);
+    }
+    let mut folded = Vec::new();
+    for ((_, kin), mut family) in families {
+        let names: Vec<String> = family.iter().flat_map(|finding| finding.names.iter().cloned()).collect();
+        let many = if family[0].level == Level::Note { 5 } else { 20 };
+        let message = match kin {
+            Ok(Kin::Cause(_)) if family.len() > 1 => {
+                format!("{} (and {} more like it)", family[0].message, family.len() - 1)
+            }
+            Ok(Kin::Crowd(lead)) if family.len() > many => format!("{lead} {}", listed(&names)),
+            _ => {
+                folded.append(&mut family);
+                continue;
+            }
+        };
+        folded.push(Finding { message, names, ..family.swap_remove(0) });
+    }
+    folded
+}

@@ -1,0 +1,94 @@
+//! Each kind of finding, and the wording that they share.
+
+use super::kin::Kin;
+use super::{Finding, Level};
+use crate::model::{Graph, Span, StepId, StepKind};
+
+/// The most names that a message lists.
+const LISTED: usize = 5;
+
+#[derive(Clone, Copy)]
+pub struct Lint {
+    pub id: &'static str,
+    pub level: Level,
+}
+
+macro_rules! lints {
+    ($($name:ident = $level:ident $id:literal,)*) => {
+        impl Lint {
+            $(pub const $name: Self = Self { id: $id, level: Level::$level };)*
+            pub const ALL: &[Self] = &[$(Self::$name),*];
+        }
+    };
+}
+
+lints! {
+    UNWINNABLE = Error "unwinnable",
+    SELF_LOCKED_ITEM = Error "self-locked-item",
+    UNREACHABLE_SPOT = Warning "unreachable-spot",
+    UNREACHABLE_LOCATION = Warning "unreachable-location",
+    IMPASSABLE_EXIT = Warning "impassable-exit",
+    IMPOSSIBLE_ACTION = Warning "impossible-action",
+    UNAFFORDABLE_PRICE = Warning "unaffordable-price",
+    UNOBTAINABLE_ITEM = Warning "unobtainable-item",
+    TOO_FEW_COPIES = Warning "too-few-copies",
+    ALWAYS_TRUE = Warning "always-true",
+    REDUNDANT_ALTERNATIVE = Warning "redundant-alternative",
+    UNUSED_ALLOW = Warning "unused-allow",
+    UNUSED_ITEM = Note "unused-item",
+    UNUSED_VARIABLE = Note "unused-variable",
+    POINT_OF_NO_RETURN = Note "point-of-no-return",
+    UNPLACED_ITEMS = Note "unplaced-items",
+}
+
+impl Lint {
+    pub fn at(
+        self,
+        span: Option<Span>,
+        message: impl Into<String>,
+        names: impl IntoIterator<Item = String>,
+    ) -> Finding {
+        let (Self { id, level }, names) = (self, names.into_iter().collect());
+        Finding {
+            id,
+            level,
+            message: message.into(),
+            file: None,
+            line: None,
+            column: None,
+            help: None,
+            names,
+            span,
+            kin: None,
+        }
+    }
+}
+
+impl Finding {
+    pub(super) fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    pub(super) fn akin(self, kin: Kin) -> Self {
+        Self { kin: Some(kin), ..self }
+    }
+}
+
+/// "`A`, `B` and 7 more".
+pub fn listed(names: &[String]) -> String {
+    let mut parts: Vec<String> = names.iter().take(LISTED).map(|name| format!("`{name}`")).collect();
+    parts.extend((names.len() > LISTED).then(|| format!("{} more", names.len() - LISTED)));
+    match parts.pop() {
+        Some(last) if !parts.is_empty() => format!("{} and {last}", parts.join(", ")),
+        last => last.unwrap_or_default(),
+    }
+}
+
+/// A step's name. A local edge has none of its own, and goes by its two ends.
+pub fn step_name(graph: &Graph, id: StepId) -> String {
+    let step = &graph.steps[id];
+    match (step.kind, step.from, graph.fixed_destination(id)) {
+        (StepKind::Local, Some(from), Some(to)) => format!("{} ==> {}", graph.spots[from].name, graph.spots[to].name),
+        _ => step.name.clone(),
+    }
+}

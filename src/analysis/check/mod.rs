@@ -1,0 +1,173 @@
+//! Looks a game over for what its author probably did not mean. Every finding is proved: none is a guess.
+
+mod allow;
+mod items;
+mod kin;
+mod lint;
+mod places;
+mod returns;
+mod rules;
+mod solver;
+mod steps;
+mod survey;
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use tracing::info_span;
+
+use self::kin::Kin;
+use self::lint::Lint;
+use self::survey::Survey;
+use super::{Analyzer, Error, Game, Options};
+use crate::compile::Class;
+use crate::model::{Sources, Span};
+use crate::play::WhatIf;
+use crate::read::{self, Problem};
+use crate::search::Outcome;
+
+/// The most states spent on whether the game can be won, and the largest game in which any are. `required` is the
+/// command for settling that.
+const WIN_BUDGET: u64 = 100_000;
+const SEARCHED_SPOTS: usize = 300;
+
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct CheckOptions {
+    /// Findings to leave out: `ID`, or `ID=NAME` for those about something with `NAME` in its name.
+    pub allow: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Check {
+    /// Errors first, and within a level by id and position.
+    pub findings: Vec<Finding>,
+    /// How many more findings were allowed.
+    pub allowed: usize,
+    /// What each context variable is used as. Empty if the game does not load.
+    pub classes: BTreeMap<String, Class>,
+    /// What the reader had to assume.
+    pub assumptions: Vec<String>,
+    #[serde(skip)]
+    pub(crate) sources: Sources,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The kind of finding, as in `unreachable-spot`. It never changes.
+    pub id: &'static str,
+    pub level: Level,
+    pub message: String,
+    /// `None` for a finding about the game as a whole, as are `line` and `column`, which count from 1.
+    pub file: Option<String>,
+    pub line: Option<usize>,
+    pub column: Option<usize>,
+    /// What to do about it.
+    pub help: Option<String>,
+    /// Every spot, step, item or variable that it is about. The message may list only the first few.
+    pub names: Vec<String>,
+    #[serde(skip)]
+    pub(crate) span: Option<Span>,
+    #[serde(skip)]
+    kin: Option<Kin>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Level {
+    /// The game does not load, or cannot be played as it was surely meant to be.
+    Error,
+    /// Something that was written has no effect.
+    Warning,
+    /// Worth knowing, and often meant.
+    Note,
+}
+
+impl Game {
+    /// Lints the game. Its warnings are among the findings.
+    pub fn check(mut self, options: &Options, check: &CheckOptions) -> Result<Check, Error> {
+        let mut findings: Vec<Finding> = std::mem::take(&mut self.warnings).into_iter().map(Finding::from).collect();
+        let mut analyzer = Analyzer::new(self, options)?;
+        let unplaced = items::offer_unplaced(&mut analyzer.graph, &mut findings);
+        let budget = if unplaced { 0 } else { options.budget.min(WIN_BUDGET) };
+        let classes = analyzer.on_threads(|| analyzer.lint(budget, &mut findings));
+        let graph = analyzer.graph;
+        Ok(Check { classes, assumptions: graph.assumptions, ..Check::new(findings, graph.sources, check) })
+    }
+}
+
+impl Analyzer {
+    /// Adds to `findings`, and returns each variable's class.
+    fn lint(&self, budget: u64, findings: &mut Vec<Finding>) -> BTreeMap<String, Class> {
+        let (graph, _span) = (&self.graph, info_span!("check").entered());
+        let (as_set, loosened) = rayon::join(|| Survey::as_set(self), || Survey::under_any_settings(self));
+        // What a trick or a setting would open is no mistake.
+        let widest = loosened.as_ref().unwrap_or(&as_set);
+        // Without a seed, the settings given are those of no game in particular.
+        if !graph.lacks_seed {
+            let is_searched = budget > 0 && graph.spots.len() <= SEARCHED_SPOTS && !as_set.compiled.exact;
+            if !as_set.may_win || (is_searched && self.find_win(&WhatIf::default(), budget) == Outcome::Impossible) {
+                findings.push(
+                    Lint::UNWINNABLE
+                        .at(None, "no play wins the game", [])
+                        .help("`spotflood why` shows what is missing"),
+                );
+            }
+            returns::lint(graph, &as_set, findings);
+        }
+        items::lint(self, &as_set, widest, findings);
+        places::lint(graph, widest, findings);
+        steps::lint(graph, widest, findings);
+        rules::lint(graph, findings);
+        graph
+            .variables
+            .iter()
+            .map(|variable| variable.name.clone())
+            .zip(as_set.compiled.context.classes.iter().copied())
+            .collect()
+    }
+}
+
+impl Check {
+    /// The mistakes that kept a game from loading, as findings. An error that is not about the text of a file, such as
+    /// a path that leads nowhere, is handed back.
+    pub fn of_unloadable(error: Error, check: &CheckOptions) -> Result<Self, Error> {
+        if error.problems.iter().any(|problem| problem.level == read::Level::Error && problem.span.is_none()) {
+            return Err(error);
+        }
+        Ok(Self::new(error.problems.into_iter().map(Finding::from).collect(), error.sources, check))
+    }
+
+    fn new(mut findings: Vec<Finding>, sources: Sources, options: &CheckOptions) -> Self {
+        let allowed = allow::apply(&mut findings, &sources, &options.allow);
+        findings.sort_by_key(|finding| (finding.level, finding.id, finding.span));
+        let mut findings = kin::fold(findings);
+        let mut lines: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+        for finding in &mut findings {
+            let Some(span) = finding.span else { continue };
+            let (text, start) = (&sources.files[span.file].text, span.start as usize);
+            let ends =
+                lines.entry(span.file).or_insert_with(|| text.match_indices('\n').map(|(at, _)| at + 1).collect());
+            let line = ends.partition_point(|&end| end <= start);
+            let before = text.get(line.checked_sub(1).map_or(0, |previous| ends[previous])..start).unwrap_or_default();
+            finding.file = Some(sources.path(span).to_owned());
+            (finding.line, finding.column) = (Some(line + 1), Some(before.chars().count() + 1));
+        }
+        Self { findings, allowed, classes: BTreeMap::new(), assumptions: Vec::new(), sources }
+    }
+
+    /// How many findings have this level.
+    pub fn count(&self, level: Level) -> usize {
+        self.findings.iter().filter(|finding| finding.level == level).count()
+    }
+}
+
+impl From<Problem> for Finding {
+    fn from(problem: Problem) -> Self {
+        let level = if problem.level == read::Level::Error { Level::Error } else { Level::Warning };
+        Self { help: problem.help, ..Lint { id: problem.id, level }.at(problem.span, problem.message, []) }
+    }
+}

@@ -1,0 +1,106 @@
+//! Points of no return: steps after which no play can get back, and so leaves something behind.
+//!
+//! This looks at the map alone, with every step open that any play might take. It misses a return that is barred
+//! only for lack of an item, which is `softlock`'s question, and never reports one that can be made.
+
+use fixedbitset::FixedBitSet;
+use hashbrown::HashSet;
+use indexmap::IndexMap;
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
+
+use super::Finding;
+use super::kin::Kin;
+use super::lint::{Lint, listed, step_name};
+use super::survey::Survey;
+use crate::model::{Compare, Graph, LocationRole, Part, Rule, RuleId, SpotId, StepId, Value, ValueId};
+
+pub fn lint(graph: &Graph, survey: &Survey, findings: &mut Vec<Finding>) {
+    let map = map(graph, survey);
+    let (mut things, mut lying): (Vec<String>, Vec<(usize, SpotId)>) = Default::default();
+    for location in graph.locations.iter().filter(|location| location.role != LocationRole::Automatic) {
+        let ways = location.steps.iter().filter(|&&step| survey.taken[step]);
+        lying.extend(ways.filter_map(|&step| Some((things.len(), graph.steps[step].from?))));
+        things.push(location.name.clone());
+    }
+    let spot_of = |part: Part| if let Part::Rule(rule) = part { standing_at(graph, rule) } else { None };
+    for spot in graph.exprs.parts([Part::Rule(graph.goal)]).into_iter().filter_map(spot_of) {
+        lying.push((things.len(), spot));
+        things.push(graph.spots[spot].name.clone());
+    }
+
+    // Regions come after all that they lead to, so what lies ahead of each is known by the time it is needed.
+    let regions = kosaraju_scc(&map);
+    let mut region_of = vec![0; map.node_count()];
+    regions
+        .iter()
+        .enumerate()
+        .for_each(|(region, nodes)| nodes.iter().for_each(|node| region_of[node.index()] = region));
+    let mut ahead = vec![FixedBitSet::with_capacity(things.len()); regions.len()];
+    lying.into_iter().for_each(|(thing, spot)| ahead[region_of[spot.index()]].insert(thing));
+    for (region, nodes) in regions.iter().enumerate() {
+        let (earlier, own) = ahead.split_at_mut(region);
+        let next = nodes.iter().flat_map(|&node| map.neighbors(node)).map(|node| region_of[node.index()]);
+        next.filter(|&next| next != region).for_each(|next| own[0].union_with(&earlier[next]));
+    }
+
+    let end = standing_at(graph, graph.goal).map(SpotId::index);
+    let mut told: HashSet<StepId> = HashSet::new();
+    for edge in map
+        .raw_edges()
+        .iter()
+        .filter(|edge| ![edge.source(), edge.target()].map(|node| Some(node.index())).contains(&end))
+    {
+        let [from, to] = [edge.source(), edge.target()].map(|node| region_of[node.index()]);
+        if let Some(step) = edge.weight.filter(|&step| ahead[from] != ahead[to] && told.insert(step)) {
+            let left: Vec<String> = ahead[from].difference(&ahead[to]).map(|thing| things[thing].clone()).collect();
+            let name = step_name(graph, step);
+            let finding = Lint::POINT_OF_NO_RETURN.at(
+                graph.steps[step].span,
+                format!("after `{name}` there is no way back"),
+                [name],
+            );
+            findings.push(finding.help(format!("it leaves behind {}", listed(&left))).akin(Kin::Cause(to.to_string())));
+        }
+    }
+}
+
+/// The spot, if all that `rule` asks is to stand there.
+fn standing_at(graph: &Graph, rule: RuleId) -> Option<SpotId> {
+    let Rule::Compare(Compare::Eq, left, right) = graph.exprs[rule] else { return None };
+    SpotId::from_value(graph.exprs.as_constant(right)?).filter(|_| graph.exprs[left] == Value::Position)
+}
+
+/// A node for each spot, and after them a hub for each step whose destination varies. A step is named on the edge that
+/// it begins with.
+fn map(graph: &Graph, survey: &Survey) -> DiGraph<(), Option<StepId>> {
+    let mut map = DiGraph::new();
+    graph.spots.iter().for_each(|_| _ = map.add_node(()));
+    let mut hubs: IndexMap<ValueId, NodeIndex> = IndexMap::new();
+    let folded = &survey.compiled.graph;
+    for (from, moves) in survey.compiled.moves.iter_enumerated().filter(|&(from, _)| survey.reached[from]) {
+        for step in moves.iter().map(|one| one.step).filter(|&step| survey.taken[step]) {
+            let Some(to) = folded.steps[step].to else { continue };
+            // A step that can be taken anywhere may be final from one spot and not from the next.
+            let named = graph.steps[step].from.map(|_| step);
+            let target = match folded.exprs[to] {
+                Value::Const(spot) => SpotId::from_value(spot).map(|spot| NodeIndex::new(spot.index())),
+                Value::Datum(datum, at) if folded.exprs[at] == Value::Position => {
+                    SpotId::from_value(folded.data[datum].at(from.to_value())).map(|spot| NodeIndex::new(spot.index()))
+                }
+                _ => Some(*hubs.entry(to).or_insert_with(|| map.add_node(()))),
+            };
+            target.into_iter().for_each(|target| _ = map.add_edge(NodeIndex::new(from.index()), target, named));
+        }
+    }
+    for (to, hub) in hubs {
+        let known =
+            survey.places.iter().find(|&&(var, _)| folded.exprs[to] == Value::Var(var)).map(|(_, places)| places);
+        let spots = graph
+            .spots
+            .indices()
+            .filter(|&spot| survey.reached[spot] && known.is_none_or(|known| known.contains(&spot.to_value())));
+        spots.for_each(|spot| _ = map.add_edge(hub, NodeIndex::new(spot.index()), None));
+    }
+    map
+}
