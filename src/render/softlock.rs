@@ -152,11 +152,12 @@ fn aftermath(f: &mut Formatter<'_>, trap: &Trap) -> fmt::Result {
     writeln!(f, "\n{}", paint.heading(format_args!("Out of reach from {from}")))?;
     let locations = trap.lost_locations.iter().map(|lost| (lost.location.as_str(), lost.item.as_deref().unwrap_or("")));
     list(f, locations.collect(), "locations")?;
-    if !trap.lost_spots.is_empty() {
-        let more = trap.lost_spots.len().saturating_sub(SHOWN);
-        let more = if more > 0 { format!(" and {more} more") } else { String::new() };
-        let spots = trap.lost_spots[..trap.lost_spots.len().min(SHOWN)].join(", ");
-        writeln!(f, "  {}: {}{more}", count(trap.lost_spots.len(), "spot"), name(&spots))?;
+    let (spots, in_a_line) = (count(trap.lost_spots.len(), "spot"), trap.lost_spots.join(", "));
+    if in_a_line.len() > text::WIDTH {
+        writeln!(f, "  {spots}{}:", if trap.lost_spots.len() > SHOWN { ", among them" } else { "" })?;
+        text::columns(f, &trap.lost_spots.iter().take(SHOWN).map(|spot| format!("  {spot}")).collect::<Vec<String>>())?;
+    } else if !trap.lost_spots.is_empty() {
+        writeln!(f, "  {spots}: {}", name(&in_a_line))?;
     }
     writeln!(f, "\n{}", paint.heading("Why"))?;
     if trap.barriers.is_empty() {

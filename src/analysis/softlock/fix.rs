@@ -126,11 +126,8 @@ impl Mender<'_> {
         let tricky = with_tricks(&draft.graph);
         let arena = Arena::new(&draft.graph, tricky.as_ref(), Trust::All, share);
         let mut done: Vec<Repair> = Vec::new();
-        for repair in repair::candidates(&arena, &draft.loss, share) {
-            // A key that an earlier edit added could as well have been added elsewhere.
-            if matches!(repair, Repair::Move { from, to } if from.max(to) >= self.analyzer.graph.locations.len()) {
-                continue;
-            }
+        let (written, candidates) = (&self.analyzer.graph, repair::candidates(&arena, &draft.loss, share));
+        for repair in candidates.into_iter().filter(|repair| repair.fits(written)) {
             let edit = repair.describe(&draft.graph);
             let is_like =
                 |fix: &&Fix| fix.edits.last().map(std::mem::discriminant) == Some(std::mem::discriminant(&edit));

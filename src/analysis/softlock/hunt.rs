@@ -15,7 +15,7 @@ use super::verdict::{Finding, Loss, Verdict};
 use crate::analysis::Answer;
 use crate::compile::{Compiled, Mode};
 use crate::flood::{Flood, LANES, LaneSet, Lanes, Scenario};
-use crate::model::{SpotId, StepId};
+use crate::model::{SpotId, StepId, VarId};
 use crate::play::{State, WhatIf};
 use crate::search::Outcome;
 
@@ -40,11 +40,10 @@ impl Inquiry<'_> {
             }
         };
         let arena = self.arena();
-        if finding.winnable == Answer::Yes && arena.tricky.is_none() && analyzer.compiled().exact {
-            // Nothing can be regretted where the flood is exact: every state leads back to the start, with no less.
+        let Some(compiled) = arena.compiled() else { return finding };
+        if finding.winnable == Answer::Yes && always_leads_home(&arena, analyzer.compiled(), compiled) {
             return Finding { verdict: Verdict::Safe, is_hunted: false, ..finding };
         }
-        let Some(compiled) = arena.compiled() else { return finding };
         let most = if all { MOST_TRAPS } else { 1 };
         let mut plays: Vec<Vec<Way>> = Vec::new();
         for rules in [Rules::Logic, Rules::Tricks].into_iter().take(1 + usize::from(arena.tricky.is_some())) {
@@ -61,6 +60,31 @@ impl Inquiry<'_> {
         finding.losses = plays.into_iter().map(|ways| Loss { stance: Stance::TRICKS, ways }).collect();
         finding
     }
+}
+
+/// Whether every state, tricks and all, can walk back to the start in logic with no less than it began with.
+///
+/// An exact flood says so of each spot and mode that it knows, and that items only help. So it is enough that tricks lead
+/// to no other, and to no item that logic never expected and holds against the player.
+fn always_leads_home(arena: &Arena<'_>, logic: &Compiled, tricks: &Compiled) -> bool {
+    let (modes, tricky_modes) = (&logic.context.modes, &tricks.context.modes);
+    let is_known = |spot: SpotId, mode: Mode| {
+        let value_of = |var: VarId| {
+            tricky_modes.unpack(mode).find(|&(known, _)| known == var).map_or(i32::MIN, |(_, value)| value)
+        };
+        modes.of(value_of).and_then(|mode| logic.network.node(spot, mode)).is_some()
+    };
+    let mut nodes = tricks.network.nodes.iter_enumerated();
+    let is_harmless = arena.tricky.is_none() || !arena.graph.steps.indices().any(|step| gives_dreaded(arena, step));
+    logic.exact
+        && tricks.exact
+        && is_harmless
+        && nodes.all(|(spot, nodes)| nodes.iter().all(|&(mode, _)| is_known(spot, mode)))
+}
+
+fn gives_dreaded(arena: &Arena<'_>, step: StepId) -> bool {
+    let roles = &arena.roles;
+    roles.prints[step].writes.iter().any(|&slot| roles.dreaded[slot] && !roles.is_context(slot))
 }
 
 /// How a state was come to: by a plain move to a spot and mode, or by a step that changes the inventory.
@@ -96,7 +120,7 @@ impl Hunt<'_> {
         for (index, &way) in ways.iter().enumerate().filter(|(_, way)| roles.matters[way.step]) {
             let Some(next) = arena.after(&state, way).filter(|_| self.plays.len() < self.most) else { break };
             if !roles.has_same_inventory(&state, &next) {
-                if self.is_risky(way.step) {
+                if self.spends(way.step) || gives_dreaded(arena, way.step) {
                     self.cleared.clear();
                 }
                 self.stray(&next, &ways[..=index])?;
@@ -104,12 +128,6 @@ impl Hunt<'_> {
             state = next;
         }
         Ok(())
-    }
-
-    /// Whether a step that changes the inventory may leave the player worse off.
-    fn is_risky(&self, step: StepId) -> bool {
-        let (roles, print) = (&self.arena.roles, &self.arena.roles.prints[step]);
-        self.spends(step) || print.writes.iter().any(|&slot| roles.dreaded[slot] && !roles.is_context(slot))
     }
 
     fn spends(&self, step: StepId) -> bool {

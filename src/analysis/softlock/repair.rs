@@ -98,6 +98,15 @@ impl Repair {
         }
     }
 
+    /// Whether all that it changes is in `graph`, as against having been added by an earlier repair.
+    pub fn fits(self, graph: &Graph) -> bool {
+        match self {
+            Self::Move { from, to } => from.max(to) < graph.locations.len(),
+            Self::Guard { step, .. } => step < graph.steps.len(),
+            Self::AddKey { .. } | Self::WayBack { .. } => true,
+        }
+    }
+
     /// Whether this makes `other` needless: a guard that asks for fewer of the same, or a shorter way back.
     pub fn is_milder(&self, other: &Self) -> bool {
         match (*self, *other) {

@@ -1,6 +1,7 @@
 //! A trap as it is told: the way in, and what is out of reach after it.
 
 use fixedbitset::FixedBitSet;
+use hashbrown::HashSet;
 use index_vec::{IndexVec, index_vec};
 use serde::Serialize;
 
@@ -30,7 +31,7 @@ pub struct Trap {
     pub lost_spots: Vec<String>,
     /// Locations that the goal may depend on, and that no play visits from there.
     pub lost_locations: Vec<LostLocation>,
-    /// The steps that lead to those from where the player can still go.
+    /// The steps that lead to those from where the player can still go, and the actions that would clear their way.
     pub barriers: Vec<Barrier>,
 }
 
@@ -53,6 +54,7 @@ pub struct Remains {
     pub spots: FixedBitSet,
     /// By their flags.
     pub visits: FixedBitSet,
+    legal: FixedBitSet,
     /// For a step that is tried in vain, how near it comes to being legal.
     refusals: IndexVec<StepId, Option<Illegal>>,
 }
@@ -85,7 +87,7 @@ impl Trap {
             ends_at: graph.spots[end.position].name.clone(),
             lost_spots: lost_spots.map(|(_, spot)| spot.name.clone()).collect(),
             lost_locations: lost_locations.collect(),
-            barriers: remains.barriers(graph),
+            barriers: remains.barriers(arena),
         }
     }
 }
@@ -103,7 +105,12 @@ impl Remains {
     fn nothing(graph: &Graph) -> Self {
         let (spots, visits) =
             (FixedBitSet::with_capacity(graph.spots.len()), FixedBitSet::with_capacity(graph.flags.len()));
-        Self { spots, visits, refusals: index_vec![None; graph.steps.len()] }
+        Self {
+            spots,
+            visits,
+            legal: FixedBitSet::with_capacity(graph.steps.len()),
+            refusals: index_vec![None; graph.steps.len()],
+        }
     }
 
     fn searched(arena: &Arena<'_>, rules: Rules, lost: &State) -> Result<Self, Exhausted> {
@@ -147,21 +154,30 @@ impl Remains {
                 Ok(_) => arena.play(way.rules).take(&mut state.clone(), way.step).err(),
                 Err(refusal) => Some(refusal),
             };
+            self.legal.extend(refusal.is_none().then_some(way.step.index()));
             if nearness(refusal) > nearness(self.refusals[way.step]) {
                 self.refusals[way.step] = refusal;
             }
         }
     }
 
-    fn barriers(&self, graph: &Graph) -> Vec<Barrier> {
-        let barrier = |(id, step): (StepId, &Step)| {
-            let is_lost = match step.location() {
-                Some(location) => !self.visits.contains(graph.locations[location].flag.index()),
-                None => !self.spots.contains(destination(graph, step)?.index()),
-            };
+    fn barriers(&self, arena: &Arena<'_>) -> Vec<Barrier> {
+        let (graph, prints) = (arena.graph, &arena.roles.prints);
+        let leads_to_loss = |step: &Step| match (step.location(), destination(graph, step)) {
+            (Some(location), _) => !self.visits.contains(graph.locations[location].flag.index()),
+            (None, to) => to.is_some_and(|to| !self.spots.contains(to.index())),
+        };
+        let refused = || graph.steps.indices().filter(|&id| self.refusals[id].is_some());
+        let mut steps: Vec<StepId> = refused().filter(|&id| leads_to_loss(&graph.steps[id])).collect();
+        let lacking: HashSet<_> = steps.iter().flat_map(|&id| prints[id].reads()).collect();
+        steps.extend(refused().filter(|&id| {
+            let is_action = graph.steps[id].location().is_none() && graph.steps[id].to.is_none();
+            is_action && !self.legal.contains(id.index()) && prints[id].writes.iter().any(|slot| lacking.contains(slot))
+        }));
+        let barrier = |id: StepId| {
             let item = |item: ItemId| &graph.items[item].name;
-            let reason = match self.refusals[id].filter(|_| is_lost)? {
-                Illegal::RuleFails => format!("needs {}", RuleText::new(graph).of(step.req)),
+            let reason = match self.refusals[id]? {
+                Illegal::RuleFails => format!("needs {}", RuleText::new(graph).of(graph.steps[id].req)),
                 Illegal::NoKey(key) => format!("takes one {}, and none is left", item(key)),
                 Illegal::Short { currency, needs, has } => {
                     format!("costs {needs} {}, and at most {has} can be brought", graph.variables[currency].name)
@@ -171,7 +187,7 @@ impl Remains {
             };
             Some(Barrier { step: step_name(graph, id), reason })
         };
-        graph.steps.iter_enumerated().filter_map(barrier).collect()
+        steps.into_iter().filter_map(barrier).collect()
     }
 }
 

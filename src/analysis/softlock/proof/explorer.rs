@@ -9,6 +9,7 @@ use super::errands::Errands;
 use super::focus::Focus;
 use super::places::{InventoryId, PlaceId, Places};
 use super::roles::{Stock, Trust};
+use super::slots::Slot;
 use super::survey::Survey;
 use crate::play::State;
 
@@ -67,15 +68,23 @@ pub struct Node {
     pub is_unsurveyed: bool,
     pub wins: bool,
     pub links: Vec<Link>,
+    /// For a node at home, how it was first come to.
+    pub basket: Option<Basket>,
     /// Whether it can win, once that is known.
     pub fate: Option<bool>,
 }
+
+/// A node at home, and the receipts of the purchases made since, in order of their slots. Purchases only help, so errands
+/// end with the same inventory whichever came first, and need to be run for one order only.
+type Basket = (NodeId, Box<[Slot]>);
 
 /// A way out of a node.
 #[derive(Clone, Copy, Debug)]
 pub struct Link {
     pub from: PlaceId,
     pub way: Way,
+    /// Set for a purchase made from home.
+    pub receipt: Option<Slot>,
     /// Unset until it is followed, and then `None` if the way is illegal.
     pub target: Option<Option<NodeId>>,
 }
@@ -89,6 +98,7 @@ pub struct Explorer<'a> {
     pub nodes: IndexVec<NodeId, Node>,
     pub index: HashMap<(InventoryId, PlaceId, Kind), NodeId>,
     by_prospects: HashMap<Vec<u32>, NodeId>,
+    by_basket: HashMap<Basket, NodeId>,
     won: Option<NodeId>,
     /// The survey that covers the start, and so every state.
     first_survey: Option<SurveyId>,
@@ -102,7 +112,7 @@ pub struct Explorer<'a> {
 
 impl<'a> Explorer<'a> {
     pub fn new(arena: &'a Arena<'a>, stance: Stance) -> Self {
-        let (surveys, nodes, index, by_prospects) = Default::default();
+        let (surveys, nodes, index, by_prospects, by_basket) = Default::default();
         let (places, chart) = (Places::new(arena), Chart::new(arena, stance));
         let (won, first_survey, failed_surveys, wasted, walked) = Default::default();
         Self {
@@ -114,6 +124,7 @@ impl<'a> Explorer<'a> {
             nodes,
             index,
             by_prospects,
+            by_basket,
             won,
             first_survey,
             failed_surveys,
@@ -135,13 +146,29 @@ impl<'a> Explorer<'a> {
     /// Where link number `link` of `node` leads.
     pub fn follow(&mut self, node: NodeId, link: usize) -> Result<Option<NodeId>, Exhausted> {
         let Node { inventory, survey, ref links, .. } = self.nodes[node];
-        let Link { from, way, target } = links[link];
+        let Link { from, way, receipt, target } = links[link];
         if let Some(target) = target {
             return Ok(target);
         }
         self.arena.spend(1)?;
-        let next = self.arena.after(&self.places.state(inventory, from), way);
-        let target = next.map(|next| self.enter(&next, survey)).transpose()?;
+        let basket = receipt.map(|receipt| {
+            let (first, receipts) =
+                self.nodes[node].basket.as_ref().map_or((node, &[][..]), |(first, made)| (*first, made));
+            let (before, after) = receipts.split_at(receipts.partition_point(|&made| made < receipt));
+            (first, [before, &[receipt], after].concat().into_boxed_slice())
+        });
+        let mut target = basket.as_ref().and_then(|basket| self.by_basket.get(basket).copied());
+        if target.is_none() {
+            let (next, new) = (self.arena.after(&self.places.state(inventory, from), way), self.nodes.next_idx());
+            target = next.map(|next| self.enter(&next, survey)).transpose()?;
+            if let (Some(basket), Some(target)) = (basket, target) {
+                // An older node may stand for this state without having its inventory.
+                if target == new {
+                    self.nodes[target].basket = Some(basket.clone());
+                }
+                self.by_basket.insert(basket, target);
+            }
+        }
         self.nodes[node].links[link].target = Some(target);
         Ok(target)
     }
@@ -214,8 +241,17 @@ impl<'a> Explorer<'a> {
             return Ok(won);
         }
         let (kind, inventory, survey) = (Kind::Home, self.places.inventory(state)?, Some(survey));
-        let won =
-            Node { kind, inventory, place, survey, is_unsurveyed: false, wins: true, links: Vec::new(), fate: None };
+        let won = Node {
+            kind,
+            inventory,
+            place,
+            survey,
+            is_unsurveyed: false,
+            wins: true,
+            basket: None,
+            links: Vec::new(),
+            fate: None,
+        };
         Ok(*self.won.insert(self.nodes.push(won)))
     }
 
@@ -250,7 +286,10 @@ impl<'a> Explorer<'a> {
             survey: Some(survey),
             is_unsurveyed: false,
             wins: false,
-            links: edges.map(|edge| Link { from: edge.from, way: edge.way, target: None }).collect(),
+            basket: None,
+            links: edges
+                .map(|edge| Link { from: edge.from, way: edge.way, receipt: focus.purchase(edge), target: None })
+                .collect(),
             fate: None,
         });
         self.by_prospects.extend(prospects.map(|prospects| (prospects, node)));

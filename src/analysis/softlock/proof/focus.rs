@@ -50,6 +50,11 @@ impl Focus<'_> {
         Ok(groups.swap_remove(group).1)
     }
 
+    /// The receipt of an edge that can be taken, if it is a purchase.
+    pub fn purchase(&self, edge: &Edge) -> Option<Slot> {
+        edge.receipt().filter(|_| edge.costs.first().is_some_and(|&(currency, _)| self.buys_with(edge, currency)))
+    }
+
     fn buys_with(&self, edge: &Edge, currency: Slot) -> bool {
         let arena = self.chart.arena;
         matches!(edge.costs[..], [(only, _)] if only == currency)
@@ -59,11 +64,11 @@ impl Focus<'_> {
             && self.chart.needs.is_sure(edge.need, self.stock, &[])
     }
 
-    /// Whether a key is in hand after errands, whichever doors are opened, until errands win.
+    /// Whether a key is in hand after errands, whichever doors are opened, until errands win or no door is left.
     ///
     /// Then any door may as well be opened now: a lost state could still open it, and a play that opens it first can pay
-    /// for the others by fetching their refunds. Each door that is matched with a refund of its own costs nothing in the
-    /// end, so the keys in hand have to outnumber only the rest.
+    /// for the others by fetching their refunds. A door that is matched with a refund of its own costs nothing in the
+    /// end, so no set of doors costs more than the number that a largest matching leaves over.
     fn is_never_short(&self, key: Slot) -> bool {
         let closed = self.survey.doors.iter().filter(|&(&lock, door)| door.key == key && self.stock[lock] == 0);
         let closed: Vec<&Door> = closed.map(|(_, door)| door).collect();
@@ -72,7 +77,18 @@ impl Focus<'_> {
         let mut owners: Vec<(Slot, usize)> = Vec::new();
         let unmatched =
             (0..refunds.len()).filter(|&door| !self.find_refund(&refunds, door, &mut owners, &mut Vec::new()));
-        !closed.is_empty() && (in_hand >= closed.len() || unmatched.take(in_hand).count() < in_hand)
+        let mut spare: Vec<usize> = unmatched.take(in_hand + 1).collect();
+        if closed.is_empty() || spare.len() != in_hand {
+            return !closed.is_empty() && spare.len() < in_hand;
+        }
+        // The keys may run out just as the last door opens. That is so if each door is one that some largest matching
+        // leaves over, for then any set that lacks a door costs one key less.
+        let mut next = 0;
+        while let Some(&door) = spare.get(next) {
+            next += 1;
+            spare.extend(owners.extract_if(.., |(refund, _)| refunds[door].contains(refund)).map(|(_, owner)| owner));
+        }
+        spare.len() == closed.len()
     }
 
     /// Extends a matching to `door`, moving other doors to other refunds if need be.

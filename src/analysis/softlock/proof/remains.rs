@@ -41,33 +41,30 @@ impl Explorer<'_> {
     }
 
     /// The most locks that one play can open with `key`, counting no further than `enough`. The game must have no way to
-    /// win, and the stance must allow the same on the way in and out, so that no link leads back.
+    /// win.
     pub fn most_spent(&mut self, key: ItemId, enough: u32) -> Result<u32, Exhausted> {
         let (graph, root) = (self.arena.graph, self.root()?);
-        let mut most: HashMap<NodeId, u32> = HashMap::new();
-        // A node, its untried links, the keys spent on the last link and on the whole way to it, and the most after it.
-        let mut stack: Vec<(NodeId, Vec<usize>, u32, u32, u32)> = vec![(root, self.ways_to_win(root), 0, 0, 0)];
-        while let Some(&mut (node, ref mut links, last, before, ref mut after)) = stack.last_mut() {
-            if before + *after >= enough {
+        // The most spent on any way to each node. No lock opens twice, so going round in a circle never raises it.
+        let mut most: HashMap<NodeId, u32> = [(root, 0)].into_iter().collect();
+        let mut stack: Vec<(NodeId, Vec<usize>)> = vec![(root, self.ways_to_win(root))];
+        while let Some(&mut (node, ref mut links)) = stack.last_mut() {
+            if most[&node] >= enough {
                 return Ok(enough);
             }
             let Some(link) = links.pop() else {
-                let after = *after;
-                most.insert(node, after);
                 stack.pop();
-                stack.last_mut().into_iter().for_each(|parent| parent.4 = parent.4.max(last + after));
                 continue;
             };
-            let Some(target) = self.follow(node, link)?.filter(|&target| target != node) else { continue };
+            let Some(target) = self.follow(node, link)? else { continue };
             let lock = graph.steps[self.nodes[node].links[link].way.step].lock.map(|lock| &graph.locks[lock]);
-            let spent =
-                u32::from(lock.is_some_and(|lock| lock.key == Some(key) && !self.state_of(node).flag(lock.flag)));
-            self.arena.spend(1)?;
-            match most.get(&target) {
-                Some(&known) => *after = (spent + known).max(*after),
-                None => stack.push((target, self.ways_to_win(target), spent, before + spent, 0)),
+            let opens = lock.is_some_and(|lock| lock.key == Some(key) && !self.state_of(node).flag(lock.flag));
+            let spent = most[&node] + u32::from(opens);
+            if most.get(&target).is_none_or(|&known| known < spent) {
+                self.arena.spend(1)?;
+                most.insert(target, spent);
+                stack.push((target, self.ways_to_win(target)));
             }
         }
-        Ok(most[&root])
+        Ok(most.into_values().max().unwrap_or(0))
     }
 }

@@ -42,6 +42,7 @@ impl Explorer<'_> {
                 is_unsurveyed: survey.is_none(),
                 wins: members.iter().any(|member| walk.wins[member.index()]),
                 links: Vec::new(),
+                basket: None,
                 fate: None,
             });
             for member in members {
@@ -82,7 +83,7 @@ impl Explorer<'_> {
             }
             let known = walk.moves.len() + walk.exits.len();
             for way in arena.ways(state.position, stance.widest()) {
-                let link = Link { from, way, target: None };
+                let link = Link { from, way, receipt: None, target: None };
                 if roles.prints[way.step].guard.is_some() {
                     if arena.play(way.rules).check(&state, way.step).is_ok() {
                         match roles.elder_twins[way.step] {
