@@ -3,8 +3,10 @@
 
 mod check;
 mod diff;
+mod dungeons;
 mod games;
 mod required;
+mod softlock;
 mod world;
 
 use std::time::Duration;
@@ -18,5 +20,6 @@ fn main() {
     diff::bench(&mut criterion);
     world::bench(&mut criterion);
     check::bench(&mut criterion);
+    softlock::bench(&mut criterion);
     criterion.final_summary();
 }

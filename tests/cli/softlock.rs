@@ -1,9 +1,14 @@
+#[path = "../../benches/analysis/dungeons.rs"]
+mod dungeons;
+
 use std::io::Write;
 
 use serde_json::{Value, json};
 use tempfile::NamedTempFile;
 
 use crate::{json, run, snapshot};
+
+const FOUNDRY: &str = "graphs/bellfoundry.yaml";
 
 fn file(text: &str) -> NamedTempFile {
     let mut file = tempfile::Builder::new().suffix(".yaml").tempfile().unwrap();
@@ -40,12 +45,32 @@ fn puzzles_have_their_known_verdicts_and_their_traps_replay() {
 }
 
 #[test]
+fn large_dungeons_are_proved_and_refuted_in_few_states() {
+    for (name, write) in dungeons::ALL {
+        for (is_trapped, verdict) in [(false, "safe"), (true, "softlock")] {
+            let answer = json(&["softlock", path(&file(&write(is_trapped))), "--budget", "400000"]);
+            assert_eq!((&answer["verdict"], &answer["hunted"]), (&json!(verdict), &json!(false)), "{name}");
+        }
+    }
+}
+
+#[test]
+fn the_example_dungeon() {
+    snapshot("softlock", &["softlock", FOUNDRY, "--all", "--keys", "--fix"]);
+}
+
+#[test]
 fn the_repair_in_the_manual_makes_the_example_dungeon_safe() {
     let text = include_str!("../../graphs/bellfoundry.yaml");
     let repaired = file(
         &text.replace("{to: Foreman's office, key: Iron_Key}", "{to: Foreman's office, key: Iron_Key, req: Mallet}"),
     );
     assert_eq!(json(&["softlock", path(&repaired)])["verdict"], "safe");
+}
+
+#[test]
+fn a_safe_game() {
+    snapshot("softlock_safe", &["softlock", "graphs/puzzles/key-in-nook.yaml", "--keys", "--fix"]);
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod ootr;
 mod randovania;
 mod replay;
 mod shape;
+mod softlock;
 
 use std::path::{Path, PathBuf};
 

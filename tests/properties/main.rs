@@ -11,5 +11,6 @@ mod replay;
 mod required;
 mod shape;
 mod shrink;
+mod softlock;
 mod twin;
 mod write;
