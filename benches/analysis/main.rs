@@ -4,6 +4,7 @@
 mod check;
 mod diff;
 mod dungeons;
+mod explain;
 mod games;
 mod required;
 mod softlock;
@@ -21,5 +22,6 @@ fn main() {
     world::bench(&mut criterion);
     check::bench(&mut criterion);
     softlock::bench(&mut criterion);
+    explain::bench(&mut criterion);
     criterion.final_summary();
 }

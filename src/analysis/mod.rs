@@ -9,6 +9,7 @@ mod error;
 mod flatten;
 mod formula;
 mod game;
+mod implies;
 mod logic_tests;
 mod names;
 mod needs;
@@ -25,6 +26,7 @@ pub(crate) mod snapshot;
 mod softlock;
 mod summary;
 mod tricks;
+mod why;
 mod winning;
 
 pub use analyzer::Analyzer;
@@ -36,12 +38,14 @@ pub use diff::{
 pub use error::Error;
 pub use formula::Formula;
 pub use game::Game;
+pub use implies::{AllImplies, Implies, ImpliesOptions};
 pub use logic_tests::{TestFailure, TestReport};
 pub use needs::{AllNeeds, Needs, NeedsOptions};
 pub use options::Options;
 pub use profile::{HotSpot, LargeState, Profile, SearchCost};
 pub use reach::{AccessState, Reach};
 pub use replay::{ContextValue, Replay};
+pub use required::Importance;
 pub use required::{Required, RequiredOptions, WinningRoute};
 pub use requirement::{Counts, Requirement};
 pub use shape::{AreaShape, Measures, Orders, Shape};
@@ -50,3 +54,5 @@ pub(crate) use softlock::softlock_verdict;
 pub use softlock::{
     Barrier, DoorKeys, Edit, Fix, LostLocation, Rescue, Shortcuts, Softlock, SoftlockOptions, Trap, Verdict,
 };
+pub use tricks::{Hardness, Mark};
+pub use why::{BlockedStep, Why, WhyOptions};

@@ -5,10 +5,14 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use tracing::info_span;
 
+use super::flatten::Flat;
+use super::options::MAX_COPIES;
+use super::reach::{tracker_scenario, tracker_spent_first};
 use super::requirement::{Describer, Requirement};
-use super::tricks::open_settings;
-use super::{Analyzer, Error, names};
-use crate::flood::Diagrams;
+use super::tricks::{Obstacles, Tricks, open_settings};
+use super::{Analyzer, Counts, Error, Mark, names};
+use crate::compile::Leaf;
+use crate::flood::{Diagrams, LaneSet};
 use crate::model::{Graph, ItemId, ItemKind, SettingId};
 use crate::read::Problem;
 
@@ -39,6 +43,8 @@ pub struct Needs {
     pub target: String,
     #[serde(flatten)]
     pub requirement: Requirement,
+    /// For each item that is always needed, whether tricks would reach the target with a copy fewer.
+    pub marks: BTreeMap<String, Mark>,
     /// What the reader had to assume.
     pub assumptions: Vec<String>,
 }
@@ -65,7 +71,46 @@ impl Analyzer {
         let diagram = if is_location { &flat.locations } else { &flat.spots }[target];
         let mut describer = Describer::new(analyzer.compiled(), &diagrams, options.limit);
         let requirement = describer.describe(diagram, analyzer.compiled().exact, flat.over_budget);
-        Ok(Needs { target: target.to_owned(), requirement, assumptions: graph.assumptions.clone() })
+        let marks = self.on_threads(|| self.needs_marks(is_location, target, &requirement.always, &also));
+        Ok(Needs { target: target.to_owned(), requirement, marks, assumptions: graph.assumptions.clone() })
+    }
+
+    /// Holds back each of `always` from an inventory of everything else.
+    fn needs_marks(&self, is_location: bool, target: &str, always: &Counts, also: &[ItemId]) -> BTreeMap<String, Mark> {
+        let items = &self.graph.items;
+        let varied: Vec<ItemId> =
+            items.indices().filter(|item| items[*item].kind == ItemKind::Pickup || also.contains(item)).collect();
+        let short: Vec<(ItemId, u32)> =
+            varied.iter().filter_map(|&item| Some((item, always.get(&items[item].name)? - 1))).collect();
+        let marks = (!short.is_empty()).then(|| Tricks::new(self)).flatten().map(|tricks| {
+            let (compiled, lanes) = (tricks.analyzer.compiled(), &self.lanes);
+            let spent_first = tracker_spent_first(compiled, lanes);
+            let mut base = tracker_scenario(&self.graph, LaneSet::ALL, &spent_first);
+            base.uncounted = also.iter().copied().filter(|item| item.index() < items.len()).collect();
+            // With everything in hand, a rule that asks for the lack of something would hide a way.
+            let may_lack = compiled
+                .network
+                .leaves
+                .keys()
+                .any(|leaf| matches!(leaf, Leaf::Fewer(item, _) if varied.contains(item)));
+            tricks.flood_marks(
+                may_lack,
+                &Obstacles {
+                    count: short.len(),
+                    base,
+                    suppose: &|index, lanes, scenario| {
+                        let copies = |item: ItemId| if item == short[index].0 { short[index].1 } else { MAX_COPIES };
+                        scenario.have.extend(varied.iter().map(|&item| (item, copies(item), lanes)));
+                    },
+                    passed: &|flood| {
+                        let flat = Flat::read(compiled, lanes, flood);
+                        (if is_location { flat.locations } else { flat.spots })[target]
+                    },
+                },
+            )
+        });
+        let marks = marks.unwrap_or_else(|| vec![Mark::HARD; short.len()]);
+        short.iter().map(|&(item, _)| items[item].name.clone()).zip(marks).collect()
     }
 
     /// What every location needs.

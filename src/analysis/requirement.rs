@@ -34,11 +34,11 @@ pub struct Requirement {
 /// Makes requirements out of one game's diagrams.
 pub struct Describer<'a> {
     diagrams: &'a Diagrams,
-    pub factoring: Factoring<'a>,
+    factoring: Factoring<'a>,
     /// Each kind of points, and what a copy of each item is worth.
     currencies: Vec<(&'a str, HashMap<Variable, u32>)>,
     limit: usize,
-    known: HashMap<Diagram, Requirement>,
+    known: HashMap<[Diagram; 2], Requirement>,
 }
 
 impl<'a> Describer<'a> {
@@ -55,16 +55,22 @@ impl<'a> Describer<'a> {
 
     /// `exact` and `over_budget` say how the diagram came about.
     pub fn describe(&mut self, diagram: Diagram, exact: bool, over_budget: bool) -> Requirement {
-        if !self.known.contains_key(&diagram) {
-            let requirement = self.work_out(diagram);
-            self.known.insert(diagram, requirement);
+        self.describe_apart(diagram, diagram, exact, over_budget)
+    }
+
+    /// As [`Describer::describe`], but the formula is that of `brief`, which may say anything of inventories that
+    /// cannot arise.
+    pub fn describe_apart(&mut self, brief: Diagram, diagram: Diagram, exact: bool, over_budget: bool) -> Requirement {
+        if !self.known.contains_key(&[brief, diagram]) {
+            let requirement = self.work_out(if diagram == Diagram::NEVER { diagram } else { brief }, diagram);
+            self.known.insert([brief, diagram], requirement);
         }
-        let known = &self.known[&diagram];
+        let known = &self.known[&[brief, diagram]];
         let over_budget = over_budget || known.over_budget;
         Requirement { exact: diagram == Diagram::NEVER || (exact && !over_budget), over_budget, ..known.clone() }
     }
 
-    fn work_out(&mut self, diagram: Diagram) -> Requirement {
+    fn work_out(&mut self, brief: Diagram, diagram: Diagram) -> Requirement {
         let (diagrams, listing) = (self.diagrams, self.diagrams.list(diagram));
         let bounds = listing.bounds(true);
         let needed = bounds.iter().filter(|range| range.least > 0);
@@ -73,7 +79,7 @@ impl<'a> Describer<'a> {
             (least > 0).then(|| (name.to_string(), least))
         });
         let points = points.collect();
-        let formula = self.factoring.formula(diagram);
+        let formula = self.factoring.formula(brief);
         let (sets, complete) = self.factoring.minimal_sets(diagram, self.limit);
         Requirement {
             over_budget: formula.is_none(),

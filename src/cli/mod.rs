@@ -5,6 +5,7 @@ mod common;
 mod completions;
 mod convert;
 mod diff;
+mod implies;
 mod init;
 mod needs;
 mod output;
@@ -20,6 +21,7 @@ mod softlock;
 mod spans;
 mod tables;
 mod test;
+mod why;
 
 use std::process::ExitCode;
 
@@ -53,6 +55,8 @@ enum Command {
     Completions(completions::Args),
     Needs(needs::Args),
     Softlock(softlock::Args),
+    Implies(implies::Args),
+    Why(why::Args),
     Shape(shape::Args),
     Replay(replay::Args),
     Check(check::Args),
@@ -93,6 +97,8 @@ pub fn main() -> ExitCode {
         Command::Completions(args) => args.run(),
         Command::Needs(args) => args.run(),
         Command::Softlock(args) => args.run(),
+        Command::Implies(args) => args.run(),
+        Command::Why(args) => args.run(),
         Command::Shape(args) => args.run(),
         Command::Replay(args) => args.run(),
         Command::Check(args) => args.run(),

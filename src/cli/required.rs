@@ -17,6 +17,12 @@ pub struct Args {
     /// Also list the locations that must not be empty
     #[arg(long)]
     locations: bool,
+    /// Also say of each location whether it is always, sometimes or never of use
+    #[arg(long)]
+    importance: bool,
+    /// Leave out the choices, and what tricks would skip
+    #[arg(long)]
+    brief: bool,
     /// Show which required item is needed for which
     #[arg(long)]
     tree: bool,
@@ -31,8 +37,14 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status, Error> {
-        let options =
-            RequiredOptions { locations: self.locations, implications: self.tree, routes: self.routes.is_some() };
+        let options = RequiredOptions {
+            locations: self.locations,
+            implications: self.tree,
+            routes: self.routes.is_some(),
+            importance: self.importance,
+            choices: !self.brief,
+            marks: !self.brief,
+        };
         let required = self.subject.analyzer()?.required(&options)?;
         if let Some(folder) = &self.routes {
             save_routes(folder, &required.routes)?;

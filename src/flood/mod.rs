@@ -19,7 +19,7 @@ mod worklist;
 
 pub use access::Access;
 pub use condition::{Bit, Condition};
-pub use diagram::{Diagram, Diagrams, Family, Inventory, Listing, Primes, Range, Variable, Window};
+pub use diagram::{Diagram, Diagrams, Family, Inventory, Listing, Primes, Range, Tide, Variable, Window};
 pub use lanes::{LANES, LaneSet, Lanes, Simd};
 pub use points::spent_first;
 pub use probe::{Probe, close_fatal_steps};

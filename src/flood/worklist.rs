@@ -81,7 +81,7 @@ pub struct Flood<'a, C: Condition, O: Observer = ()> {
     pub(super) unbought: IndexVec<PurchaseId, C::When>,
     spent_first: &'a [u32],
     /// Each ladder's highest rung, case by case.
-    rungs: IndexVec<LadderId, Vec<(i32, C::When)>>,
+    pub(super) rungs: IndexVec<LadderId, Vec<(i32, C::When)>>,
     /// Signals whose watchers are yet to hear of these new cases.
     pub(super) grown: Vec<(Signal, C::When)>,
     /// Gates with an operand that has grown. A gate comes after its operands, so each is worked out once a wave.
@@ -91,12 +91,12 @@ pub struct Flood<'a, C: Condition, O: Observer = ()> {
     nodes: Queue<NodeId>,
     /// Nodes reached again with better levels, by the first of those.
     improved: BinaryHeap<(i32, Reverse<NodeId>)>,
-    coarse: bool,
+    pub(super) coarse: bool,
     pub(super) until_won: bool,
     pub(super) vital_only: bool,
-    edges: Queue<EdgeId>,
+    pub(super) edges: Queue<EdgeId>,
     counters: Queue<CounterId>,
-    ladders: Queue<LadderId>,
+    pub(super) ladders: Queue<LadderId>,
 }
 
 impl<'a, C: Condition> Flood<'a, C> {
@@ -107,6 +107,13 @@ impl<'a, C: Condition> Flood<'a, C> {
 
 impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
     pub fn observed(compiled: &'a Compiled, cond: &'a C, scenario: &Scenario<'a, C::When>, observer: O) -> Self {
+        let mut flood = Self::begun(compiled, cond, scenario, observer);
+        flood.settle();
+        flood
+    }
+
+    /// With the player at the start, and nothing spread yet.
+    pub(super) fn begun(compiled: &'a Compiled, cond: &'a C, scenario: &Scenario<'a, C::When>, observer: O) -> Self {
         let network = &compiled.network;
         let mut flood = Self {
             cond,
@@ -133,7 +140,6 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
         };
         flood.begin(scenario);
         network.ladders.indices().for_each(|ladder| flood.ladders.push(ladder));
-        flood.settle();
         flood
     }
 
@@ -347,7 +353,7 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
     }
 
     #[inline(always)]
-    fn raise(&mut self, signal: Signal, when: &C::When) {
+    pub(super) fn raise(&mut self, signal: Signal, when: &C::When) {
         if let Some(new) = self.grow(signal, when, None) {
             self.grown.push((signal, new));
         }

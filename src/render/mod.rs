@@ -4,6 +4,8 @@ mod check;
 mod diff;
 mod formula;
 mod graph_file;
+mod implies;
+mod insight;
 mod logic_tests;
 mod needs;
 mod problem;
@@ -15,6 +17,7 @@ mod shape;
 mod snapshot;
 mod softlock;
 mod text;
+mod why;
 
 pub use graph_file::Syntax;
 #[cfg(test)]

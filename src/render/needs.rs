@@ -1,13 +1,12 @@
 //! The text of `needs`.
 
-use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
 use unicode_width::UnicodeWidthStr;
 
 use super::formula::{details, over_budget, statement};
 use super::text::{self, Paint, count, name};
-use crate::analysis::{AllNeeds, Formula, Needs};
+use crate::analysis::{AllNeeds, Formula, Hardness, Needs};
 
 impl Display for Needs {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -36,7 +35,9 @@ impl Display for Needs {
             )?;
         }
         text::assumptions(f, &self.assumptions)?;
-        details(f, requirement, &BTreeMap::new())
+        let is_marked = self.marks.values().any(|mark| mark.kind != Hardness::Hard);
+        let marks = self.marks.iter().filter(|_| is_marked).map(|(item, mark)| (item.as_str(), mark.to_string()));
+        details(f, requirement, &marks.collect())
     }
 }
 

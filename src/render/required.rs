@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display, Formatter};
 
+use super::insight;
 use super::text::{self, Paint, copies, count, name};
 use crate::analysis::{Answer, Required, WinningRoute};
 
@@ -19,6 +20,7 @@ impl Display for Required {
             let names: Vec<String> = required.map(|item| self.with_count(item)).collect();
             text::section(f, paint.heading(format_args!("Required {kind}")), &names)?;
         }
+        insight::choices_and_marks(f, self)?;
         if let Some(implies) = self.implies.as_ref().filter(|_| !self.required.is_empty()) {
             writeln!(f, "\n{} {}", paint.heading("What each needs first"), paint.faint("(* is shown above)"))?;
             self.tree(f, implies)?;
@@ -26,6 +28,7 @@ impl Display for Required {
         self.locations(f, paint.heading("Required locations"), &self.required_locations)?;
         text::section(f, paint.unsure("Undecided"), &self.undecided)?;
         self.locations(f, paint.unsure("Undecided locations"), &self.undecided_locations)?;
+        insight::importance(f, self)?;
         for (kind, events) in [("items", false), ("events", true)] {
             let names: Vec<&String> = self.optional.iter().filter(|item| is_event(item) == events).collect();
             text::section(f, paint.heading(format_args!("Optional {kind}")), &names)?;

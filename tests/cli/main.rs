@@ -4,6 +4,7 @@ mod convert;
 mod limits;
 
 mod check;
+mod explain;
 mod files;
 mod logic_tests;
 mod options;

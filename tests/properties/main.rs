@@ -2,7 +2,9 @@
 
 mod check;
 mod coverage;
+mod explain;
 mod flood;
+mod formulas;
 mod game;
 mod generate;
 mod laws;

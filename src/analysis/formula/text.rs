@@ -9,7 +9,7 @@ use serde::{Serialize, Serializer};
 use super::Formula;
 use crate::analysis::Error;
 use crate::model::{Arith, Compare};
-use crate::read::{Expr, Form, Problem, parse_rule};
+use crate::read::{Expr, Form, Problem, is_bare_name, parse_rule};
 
 impl Display for Formula {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
@@ -61,7 +61,7 @@ struct Quoted<'a>(&'a str);
 impl Display for Quoted<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let name = self.0;
-        if matches!(parse_rule(name), Ok(Expr { form: Form::Name(same), .. }) if same == name) {
+        if is_bare_name(name) {
             return out.write_str(name);
         }
         let quote = ['\'', '"'].into_iter().find(|&quote| !name.contains(quote)).unwrap_or('`');

@@ -2,6 +2,8 @@
 //!
 //! The flood refutes what it can, all at once. Unless it is exact, routes and search then settle the rest one by one.
 
+mod importance;
+mod insight;
 mod prove;
 mod question;
 mod refute;
@@ -12,11 +14,12 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use tracing::{debug_span, info_span};
 
+pub use self::importance::Importance;
 use self::prove::{Case, Proof, Prover};
 pub(super) use self::question::{Question, Supply};
 use self::refute::{Implied, Refuter};
 pub(super) use self::work::Work;
-use super::{Analyzer, Answer, Error};
+use super::{Analyzer, Answer, Counts, Error, Mark};
 use crate::flood;
 use crate::model::{Graph, ItemId, ItemKind, LocationId, LocationRole};
 use crate::play::Route;
@@ -30,6 +33,12 @@ pub struct RequiredOptions {
     pub implications: bool,
     /// The winning routes behind the answer, even where the flood is exact and needs none.
     pub routes: bool,
+    /// Whether each location is always, sometimes or never of use. This includes `locations`.
+    pub importance: bool,
+    /// The choices that no single item shows.
+    pub choices: bool,
+    /// Whether a trick would skip each required item.
+    pub marks: bool,
 }
 
 /// Every list is sorted by name, and is empty if the game cannot be won.
@@ -56,6 +65,15 @@ pub struct Required {
     /// would show.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub implies: Option<BTreeMap<String, BTreeMap<String, u32>>>,
+    /// Whether each location is in all, some or none of the minimal sets of locations that win.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub importance: Option<BTreeMap<String, Importance>>,
+    /// Every winning play holds one entry of each of these. There may be more.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub choices: Option<Vec<Counts>>,
+    /// For each required item, whether tricks let the game be won with a copy fewer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub marks: Option<BTreeMap<String, Mark>>,
     /// What the reader had to assume.
     pub assumptions: Vec<String>,
     #[serde(skip)]
@@ -79,7 +97,8 @@ pub struct WinningRoute {
 impl Analyzer {
     pub fn required(&self, options: &RequiredOptions) -> Result<Required, Error> {
         self.check_placed()?;
-        Ok(self.on_threads(|| self.settle_required(options, &mut Work::default())))
+        let options = RequiredOptions { locations: options.locations || options.importance, ..options.clone() };
+        Ok(self.on_threads(|| self.with_insight(self.settle_required(&options, &mut Work::default()), &options)))
     }
 
     pub(super) fn settle_required(&self, options: &RequiredOptions, work: &mut Work) -> Required {
@@ -179,6 +198,9 @@ impl Required {
             required_locations: options.locations.then(Vec::new),
             undecided_locations: options.locations.then(Vec::new),
             implies: options.implications.then(BTreeMap::new),
+            importance: None,
+            choices: None,
+            marks: None,
             assumptions: graph.assumptions.clone(),
             routes: Vec::new(),
             contents: BTreeMap::new(),

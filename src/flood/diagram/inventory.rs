@@ -1,25 +1,29 @@
 //! Makes the starting inventory a variable.
 
-use hashbrown::HashSet;
 use index_vec::{IndexVec, index_vec};
 
 use super::{Diagram, Diagrams};
-use crate::compile::{Compiled, CounterId, EdgeId, Gate, Leaf, NodeId, Signal, Watcher};
+use crate::compile::{Compiled, CounterId, Gate, Leaf, Signal, Watcher};
 use crate::flood::Scenario;
 use crate::model::ItemId;
 
 /// Where every count of an item matters, they are told apart up to this one, and any more are as good as endless.
 pub const MAX_COUNT: u32 = 1000;
 
+/// Items that fewer steps than this ask for are not told apart by that. Sorting them would part the two sides of a choice.
+const RARELY: u32 = 8;
+
 /// What a network asks about each item.
 pub struct Inventory<'a> {
-    compiled: &'a Compiled,
+    pub(super) compiled: &'a Compiled,
     /// The counts at which something changes, in rising order. With `summed`, only the last is of use.
     pub thresholds: IndexVec<ItemId, Vec<u32>>,
     /// Whether the item is added to others, so that every count below its last threshold matters.
     pub summed: IndexVec<ItemId, bool>,
+    /// When each source gives a copy of the item, and whether it gives again and again.
+    pub sources: IndexVec<ItemId, Vec<(Signal, bool)>>,
     /// The items that each counter adds up.
-    terms: IndexVec<CounterId, Vec<ItemId>>,
+    pub(super) terms: IndexVec<CounterId, Vec<ItemId>>,
     /// The signals that each counter adds up.
     summands: IndexVec<CounterId, Vec<Signal>>,
 }
@@ -32,14 +36,17 @@ impl<'a> Inventory<'a> {
             network.feeds[item].iter().for_each(|&(counter, _)| terms[counter].push(item));
         }
         let mut summands = index_vec![Vec::new(); network.counters.len()];
+        let mut sources = index_vec![Vec::new(); graph.items.len()];
         let mut thresholds: IndexVec<ItemId, Vec<u32>> = index_vec![Vec::new(); graph.items.len()];
         for (signal, gate) in network.gates.iter_enumerated() {
             if let Gate::Leaf(Leaf::Fewer(item, copies) | Leaf::StartsWith(item, copies)) = *gate {
                 thresholds[item].push(copies);
             }
             for watcher in &network.watchers[signal] {
-                if let Watcher::Add(counter, _) = *watcher {
-                    summands[counter].push(signal);
+                match *watcher {
+                    Watcher::Add(counter, _) => summands[counter].push(signal),
+                    Watcher::Gain { item, repeats } => sources[item].push((signal, repeats)),
+                    _ => {}
                 }
             }
         }
@@ -60,32 +67,43 @@ impl<'a> Inventory<'a> {
             own.sort_unstable();
             own.dedup();
         }
-        Self { compiled, thresholds, summed, terms, summands }
+        Self { compiled, thresholds, summed, sources, terms, summands }
     }
 
-    /// Every item, in the order in which a walk from the start meets them. Items that are asked for together then lie
-    /// together, which keeps diagrams small.
+    /// Every item, in the order in which to declare their variables.
+    ///
+    /// Those that many steps ask for go on top, since they decide the most. Sums go at the bottom, where their wide
+    /// diagrams are built once. Among equals, what a walk from the start meets together lies together.
     pub fn order(&self) -> Vec<ItemId> {
         let (graph, network) = (&self.compiled.graph, &self.compiled.network);
-        let mut order: Vec<ItemId> = Vec::new();
+        let mut uses: IndexVec<Signal, u32> = index_vec![0; network.gates.len()];
+        let mut met: IndexVec<ItemId, usize> = index_vec![usize::MAX; graph.items.len()];
         let mut seen: IndexVec<Signal, bool> = index_vec![false; network.gates.len()];
-        let mut visited: IndexVec<NodeId, bool> = index_vec![false; network.node_count()];
-        let mut nodes = std::collections::VecDeque::from([network.prelude]);
-        while let Some(node) = nodes.pop_front() {
-            for edge in network.edges_from(node).map(|edge| &network.edges[EdgeId::from_raw(edge)]) {
-                order.extend(self.items_behind(edge.gate, &mut seen));
-                nodes.extend(edge.to.filter(|&to| !std::mem::replace(&mut visited[to], true)));
+        let mut order = 0..;
+        for edge in &network.edges {
+            uses[edge.gate] += 1;
+            for (item, place) in self.items_behind(edge.gate, &mut seen).into_iter().zip(&mut order) {
+                met[item] = met[item].min(place);
             }
         }
-        let mut listed: HashSet<ItemId> = HashSet::new();
-        let mut order: Vec<ItemId> =
-            order.into_iter().chain(graph.items.indices()).filter(|&item| listed.insert(item)).collect();
-        // Arrivals that differ only in the size of the tank then differ only at the top, and share all below.
-        seen.raw.fill(false);
-        let rungs = network.ladders.iter().flat_map(|ladder| &ladder.rungs);
-        let tanks: HashSet<ItemId> = rungs.flat_map(|&(_, when)| self.items_behind(when, &mut seen)).collect();
-        order.sort_by_key(|item| tanks.contains(item));
-        order
+        let mut asked: IndexVec<ItemId, u32> = index_vec![0; graph.items.len()];
+        for (signal, gate) in network.gates.iter_enumerated().rev() {
+            let own = uses[signal];
+            gate.operands().iter().for_each(|&operand| uses[operand] = uses[operand].saturating_add(own));
+            if let Gate::Leaf(Leaf::AtLeast(counter, _)) = *gate {
+                self.terms[counter].iter().for_each(|&item| asked[item] = asked[item].saturating_add(own));
+            }
+        }
+        let mut items: Vec<ItemId> = graph.items.indices().collect();
+        let is_wide = |item: ItemId| self.summed[item] && self.thresholds[item].last().is_some_and(|&top| top > 1);
+        let sum = |item: ItemId| {
+            network.feeds[item].iter().map(|&(counter, _)| counter).find(|&counter| self.terms[counter].len() > 1)
+        };
+        items.sort_by_key(|&item| match is_wide(item) {
+            true => (false, sum(item).map_or(0, CounterId::raw), met[item]),
+            false => (true, (asked[item] / RARELY).checked_ilog2().map_or(0, |log| log + 1), met[item]),
+        });
+        items
     }
 
     /// The items that `signal` counts, leaving out what lies behind signals already `seen`.

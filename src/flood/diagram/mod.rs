@@ -6,10 +6,12 @@
 //!
 //! Nodes are never freed. Work is rationed instead: see [`Diagrams::within`].
 
+mod gather;
 mod inventory;
 mod listing;
 mod primes;
 mod store;
+mod tide;
 
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -19,13 +21,13 @@ use indexmap::IndexSet;
 pub use inventory::Inventory;
 pub use listing::{Listing, Window};
 pub use primes::{Family, Primes, Range};
+pub use tide::Tide;
 
 use self::store::{Operation, Store};
 use super::Condition;
 
 index_vec::define_index_type! {
-    /// Something counted. A variable declared later is asked about earlier, so a flood that meets a new item puts one
-    /// node on top of what it had.
+    /// Something counted. A variable declared later is asked about earlier.
     pub struct Variable = u32;
 }
 
@@ -129,6 +131,11 @@ impl Diagrams {
         let mut terms = terms.to_vec();
         terms.sort_unstable();
         self.store.borrow_mut().sum_reaches(&terms, least, &mut hashbrown::HashMap::new())
+    }
+
+    /// Rises with the share of inventories that `diagram` holds.
+    fn likelihood(&self, diagram: Diagram) -> u32 {
+        self.store.borrow().likelihoods[diagram.0 as usize].to_bits()
     }
 
     #[inline]

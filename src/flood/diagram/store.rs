@@ -42,6 +42,8 @@ pub struct Store {
     /// A node comes after those below it.
     pub nodes: Vec<Node>,
     heights: Vec<u16>,
+    /// The chance that each holds, if one copy of an item is as likely as none and more are ever less so.
+    pub likelihoods: Vec<f32>,
     unique: HashTable<Diagram>,
     /// Recent results. A new one overwrites whatever is in its slot.
     cache: Vec<((Operation, Diagram, Diagram), Diagram)>,
@@ -59,6 +61,7 @@ impl Default for Store {
         Self {
             nodes: [Diagram::NEVER, Diagram::ALWAYS].map(constant).into(),
             heights: vec![0; 2],
+            likelihoods: vec![0.0, 1.0],
             unique: HashTable::new(),
             cache: vec![UNUSED; CACHE_SIZES.start],
             places: Vec::new(),
@@ -84,7 +87,8 @@ impl Store {
         if least == 0 {
             return high;
         }
-        if high == if below.rank == rank { below.high } else { low } {
+        let with_fewer = if below.rank == rank { below.high } else { low };
+        if high == with_fewer {
             return low;
         }
         let node = Node { rank, least, low, high };
@@ -99,6 +103,8 @@ impl Store {
         let new = Diagram(self.nodes.len() as u32);
         self.nodes.push(node);
         self.heights.push(height);
+        let [low, high, with_fewer] = [low, high, with_fewer].map(|part| self.likelihoods[part.0 as usize]);
+        self.likelihoods.push((low + (high - with_fewer) * 0.5 / (least as f32).sqrt()).max(0.0));
         self.unique.insert_unique(node.hash(), new, |known| self.nodes[known.0 as usize].hash());
         if self.nodes.len() > self.cache.len() && self.cache.len() < CACHE_SIZES.end {
             // A slot is the low bits of a hash, so one copy of each entry is still in the right place.

@@ -2,14 +2,15 @@
 
 use super::term::{Real, Term, Want};
 use super::{At, Expr, Frame, Lowering, Namespace, Type};
-use crate::model::{Arith, Effect, EffectId, FlagId, ItemId, Rule, RuleId, Seconds, Value};
+use crate::model::{Arith, Compare, Effect, EffectId, FlagId, ItemId, Rule, RuleId, Seconds, Value, ValueId};
 
-/// Each built-in and the number of its arguments.
-pub const BUILTINS: [(&str, usize); 21] = [
+/// Each built-in and the number of its arguments. `at_least` may have more.
+pub const BUILTINS: [(&str, usize); 22] = [
     ("add_item", 1),
     ("all_area_checks", 1),
     ("all_region_checks", 1),
     ("all_spot_checks", 1),
+    ("at_least", 2),
     ("bit_and", 2),
     ("collect", 1),
     ("count", 1),
@@ -35,6 +36,7 @@ impl Lowering<'_> {
         let level = if name.ends_with("region") { Type::Region } else { Type::Area };
         let effect = match name {
             "default" => return Some(Term::Default),
+            "at_least" => return self.enough_of(arguments, frame),
             "min" => return self.arithmetic(Arith::Min, arguments.try_into().ok()?, frame, at),
             "max" => return self.arithmetic(Arith::Max, arguments.try_into().ok()?, frame, at),
             "bit_and" => {
@@ -71,6 +73,26 @@ impl Lowering<'_> {
             }
         };
         Some(Term::Effect(self.graph.exprs.effect(effect)))
+    }
+
+    /// A number, and the conditions of which that many must hold.
+    fn enough_of(&mut self, arguments: &[Expr], frame: Frame) -> Option<Term> {
+        let least = self.typed(&arguments[0], frame, Type::Integer);
+        let conditions = self.each(&arguments[1..], |this, operand| {
+            this.operand(operand, frame, Want::Condition).and_then(|(term, at)| this.expect_condition(term, at))
+        });
+        let (least, conditions, exprs) = (least?, conditions?, &mut self.graph.exprs);
+        let one = exprs.constant(1);
+        let held = conditions.into_iter().fold(ValueId::ZERO, |held, condition| {
+            let term = match exprs[condition] {
+                // The flood adds these up without listing their combinations.
+                Rule::Has(item, 1) => Value::Arith(Arith::Min, exprs.value(Value::Count(item)), one),
+                _ => Value::If(condition, one, ValueId::ZERO),
+            };
+            let term = exprs.value(term);
+            exprs.value(Value::Arith(Arith::Add, held, term))
+        });
+        Some(Term::Condition(exprs.rule(Rule::Compare(Compare::Ge, held, least))))
     }
 
     fn item(&mut self, expr: &Expr, frame: Frame) -> Option<ItemId> {

@@ -91,6 +91,7 @@ impl Lowering<'_> {
             let Some(&(_, count)) = BUILTINS.iter().find(|(builtin, _)| *builtin == name) else {
                 return self.fail(self.unknown_helper(name, at));
             };
+            let count = if name == "at_least" { count.max(arguments.len()) } else { count };
             self.check_arity(name, count, arguments, at)?;
             return self.builtin(name, arguments, frame, at);
         };

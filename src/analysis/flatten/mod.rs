@@ -9,11 +9,14 @@ use super::Analyzer;
 use super::options::MAX_COPIES;
 use super::reach::{tracker_scenario, tracker_spent_first};
 use crate::compile::Compiled;
-use crate::flood::{Condition, Diagram, Diagrams, Flood, Inventory, LANES, LaneSet, Scenario};
+use crate::flood::{Condition, Diagram, Diagrams, Flood, Inventory, LANES, LaneSet, Scenario, Tide};
 use crate::model::{Effect, Graph, ItemId, ItemKind, LocationRole, Part};
 
+#[cfg(test)]
+mod corpus;
+
 /// The most steps that a flood of diagrams may take.
-pub const MAX_FLOOD_STEPS: u64 = 12_000_000;
+pub const MAX_FLOOD_STEPS: u64 = 40_000_000;
 
 /// When each location and spot is reached, by the names that `reach` uses.
 #[derive(Clone, Debug)]
@@ -43,7 +46,7 @@ impl Analyzer {
             for &item in &varied {
                 over_budget |= !inventory.vary(diagrams, item, found[item] && !also.contains(&item), &mut scenario);
             }
-            Flat { over_budget, ..Flat::read(compiled, diagrams, &Flood::run(compiled, diagrams, &scenario)) }
+            Flat { over_budget, ..Flat::read(compiled, diagrams, &Tide::run(compiled, diagrams, &scenario)) }
         });
         flat.unwrap_or_else(|| {
             let mut scenario = tracker_scenario(graph, LaneSet::ALL, &spent_first);

@@ -1,0 +1,181 @@
+//! Where the flood is generous, finds out by exact play what is really held.
+
+use index_vec::{IndexVec, index_vec};
+
+use super::{Holdings, Implied};
+use crate::analysis::formula::Factoring;
+use crate::analysis::{Analyzer, Counts};
+use crate::flood::{Condition, Diagram, Flood, LANES, LaneSet, Scenario};
+use crate::model::{ItemId, Rule, Withholding};
+use crate::play::{Play, WhatIf};
+use crate::search::{Outcome, States};
+
+/// With more locations than this, there is no hope of visiting every state.
+const EXPLORED_LOCATIONS: usize = 20;
+/// What the budget is divided by, for states that are all kept and for each of many searches.
+const SHARE: u64 = 10;
+/// A graph with at most this many spots is searched for every item, and a larger one only for a single item.
+const SMALL_SPOTS: usize = 200;
+/// The most searches for one item, in a small graph and in a large one.
+const SEARCHES: [usize; 2] = [200, 8];
+
+/// The copies held of each of the pickups, in their order.
+type Held = Vec<u32>;
+
+impl Holdings<'_> {
+    /// For each item, the least inventories from which a step first gives it, if every state can be visited.
+    pub(super) fn explore(&self) -> Option<IndexVec<ItemId, Vec<Held>>> {
+        let compiled = self.analyzer.compiled();
+        (compiled.graph.locations.len() <= EXPLORED_LOCATIONS).then_some(())?;
+        let what_if = WhatIf::default();
+        let play = Play::new(&compiled.graph, &what_if);
+        let mut least: IndexVec<ItemId, Vec<Held>> = index_vec![Vec::new(); compiled.graph.items.len()];
+        let (mut states, mut next) = (States::default(), play.start());
+        states.insert(&next, None);
+        let (mut visited, mut seen) = (0, 1);
+        while visited < seen {
+            (seen as u64 <= self.analyzer.budget / SHARE).then_some(())?;
+            let state = states.get(visited);
+            for candidate in &compiled.moves[state.position] {
+                next.restore(&state);
+                let Ok(collected) = play.take(&mut next, candidate.step) else { continue };
+                seen += usize::from(states.insert(&next, (!collected).then_some(visited)).1);
+                let first = |item: &ItemId| collected && state.counts[*item] == 0 && next.counts[*item] > 0;
+                for item in compiled.graph.items.indices().filter(first) {
+                    let held: Held = self.pickups.iter().map(|&pickup| state.counts[pickup]).collect();
+                    if !least[item].iter().any(|known| covers(&held, known)) {
+                        least[item].retain(|known| !covers(known, &held));
+                        least[item].push(held);
+                    }
+                }
+            }
+            visited += 1;
+        }
+        Some(least)
+    }
+
+    /// The inventories that cover one of `sets`, taking the starting items for granted.
+    pub(super) fn any_of(&self, sets: &[Held]) -> Diagram {
+        let beyond_start = |(&item, &count): (&ItemId, &u32)| {
+            self.diagrams.at_least(self.variable(item), if count > self.start[item] { count } else { 0 })
+        };
+        self.diagrams.any(sets.iter().map(|held| self.diagrams.all(self.pickups.iter().zip(held).map(beyond_start))))
+    }
+
+    /// Tries each minimal set of `diagram`, which is an upper bound, and cuts out those that are not enough.
+    pub(super) fn confirm(
+        &self,
+        item: ItemId,
+        companions: &[ItemId],
+        mut diagram: Diagram,
+        over_budget: bool,
+        is_alone: bool,
+    ) -> Implied {
+        let (analyzer, diagrams) = (self.analyzer, self.diagrams);
+        let mut factoring = Factoring::new(diagrams);
+        let mut sets = |diagram: Diagram, limit: usize| {
+            let (sets, complete) = factoring.minimal_sets(self.real(diagram), limit);
+            let held = |set: &Counts, &item: &ItemId| set.get(&analyzer.graph.items[item].name).copied().unwrap_or(0);
+            let sets = sets.iter().map(|set| self.pickups.iter().map(|item| held(set, item)).collect());
+            (sets.collect::<Vec<Held>>(), complete)
+        };
+        let is_small = analyzer.graph.spots.len() <= SMALL_SPOTS;
+        let mut exact = false;
+        if analyzer.compiled().exact {
+            let (sets, complete) = sets(diagram, LANES);
+            exact = complete && self.all_give(item, &sets);
+        } else if diagram != Diagram::NEVER && analyzer.budget > 0 && (is_small || is_alone) {
+            let mut graph = analyzer.graph.clone();
+            (graph.goal, graph.withholding) = (graph.exprs.rule(Rule::Has(item, 1)), Withholding::StepRefused);
+            let searches = SEARCHES[usize::from(!is_small)];
+            let mut trial = Trial { holdings: self, analyzer: analyzer.with_graph(graph), item, companions, searches };
+            let mut enough: Vec<Held> = Vec::new();
+            loop {
+                let (sets, complete) = sets(diagram, enough.len() + 1);
+                let Some(held) = sets.into_iter().find(|held| !enough.contains(held)) else {
+                    exact = complete;
+                    break;
+                };
+                match trial.is_enough(&held) {
+                    Some(true) => enough.push(held),
+                    Some(false) if let Some(more) = trial.more_than(held) => diagram = diagrams.and(&diagram, &more),
+                    _ => break,
+                }
+            }
+        }
+        Implied { diagram, exact, over_budget: over_budget && !exact }
+    }
+
+    /// Whether the flood gives `item` within each of `sets`.
+    fn all_give(&self, item: ItemId, sets: &[Held]) -> bool {
+        let mut scenario = Scenario::fresh(LaneSet::first(sets.len()));
+        for (index, &other) in self.pickups.iter().enumerate() {
+            let mut counts: Vec<u32> = sets.iter().map(|held| held[index]).collect();
+            counts.sort_unstable();
+            counts.dedup();
+            for count in counts.into_iter().filter(|_| other != item) {
+                let lanes = (0..sets.len()).filter(|&lane| sets[lane][index] == count).collect();
+                scenario.at_most.push((other, self.allowance(other, count), lanes));
+            }
+        }
+        *Flood::run(self.analyzer.compiled(), &self.analyzer.lanes, &scenario).gained(item) == scenario.cases
+    }
+}
+
+/// Searches for plays that gain an item while holding little else.
+struct Trial<'a> {
+    holdings: &'a Holdings<'a>,
+    /// Its goal is the item, and a step that would pass a cap is refused.
+    analyzer: Analyzer,
+    item: ItemId,
+    companions: &'a [ItemId],
+    searches: usize,
+}
+
+impl Trial<'_> {
+    fn is_enough(&mut self, held: &[u32]) -> Option<bool> {
+        self.searches = self.searches.checked_sub(1)?;
+        let (holdings, analyzer) = (self.holdings, &self.analyzer);
+        let capped = holdings.pickups.iter().zip(held).filter(|(item, _)| !self.companions.contains(item));
+        let at_most = capped
+            .filter(|(_, count)| **count < u32::MAX)
+            .map(|(&item, &count)| (item, holdings.allowance(item, count)));
+        let what_if = WhatIf { at_most: at_most.collect(), empty: Vec::new() };
+        let steps = match analyzer.on_threads(|| analyzer.find_win(&what_if, analyzer.budget / SHARE)) {
+            Outcome::Wins(steps) => steps,
+            Outcome::Impossible => return Some(false),
+            Outcome::Unknown => return None,
+        };
+        let play = Play::new(&holdings.analyzer.graph, &WhatIf::default());
+        let mut state = play.start();
+        for step in steps {
+            let before: Held = holdings.pickups.iter().map(|&pickup| state.counts[pickup]).collect();
+            play.take(&mut state, step).ok()?;
+            if state.counts[self.item] > 0 {
+                return covers(held, &before).then_some(true);
+            }
+        }
+        None
+    }
+
+    /// `held` is not enough. Lifts every cap that makes no difference to that, and returns what lies beyond the rest.
+    /// `None` if that cannot be told of some cap, since "or anything else" would only clutter the formula.
+    fn more_than(&mut self, mut held: Held) -> Option<Diagram> {
+        let Holdings { pickups, diagrams, .. } = self.holdings;
+        let mut by_name: Vec<usize> = (0..pickups.len()).collect();
+        by_name.sort_by_key(|&index| &self.holdings.analyzer.graph.items[pickups[index]].name);
+        for index in by_name {
+            let (item, cap) = (pickups[index], std::mem::replace(&mut held[index], u32::MAX));
+            if cap < self.holdings.copies(item) && !self.companions.contains(&item) && self.is_enough(&held)? {
+                held[index] = cap;
+            }
+        }
+        let beyond =
+            |(&item, cap): (&ItemId, u32)| Some(diagrams.at_least(self.holdings.variable(item), cap.checked_add(1)?));
+        Some(diagrams.any(pickups.iter().zip(held).filter_map(beyond)))
+    }
+}
+
+fn covers(more: &[u32], less: &[u32]) -> bool {
+    more.iter().zip(less).all(|(more, less)| more >= less)
+}

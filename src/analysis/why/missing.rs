@@ -1,0 +1,110 @@
+//! The smallest sets of further starting items with which a game that cannot be won could be.
+
+use crate::analysis::formula::Factoring;
+use crate::analysis::reach::tracker_spent_first;
+use crate::analysis::{Analyzer, Counts};
+use crate::flood::{Bit, Condition, Diagram, Diagrams, Flood, Inventory, LANES, LaneSet, Range, Scenario, Tide};
+use crate::model::{EffectId, ItemId, ItemKind};
+use crate::play::WhatIf;
+use crate::search::Outcome;
+
+/// Past this many steps, only one kind of item is tried at a time, with up to so many copies.
+const MAX_STEPS: u64 = 1_000_000;
+const MAX_SINGLE: u32 = 100;
+/// The most sets that are searched and found not to be enough.
+const MAX_REFUTED: usize = 32;
+/// What the budget is divided by for each search.
+const SHARE: u64 = 4;
+
+impl Analyzer {
+    /// The first `limit` sets, and whether they are proved. `what_if` rules out items, and must make the game unwinnable.
+    pub(super) fn missing(&self, what_if: &WhatIf, limit: usize) -> (Vec<Counts>, bool) {
+        let (graph, compiled, diagrams) = (&self.graph, self.compiled(), Diagrams::default());
+        let spent_first = tracker_spent_first(compiled, &self.lanes);
+        let inventory = Inventory::new(compiled, &spent_first);
+        let mut plain = Scenario { spent_first: &spent_first, ..Scenario::fresh(true) };
+        plain.suppose(what_if, &true);
+        let plain = Flood::run(compiled, &Bit, &plain);
+        let is_ruled_out = |item: ItemId| what_if.at_most.iter().any(|cap| cap.0 == item);
+        // More of an item cannot help the flood once every test of it passes, but it may still help a real play.
+        let may_help = |item: ItemId| {
+            let mut tests = compiled.network.feeds[item]
+                .iter()
+                .flat_map(|&(counter, _)| &compiled.network.counters[counter].thresholds);
+            let has_effect = graph.items[item].collect != EffectId::NOTHING && !plain.gained(item);
+            *plain.won() || has_effect || tests.any(|&test| !plain.signal(test))
+        };
+        let mut varied = inventory.order();
+        varied.retain(|&item| is_ruled_out(item) || (graph.items[item].kind == ItemKind::Pickup && may_help(item)));
+        let variable = |item: ItemId| diagrams.variable(&graph.items[item].name);
+        let flooded = diagrams.within(MAX_STEPS, || {
+            let mut scenario = Scenario { spent_first: &spent_first, ..Scenario::fresh(Diagram::ALWAYS) };
+            for &item in &varied {
+                inventory.vary(&diagrams, item, true, &mut scenario);
+                let none = diagrams.not(diagrams.at_least(variable(item), 1));
+                scenario.at_most.extend(is_ruled_out(item).then_some((item, 0, none)));
+            }
+            *Tide::run(compiled, &diagrams, &scenario).won()
+        });
+        let mut left = flooded.unwrap_or_else(|| {
+            let counts = |item: ItemId| {
+                (1..=inventory.thresholds[item].last().map_or(1, |&top| top.min(MAX_SINGLE)))
+                    .map(move |count| (item, count))
+            };
+            let singles = self.winning_singles(
+                what_if,
+                &spent_first,
+                &varied.iter().copied().flat_map(counts).collect::<Vec<_>>(),
+            );
+            diagrams.any(singles.into_iter().map(|(item, count)| diagrams.at_least(variable(item), count)))
+        });
+
+        let (mut factoring, mut missing, mut proved, mut refuted) = (Factoring::new(&diagrams), Vec::new(), true, 0);
+        varied.retain(|&item| is_ruled_out(item) || !inventory.thresholds[item].is_empty());
+        while missing.len() < limit && left != Diagram::NEVER {
+            let Some(set) = factoring.minimal_sets(left, 1).0.pop().filter(|_| refuted < MAX_REFUTED) else { break };
+            let count = |item: ItemId| set.get(&graph.items[item].name).copied().unwrap_or(0);
+            let given: Vec<(ItemId, u32)> = varied.iter().map(|&item| (item, count(item))).collect();
+            let wins = if set.is_empty() { Some(false) } else { self.wins_given(what_if, &given) };
+            // A set that does rules out the larger ones. One that does not rules out only itself.
+            let most = |least: u32| if wins == Some(false) { least } else { u32::MAX };
+            let done = given
+                .iter()
+                .map(|&(item, least)| diagrams.in_range(Range { variable: variable(item), least, most: most(least) }));
+            let Some(rest) = diagrams.within(MAX_STEPS, || diagrams.and_not(&left, &diagrams.all(done))) else { break };
+            (left, proved, refuted) = (rest, proved && wins.is_some(), refuted + usize::from(wins == Some(false)));
+            missing.extend((wins != Some(false)).then_some(set));
+        }
+        let is_whole = !missing.is_empty() || (left == Diagram::NEVER && flooded.is_some());
+        (missing, proved && is_whole)
+    }
+
+    /// Those of `singles` with which the flood wins.
+    fn winning_singles(&self, what_if: &WhatIf, spent_first: &[u32], singles: &[(ItemId, u32)]) -> Vec<(ItemId, u32)> {
+        let mut winning = Vec::new();
+        for batch in singles.chunks(LANES) {
+            let mut scenario = Scenario { spent_first, ..Scenario::fresh(LaneSet::first(batch.len())) };
+            scenario
+                .have
+                .extend(batch.iter().enumerate().map(|(lane, &(item, count))| (item, count, LaneSet::only(lane))));
+            let without = |item: ItemId| (0..batch.len()).filter(|&lane| batch[lane].0 != item).collect();
+            scenario.at_most.extend(what_if.at_most.iter().map(|&(item, cap)| (item, cap, without(item))));
+            winning.extend(Flood::run(self.compiled(), &self.lanes, &scenario).won().lanes().map(|lane| batch[lane]));
+        }
+        winning
+    }
+
+    fn wins_given(&self, what_if: &WhatIf, given: &[(ItemId, u32)]) -> Option<bool> {
+        if self.compiled().exact {
+            return Some(true);
+        }
+        let (mut graph, mut what_if) = (self.graph.clone(), what_if.clone());
+        graph.start.have.extend(given.iter().filter(|(_, copies)| *copies > 0));
+        what_if.at_most.retain(|&(item, _)| given.contains(&(item, 0)));
+        match self.with_graph(graph).find_win(&what_if, self.budget / SHARE) {
+            Outcome::Wins(_) => Some(true),
+            Outcome::Impossible => Some(false),
+            Outcome::Unknown => None,
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! `spotflood why`.
+
+use super::Status;
+use super::common::Subject;
+use super::output::Format;
+use crate::analysis::{Answer, Error, WhyOptions};
+
+/// Show a short route to a place or an item, or what is in the way
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  spotflood why graphs/tidewrack.yaml Beacon
+  spotflood why graphs/puzzles/refill.yaml 'Far side' --without Battery
+  spotflood why OoT-Randomizer/data --spoiler seed.json 'Sheik in Crater' --full")]
+pub struct Args {
+    #[command(flatten)]
+    subject: Subject,
+    /// A location, spot or item [default: the goal]
+    #[arg(help_heading = None)]
+    target: Option<String>,
+    /// Show every step of the route, not only its milestones
+    #[arg(long, help_heading = None)]
+    full: bool,
+    /// The most sets of missing items, and blocked steps, to list
+    #[arg(long, value_name = "N", default_value_t = WhyOptions::LIMIT, help_heading = None)]
+    limit: usize,
+    #[command(flatten)]
+    format: Format,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Status, Error> {
+        let mut why = self.subject.analyzer()?.why(self.target.as_deref(), &WhyOptions { limit: self.limit })?;
+        if let Some(route) = why.route.as_ref().filter(|_| self.full && !self.format.json) {
+            why.milestones = route.steps().to_vec();
+        }
+        self.format.print(&why)?;
+        Ok(if why.reachable == Answer::Unknown { Status::OutOfBudget } else { Status::Answered })
+    }
+}

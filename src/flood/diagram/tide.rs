@@ -1,0 +1,270 @@
+//! Spreads diagrams over the network. It comes to the same fixed point as the flood's own loop, and shares its circuit
+//! and counters, but an operation here costs thousands of times more than on lanes, which changes what pays:
+//!
+//! - The likeliest inventories go first. In arrival order most of the work is on half-finished diagrams, which are far
+//!   larger than finished ones.
+//! - A node keeps, for each level, the cases that have at least that much. The cases that have just that much are
+//!   differences, which are larger and share less.
+//! - After a refill, a level is kept as what has been used since. A game with 50 sizes of tank is then flooded once,
+//!   and not 50 times.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use index_vec::{IndexVec, index_vec};
+
+use super::{Diagram, Diagrams};
+use crate::compile::{Change, Compiled, EdgeId, FilterId, LadderId, Levels, NodeId};
+use crate::flood::{Condition, Flood, Scenario};
+
+/// A node with more edges than this waits until all else is done, so that it passes many changes on at once.
+const HUB_EDGES: usize = 64;
+
+/// What has been collected is counted each time that likelihood, as the bits of a float, has fallen by this much: about a
+/// quarter. Counting after every job would work wide gates out again and again.
+const WAVE: u32 = 1 << 22;
+
+/// What a level is measured from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Base {
+    Zero,
+    /// A full tank.
+    Full,
+}
+
+/// The cases that reach a node with this level or more.
+#[derive(Clone, Copy)]
+struct Shelf {
+    level: i32,
+    when: Diagram,
+    fresh: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Job {
+    Edge(EdgeId),
+    Shelf(Base, i32, Reverse<NodeId>),
+}
+
+pub struct Tide<'a> {
+    pub flood: Flood<'a, Diagrams>,
+    /// For each node and base, highest level first.
+    shelves: IndexVec<NodeId, [Vec<Shelf>; 2]>,
+    /// By rank and then by likelihood.
+    jobs: BinaryHeap<(u8, u32, Job)>,
+    waiting: IndexVec<EdgeId, bool>,
+    /// The ladder that says how large a full tank is.
+    tank: Option<LadderId>,
+    /// Its sizes, largest first, each with the cases that have just that and those that have at least that.
+    sizes: Vec<(i32, Diagram, Diagram)>,
+    tank_grew: bool,
+    /// The nodes before this one run the starting items' effects.
+    first_spot: NodeId,
+}
+
+impl<'a> Tide<'a> {
+    /// The same result as [`Flood::run`], for signals and for what is reached. Levels cannot be read off it.
+    pub fn run(
+        compiled: &'a Compiled,
+        diagrams: &'a Diagrams,
+        scenario: &Scenario<'a, Diagram>,
+    ) -> Flood<'a, Diagrams> {
+        let mut tide = Self::new(compiled, diagrams, scenario);
+        tide.settle();
+        if tide.tank_grew {
+            tide = Self { tank: None, ..Self::new(compiled, diagrams, scenario) };
+            tide.settle();
+        }
+        tide.flood
+    }
+
+    /// If the tank grows during this flood, it counts as having been that large at the last refill, which is generous.
+    pub fn new(compiled: &'a Compiled, diagrams: &'a Diagrams, scenario: &Scenario<'a, Diagram>) -> Self {
+        let network = &compiled.network;
+        let ladders = network.ladders.iter_enumerated().filter(|_| !scenario.coarse);
+        Self {
+            flood: Flood::begun(compiled, diagrams, scenario, ()),
+            shelves: index_vec![Default::default(); network.node_count()],
+            jobs: BinaryHeap::new(),
+            waiting: index_vec![false; network.edges.len()],
+            tank: ladders.max_by_key(|(_, ladder)| ladder.edges.len()).map(|(id, _)| id),
+            sizes: Vec::new(),
+            tank_grew: false,
+            first_spot: network.nodes.iter().flatten().map(|&(_, node)| node).min().unwrap_or(network.prelude),
+        }
+    }
+
+    pub fn settle(&mut self) {
+        let (diagrams, compiled) = (self.flood.cond, self.flood.compiled);
+        if compiled.context.levels.len() > 1 && !self.flood.coarse {
+            return self.flood.settle();
+        }
+        self.count();
+        for node in
+            self.shelves.indices().filter(|&node| self.shelves[node].iter().all(Vec::is_empty)).collect::<Vec<_>>()
+        {
+            for (level, when) in
+                self.flood.arrivals[node].iter().map(|one| (one.levels[0], one.when)).collect::<Vec<_>>()
+            {
+                self.arrive(node, Base::Zero, level, when);
+            }
+        }
+        let mut floor = (0, 0);
+        while let Some((rank, likelihood, job)) = self.jobs.pop().filter(|_| !diagrams.is_spent()) {
+            match job {
+                Job::Edge(edge) => self.retry(edge),
+                Job::Shelf(base, level, Reverse(node)) => self.carry(node, base, level),
+            }
+            floor = floor.max((rank, likelihood.saturating_sub(WAVE)));
+            if self.jobs.peek().is_none_or(|&(rank, likelihood, _)| (rank, likelihood) < floor) {
+                self.count();
+                floor = (0, 0);
+            }
+        }
+        for node in self.shelves.indices() {
+            let reached = self.reached(node);
+            self.flood.arrivals[node].iter_mut().for_each(|arrival| arrival.when = reached);
+        }
+    }
+
+    /// Brings the circuit and the tank up to date, and queues the edges that this opens.
+    fn count(&mut self) {
+        let (diagrams, network) = (self.flood.cond, &self.flood.compiled.network);
+        self.flood.count();
+        let climbs = !self.flood.ladders.is_empty();
+        self.flood.climb_all();
+        if let Some(tank) = self.tank.filter(|_| climbs) {
+            let mut at_least = Diagram::NEVER;
+            let sizes = self.flood.rungs[tank].iter().map(|&(size, when)| {
+                at_least = diagrams.or(&at_least, &when);
+                (size, when, at_least)
+            });
+            let before = std::mem::replace(&mut self.sizes, sizes.collect());
+            if before != self.sizes && self.shelves.iter().any(|shelves| !shelves[Base::Full as usize].is_empty()) {
+                self.tank_grew = true;
+                let filtered = network.edges.indices().filter(|&edge| network.edges[edge].filter != FilterId::FREE);
+                filtered.for_each(|edge| self.flood.edges.push(edge));
+            }
+        }
+        while let Some(id) = self.flood.edges.pop() {
+            let edge = &network.edges[id];
+            let widest = self.shelves[edge.from].iter().filter_map(|shelves| shelves.last());
+            if let Some(likelihood) = widest.map(|shelf| diagrams.likelihood(shelf.when)).max()
+                && !std::mem::replace(&mut self.waiting[id], true)
+            {
+                let likelihood = likelihood.min(diagrams.likelihood(self.flood.signals[edge.gate]));
+                self.jobs.push((self.rank(edge.from), likelihood, Job::Edge(id)));
+            }
+        }
+    }
+
+    fn rank(&self, node: NodeId) -> u8 {
+        let is_hub = self.flood.compiled.network.edges_from(node).len() > HUB_EDGES;
+        if node < self.first_spot { 2 } else { u8::from(!is_hub) }
+    }
+
+    fn retry(&mut self, edge: EdgeId) {
+        self.waiting[edge] = false;
+        let from = self.flood.compiled.network.edges[edge].from;
+        for base in [Base::Full, Base::Zero] {
+            for Shelf { level, when, fresh } in self.shelves[from][base as usize].clone() {
+                if !fresh && !self.is_outdone(from, base, level, when) {
+                    self.cross(edge, base, level, when);
+                }
+            }
+        }
+    }
+
+    fn carry(&mut self, node: NodeId, base: Base, level: i32) {
+        let shelf = self.shelves[node][base as usize].iter_mut().find(|shelf| shelf.level == level && shelf.fresh);
+        let Some(shelf) = shelf else { return };
+        shelf.fresh = false;
+        let when = shelf.when;
+        if !self.is_outdone(node, base, level, when) {
+            for edge in self.flood.compiled.network.edges_from(node) {
+                self.cross(EdgeId::from_raw(edge), base, level, when);
+            }
+        }
+    }
+
+    /// Whether every case of an absolute level is also at the node with as much left of a full tank.
+    fn is_outdone(&self, node: NodeId, base: Base, level: i32, when: Diagram) -> bool {
+        let diagrams = self.flood.cond;
+        let as_good = |shelf: &Shelf| diagrams.and(&shelf.when, &self.tank_holds(level.saturating_sub(shelf.level)));
+        let relative = &self.shelves[node][Base::Full as usize];
+        base == Base::Zero && diagrams.and_not(&when, &diagrams.any(relative.iter().map(as_good))) == Diagram::NEVER
+    }
+
+    fn tank_holds(&self, least: i32) -> Diagram {
+        let enough = self.sizes.partition_point(|size| size.0 >= least);
+        enough.checked_sub(1).map_or(Diagram::NEVER, |last| self.sizes[last].2)
+    }
+
+    fn cross(&mut self, id: EdgeId, base: Base, level: i32, when: Diagram) {
+        let (diagrams, network) = (self.flood.cond, &self.flood.compiled.network);
+        let edge = &network.edges[id];
+        let filter = &network.filters[if self.flood.coarse { FilterId::FREE } else { edge.filter }];
+        let (needs, mut when) = (filter.needs[0], diagrams.and(&when, &self.flood.signals[edge.gate]));
+        if base == Base::Full && needs > i32::MIN {
+            when = diagrams.and(&when, &self.tank_holds(needs.saturating_sub(level)));
+        }
+        if when == Diagram::NEVER || (base == Base::Zero && level < needs) {
+            return;
+        }
+        network.grants[id].iter().for_each(|&fact| self.flood.raise(fact, &when));
+        let Some(to) = edge.to else { return };
+        let levels: Vec<(i32, Diagram)> = match (filter.changes[0], base) {
+            (Change::Refill(ladder), _) if Some(ladder) == self.tank => {
+                return self.arrive(to, Base::Full, 0, diagrams.and(&when, &self.tank_holds(i32::MIN)));
+            }
+            (Change::Refill(ladder), _) => self.flood.rungs[ladder].clone(),
+            (Change::Shift(shift), _) if base == Base::Zero || shift.least == shift.most => {
+                return self.arrive(to, Base::Zero, shift.apply(level), when);
+            }
+            (Change::Shift(shift), _) => {
+                let before = || self.sizes.iter().map(|&(size, when, _)| (size.saturating_add(level), when));
+                let mut ends = before().take(1).chain(before().next_back()).map(|(had, _)| had.max(needs));
+                let is_unclamped = ends.all(|had| i64::from(shift.apply(had)) == i64::from(had) + shift.add);
+                match i32::try_from(i64::from(level) + shift.add) {
+                    Ok(left) if is_unclamped && shift.add <= 0 => return self.arrive(to, Base::Full, left, when),
+                    _ => before().map(|(had, when)| (shift.apply(had), when)).collect(),
+                }
+            }
+        };
+        levels.into_iter().for_each(|(level, own)| self.arrive(to, Base::Zero, level, diagrams.and(&when, &own)));
+    }
+
+    fn arrive(&mut self, node: NodeId, base: Base, level: i32, mut when: Diagram) {
+        let diagrams = self.flood.cond;
+        if let Some(&(_, full, _)) = self.sizes.iter().find(|size| base == Base::Zero && size.0 == level) {
+            self.arrive(node, Base::Full, 0, diagrams.and(&when, &full));
+            when = diagrams.and_not(&when, &full);
+        }
+        let shelves = &mut self.shelves[node][base as usize];
+        let below = shelves.partition_point(|shelf| shelf.level >= level);
+        let above = below.checked_sub(1).map(|index| shelves[index]);
+        let known = above.map_or(Diagram::NEVER, |shelf| shelf.when);
+        let grown = diagrams.or(&known, &when);
+        if grown == known || diagrams.is_spent() {
+            return;
+        }
+        for shelf in &mut shelves[below..] {
+            let wider = diagrams.or(&shelf.when, &when);
+            if std::mem::replace(&mut shelf.when, wider) == wider {
+                break;
+            }
+        }
+        let replaced = usize::from(above.is_some_and(|shelf| shelf.level == level));
+        shelves.splice(below - replaced..below, [Shelf { level, when: grown, fresh: true }]);
+        shelves.dedup_by_key(|shelf| shelf.when);
+        self.jobs.push((self.rank(node), diagrams.likelihood(grown), Job::Shelf(base, level, Reverse(node))));
+        // The circuit wakes only the edges of nodes that have an arrival.
+        if self.flood.arrivals[node].is_empty() {
+            self.flood.arrive(node, Levels::default(), grown, ());
+        }
+    }
+
+    fn reached(&self, node: NodeId) -> Diagram {
+        self.flood.cond.any(self.shelves[node].iter().filter_map(|shelves| Some(shelves.last()?.when)))
+    }
+}
