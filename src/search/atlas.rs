@@ -95,6 +95,20 @@ impl Atlas {
         &self.charted[step]
     }
 
+    /// The steps that give an item which some rule in the area of `step` names.
+    pub fn wanted_near(&self, graph: &Graph, step: StepId) -> Vec<StepId> {
+        let area = |step: &Step| step.from.map(|spot| graph.spots[spot].area.ok_or(spot));
+        let near = graph
+            .steps
+            .iter()
+            .filter(|other| area(other) == area(&graph.steps[step]))
+            .map(|other| Part::Rule(other.req));
+        let named: HashSet<Gift> =
+            graph.exprs.parts(near).into_iter().filter_map(|part| gift_read(graph, part)).collect();
+        let gives_one = |&other: &StepId| Self::items_given(graph, other).any(|item| named.contains(&Gift::Item(item)));
+        self.collecting.iter().copied().filter(gives_one).collect()
+    }
+
     /// The items that `step` may give.
     pub fn items_given(graph: &Graph, step: StepId) -> impl Iterator<Item = ItemId> {
         gifts(graph, &graph.steps[step]).into_iter().filter_map(|gift| match gift {

@@ -204,7 +204,7 @@ impl<'a> Greedy<'a> {
 
     /// Adds a leg, unless the plan falls short and no more `stalls` are allowed.
     fn advance(&mut self, stalls: &mut usize) -> Result<bool, DeadEnd> {
-        if self.follow_guide() {
+        if self.follow_guide() || self.rejoin_guide() {
             return Ok(true);
         }
         if self.stuck.contains(&self.here().state) {
@@ -278,6 +278,25 @@ impl<'a> Greedy<'a> {
             }
         }
         false
+    }
+
+    /// Looks nearby for another way to the next thing that the guide collects, which saves making a plan.
+    fn rejoin_guide(&mut self) -> bool {
+        let (quest, leg) = (self.quest, &self.legs[self.legs.len() - 1]);
+        let Some(from) = leg.guide.filter(|_| leg.failed.is_empty() && self.plan.is_none()) else { return false };
+        let is_next = |&&step: &&StepId| {
+            quest.compiled.graph.steps[step].location().is_some()
+                && !quest.is_spent(&leg.state, step)
+                && !quest.is_refused(&leg.state, step)
+        };
+        let Some(prize) = quest.guide[from..].iter().find(is_next).map(|&step| Prize::Step(step)) else { return false };
+        if self.is_banned(prize) || self.suspects.contains_key(&prize) {
+            return false;
+        }
+        self.walker.far_tests = &[];
+        let found = self.walker.walk(&leg.state, quest.flood_cost() / 4, |chance| chance.prize == prize);
+        self.budget.spend(self.walker.stops());
+        found.is_some_and(|chance| self.go(chance))
     }
 
     /// Goes for the nearest safe thing that is wanted. If there is none, returns all that could be had.
@@ -469,7 +488,16 @@ impl<'a> Greedy<'a> {
         // What was still wanted at the dead end may be within reach only from here.
         let state = &self.legs[keep - 1].state;
         let is_open = |prize: &Prize| matches!(*prize, Prize::Step(step) if !self.quest.is_spent(state, step));
-        self.plan.iter_mut().for_each(|plan| plan.extend(unfinished.iter().copied().filter(is_open)));
+        let mut more: Vec<Prize> = unfinished.into_iter().collect();
+        // If the flood cannot say what is missing, the rules around the fatal step may.
+        if let Prize::Step(step) = prize
+            && self.suspects[&prize] > 2
+        {
+            more.extend(self.quest.atlas.wanted_near(&self.quest.compiled.graph, step).into_iter().map(Prize::Step));
+        }
+        if let Some(plan) = &mut self.plan {
+            plan.extend(more.into_iter().filter(is_open));
+        }
     }
 }
 

@@ -43,6 +43,9 @@ impl Budget {
     }
 }
 
+/// A larger game gets the budget once for each this many steps, since one walk through it could use up the whole.
+const STEPS_A_BUDGET: usize = 25_000;
+
 /// One question for the search: can this game be won, from this state, under this what-if?
 pub struct Quest<'a> {
     pub compiled: &'a Compiled,
@@ -76,6 +79,7 @@ impl<'a> Quest<'a> {
         if budget == 0 {
             return (Outcome::Unknown, 0);
         }
+        let budget = budget.saturating_mul(self.compiled.graph.steps.len().div_ceil(STEPS_A_BUDGET).max(1) as u64);
         let mut greedy = Greedy::new(self, lanes, Budget(budget));
         let share = budget.div_ceil(exhaustive::DEARER);
         let mut left = Budget(share);

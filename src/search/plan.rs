@@ -130,16 +130,20 @@ impl<'a> Planner<'a> {
 
 /// Opens held-back steps until the flood wins, and reads off what it used.
 fn finish(mut flood: Flood<'_, Bit, Record>, held_back: &[(StepId, u8)]) -> Option<Plan> {
-    for turn in 1..=MOST_RELUCTANT {
-        if !*flood.won() {
-            flood.open(held_back.iter().filter(|&&(_, reluctance)| reluctance == turn).map(|&(step, _)| (step, true)));
-        }
-    }
     let compiled = flood.compiled();
     let (graph, network) = (&compiled.graph, &compiled.network);
+    let mut waiting: Vec<(StepId, u8)> = held_back.to_vec();
+    while !*flood.won() {
+        // Only what is already in reach is opened, or one stall would free the plan to use anything from then on.
+        let is_near = |step: StepId| graph.steps[step].from.is_none_or(|spot| flood.reached(spot));
+        let least = waiting.iter().filter(|&&(step, _)| is_near(step)).map(|&(_, reluctance)| reluctance).min()?;
+        let opened: Vec<(StepId, u8)> =
+            waiting.extract_if(.., |&mut (step, own)| own == least && is_near(step)).collect();
+        flood.open(opened.into_iter().map(|(step, _)| (step, true)));
+    }
     let mut reasons = Reasons {
         compiled,
-        flood: flood.won().then_some(&flood)?,
+        flood: &flood,
         explained: FixedBitSet::with_capacity(network.gates.len()),
         followed: vec![None; flood.observer.crossings.len()],
         pending: vec![network.won],

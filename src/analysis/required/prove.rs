@@ -16,6 +16,10 @@ use crate::search::{Atlas, Outcome, Quest};
 
 /// Searches that run side by side. It is fixed, so that the routes found do not depend on the number of threads.
 const BATCH: usize = 8;
+/// The first route gets this many budgets, since no item is optional without it.
+const FIRST_SHARE: u64 = 4;
+/// With this many questions open, a fresh route is likely to be cheaper than mending the first for each.
+const MANY: usize = 128;
 
 /// A question, and how far it has been settled. For an item, it is the lowest cap that has not been refuted.
 #[derive(Clone, Copy, Debug)]
@@ -65,17 +69,27 @@ pub struct Prover<'a> {
 impl Prover<'_> {
     /// Returns whether the game can be won as it is, and takes in all that the first route shows.
     pub fn win(&mut self) -> Answer {
-        let (outcome, search) = self.search(None, &self.steps_for(Answer::No), &self.steps_for(Answer::Unknown));
-        self.searches.push(search);
-        match outcome {
-            Outcome::Wins(steps) => {
-                self.learn(&steps);
+        let mut budget = self.analyzer.budget.saturating_mul(FIRST_SHARE);
+        let mut open = self.open();
+        loop {
+            let (needed, shunned) = (self.steps_for(Answer::No), self.steps_for(Answer::Unknown));
+            let (outcome, search) = self.search(None, &needed, &shunned, &[], budget);
+            let (wins, is_first) = (search.wins, self.proofs.is_empty());
+            budget = search.states.saturating_mul(2).min(budget);
+            self.searches.push(search);
+            let Outcome::Wins(steps) = outcome else { return if is_first { wins } else { Answer::Yes } };
+            self.learn(&steps);
+            // Another route that keeps clear of what this one took may answer many at once.
+            let before = std::mem::replace(&mut open, self.open());
+            if open < MANY || before - open < MANY / 4 {
                 self.replay_under_each(&steps);
-                Answer::Yes
+                return Answer::Yes;
             }
-            Outcome::Impossible => Answer::No,
-            Outcome::Unknown => Answer::Unknown,
         }
+    }
+
+    fn open(&self) -> usize {
+        self.cases.iter().filter(|case| case.wins == Answer::Unknown).count()
     }
 
     /// Searches for each open question in turn, with the first route as a guide.
@@ -91,7 +105,15 @@ impl Prover<'_> {
                 return;
             }
             let needed = self.steps_for(Answer::No);
-            let search = |&index: &usize| self.search(Some(self.cases[index].question), &needed, &unguided);
+            let search = |&index: &usize| {
+                self.search(
+                    Some(self.cases[index].question),
+                    &needed,
+                    &unguided,
+                    &self.proofs[0].steps,
+                    self.analyzer.budget,
+                )
+            };
             let outcomes: Vec<(Outcome, Search)> = batch.par_iter().map(search).collect();
             for (index, (outcome, search)) in batch.into_iter().zip(outcomes) {
                 self.searches.push(search);
@@ -116,7 +138,14 @@ impl Prover<'_> {
         }
     }
 
-    fn search(&self, question: Option<Question>, needed: &FixedBitSet, shunned: &FixedBitSet) -> (Outcome, Search) {
+    fn search(
+        &self,
+        question: Option<Question>,
+        needed: &FixedBitSet,
+        shunned: &FixedBitSet,
+        guide: &[StepId],
+        budget: u64,
+    ) -> (Outcome, Search) {
         let what_if = &question.map(Question::what_if).unwrap_or_default();
         let (analyzer, graph) = (self.analyzer, &self.analyzer.graph);
         let item = what_if.at_most.first().map(|&(item, copies)| (&graph.items[item].name, copies));
@@ -124,8 +153,8 @@ impl Prover<'_> {
         let _span = tracing::debug_span!("search", ?item, ?location).entered();
         let mut quest = Quest::new(analyzer.compiled(), analyzer.atlas(), what_if);
         (quest.spent_first, quest.needed, quest.shunned) = (self.spent_first, Some(needed), Some(shunned));
-        quest.guide = self.proofs.first().map_or(&[], |first| &first.steps);
-        let (outcome, states) = quest.settle_and_count(&analyzer.lanes, analyzer.budget);
+        quest.guide = guide;
+        let (outcome, states) = quest.settle_and_count(&analyzer.lanes, budget);
         let outcome = match outcome {
             // The search runs on the folded graph. A proof has to hold in the one that was written.
             Outcome::Wins(steps) => {
@@ -195,7 +224,7 @@ impl Prover<'_> {
             })
             .collect();
         self.proofs.extend(proofs);
-        debug!(steps = steps.len(), open = self.cases.iter().filter(|case| case.wins == Answer::Unknown).count());
+        debug!(steps = steps.len(), open = self.open());
     }
 
     /// Marks as won the open cases that `wins` accepts, and returns their questions.
