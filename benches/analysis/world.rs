@@ -34,7 +34,7 @@ pub fn bench(criterion: &mut Criterion) {
 }
 
 /// Each zone is a tree that earlier zones' items open, crossed by shortcuts that ask for any item, a form or energy. The
-/// gate to the next zone takes this zone's first item, and one of its next two.
+/// gate to the next zone takes this zone's first item, and one of its next two. The way back is always free.
 fn world(spots: usize) -> String {
     let mut rng = ChaCha8Rng::seed_from_u64(1);
     let mut below = |bound: usize| rng.next_u32() as usize % bound;
@@ -70,7 +70,7 @@ fn world(spots: usize) -> String {
         }
         writeln!(text, "  S{}:\n    exits:\n      - {}", first + index, exits.join("\n      - ")).unwrap();
         if index == 0 || below(20) == 0 {
-            let form = FORMS[below(FORMS.len())];
+            let form = if first + index == 0 { FORMS[0] } else { FORMS[below(FORMS.len())] };
             writeln!(text, "    actions: {{Rest: {{do: ^energy = 100}}, Change: {{do: ^form = '{form}'}}}}").unwrap();
         }
         if (index + 1) % (size / ITEMS_A_ZONE) == 0 && index < size - size % ITEMS_A_ZONE {

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use serde::Serialize;
 use tracing::info_span;
 
 use super::Error;
@@ -31,6 +32,28 @@ impl Game {
     /// Reads the text of a graph file. Messages call it `file_name`.
     pub fn parse(file_name: &str, text: &str, options: &LoadOptions) -> Result<Self, Error> {
         Self::read(|reading| read::load_text(file_name, text, options, reading))
+    }
+
+    /// Builds a game from any value that serialises in the shape of a graph file, such as a generator's own types.
+    ///
+    /// ```
+    /// use serde_json::json;
+    /// use spotflood::{Analyzer, Game, LoadOptions, Options};
+    ///
+    /// let mut graph = json!({"start": "Room 0", "goal": {"at": "Room 3"}, "spots": {"Room 3": {}}});
+    /// graph["context"] = json!({"air": {"max": 100, "start": 100}});
+    /// for room in 0..3 {
+    ///     let exit = json!({"to": format!("Room {}", room + 1), "price": {"air": 30}});
+    ///     graph["spots"][format!("Room {room}")] = json!({"exits": [exit]});
+    /// }
+    /// let analyzer = Analyzer::new(Game::build(&graph, &LoadOptions::default())?, &Options::default())?;
+    /// assert_eq!(analyzer.access_state("Room 3")?.refillables["air"], 10);
+    /// # Ok::<(), spotflood::Error>(())
+    /// ```
+    pub fn build(graph: &impl Serialize, options: &LoadOptions) -> Result<Self, Error> {
+        let text =
+            serde_json::to_string_pretty(graph).map_err(|error| Problem::error("syntax", None, error.to_string()))?;
+        Self::parse("graph.json", &text, options)
     }
 
     fn read(read: impl FnOnce(&mut Reading) -> Option<Graph>) -> Result<Self, Error> {

@@ -1,25 +1,26 @@
 //! Decides whether the flood is exact, so that whatever it reaches needs no route to prove it.
 //!
-//! That is so when nothing a player does can be regretted: rules are monotone, nothing is spent, a location only adds
-//! its item, and free steps lead from everywhere back to the start. A play can then do one thing at a time, going home
-//! in between.
+//! That is so when nothing a player does can be regretted: rules are monotone, nothing is spent for good, a location
+//! only adds its item, and free steps lead from everywhere back to the start, with a refill on the way if one is needed.
+//! A play can then do one thing at a time, going home in between.
 
 use super::circuit::{Gate, Leaf, Signal};
 use super::classify::{Context, Store};
-use super::lower::{Draft, Place};
-use super::network::{NodeId, Rows};
-use crate::model::{Effect, EffectId, Graph, Part, Rule, RuleId, Value, Withholding};
+use super::lower::{Draft, DraftEdge, Place};
+use super::network::{Change, Filter, FilterId, NodeId, Rows};
+use crate::model::{Effect, EffectId, Graph, Part, Price, Rule, RuleId, Value, Withholding};
 
 pub fn is_exact(graph: &Graph, context: &Context, draft: &Draft) -> bool {
-    let only_modes = context.stores.iter().all(|store| matches!(store, Store::Mode(_) | Store::Loose));
-    only_modes
+    let is_fixed = |price: &Price| price.upfront.is_none() && graph.exprs.as_constant(price.amount).is_some();
+    context.stores.iter().all(|store| matches!(store, Store::Mode(_) | Store::Level(0) | Store::Loose))
         && !draft.vague
+        && graph.health.is_none()
         && graph.locks.is_empty()
-        && graph.steps.iter().all(|step| step.prices.is_empty())
+        && graph.steps.iter().flat_map(|step| &step.prices).all(is_fixed)
         && locations_only_add(graph)
-        && effects_only_set_modes(graph)
+        && effects_only_set_constants(graph)
         && is_monotone(graph, draft)
-        && all_lead_home(draft)
+        && all_lead_home(graph, context, draft)
 }
 
 fn locations_only_add(graph: &Graph) -> bool {
@@ -38,7 +39,7 @@ fn locations_only_add(graph: &Graph) -> bool {
         && (graph.withholding == Withholding::GivesNothing || !reads_flags())
 }
 
-fn effects_only_set_modes(graph: &Graph) -> bool {
+fn effects_only_set_constants(graph: &Graph) -> bool {
     graph.exprs.parts(graph.effects().map(Part::Effect)).into_iter().all(|part| match part {
         Part::Effect(effect) => match graph.exprs[effect] {
             Effect::Assign(var, _) => {
@@ -62,17 +63,32 @@ fn is_monotone(graph: &Graph, draft: &Draft) -> bool {
     })
 }
 
-fn all_lead_home(draft: &Draft) -> bool {
-    let free = draft.edges.iter().filter(|edge| edge.gate == Signal::TRUE);
-    let sources: Rows<NodeId, NodeId> =
-        Rows::new(draft.places.len(), free.filter_map(|edge| Some((edge.to?, edge.from))).collect());
+fn all_lead_home(graph: &Graph, context: &Context, draft: &Draft) -> bool {
+    let filter = |edge: &DraftEdge| &draft.filters.entries[edge.filter];
+    let is_free = |edge: &DraftEdge| edge.gate == Signal::TRUE && filter(edge).needs == Filter::FREE.needs;
     // With no `collect` effects the prelude is one node, and the next is the start.
-    let mut stack: Vec<NodeId> = draft.places.indices().skip(1).take(1).collect();
-    let mut home = vec![false; draft.places.len()];
-    while let Some(node) = stack.pop() {
-        if !std::mem::replace(&mut home[node.index()], true) {
-            stack.extend(&sources[node]);
-        }
+    let start: Vec<NodeId> = draft.places.indices().skip(1).take(1).collect();
+    let mut home = leading_to(draft, start, |edge| is_free(edge) && edge.filter == FilterId::FREE);
+    if let Some(&var) = context.levels.first() {
+        let fills = |edge: &DraftEdge| matches!(filter(edge).changes[0], Change::Shift(shift) if shift.least >= graph.variables[var].start);
+        let refills = draft
+            .edges
+            .iter()
+            .filter(|edge| is_free(edge) && fills(edge) && edge.to.is_some_and(|to| home[to.index()]));
+        home = leading_to(draft, refills.map(|edge| edge.from).collect(), is_free);
     }
     draft.places.iter().zip(home).all(|(place, home)| home && !matches!(place, Place::Hub { .. }))
+}
+
+/// For each node, whether `usable` edges lead from it to one of `ends`.
+fn leading_to(draft: &Draft, mut ends: Vec<NodeId>, usable: impl Fn(&DraftEdge) -> bool) -> Vec<bool> {
+    let edges = draft.edges.iter().filter(|edge| usable(edge)).filter_map(|edge| Some((edge.to?, edge.from)));
+    let sources: Rows<NodeId, NodeId> = Rows::new(draft.places.len(), edges.collect());
+    let mut leads = vec![false; draft.places.len()];
+    while let Some(node) = ends.pop() {
+        if !std::mem::replace(&mut leads[node.index()], true) {
+            ends.extend(&sources[node]);
+        }
+    }
+    leads
 }

@@ -183,6 +183,7 @@ impl<'a> Walker<'a> {
     }
 
     /// Whether a global step has already been taken to the same spot, in the same mode and with as much in hand.
+    #[inline]
     fn is_old_jump(&mut self, state: &State, stop: &Stop, step: StepId) -> bool {
         let is_global = self.compiled.graph.steps[step].from.is_none() && self.far_tests.is_empty();
         let Some(to) = is_global.then(|| self.play.aim(state, step)).flatten() else { return false };

@@ -8,6 +8,7 @@ mod explain;
 mod files;
 mod logic_tests;
 mod options;
+mod profile;
 mod reach;
 mod replay;
 mod required;

@@ -26,3 +26,10 @@ fn every_wrong_name_is_reported_in_one_run() {
     let options = ["--have", "Lantren", "--start", "cell", "--context", "tide=spring", "--avoid", "Fly"];
     snapshot("options_wrong_names", &[&["required", "graphs/tidewrack.yaml"], &options[..]].concat());
 }
+
+#[test]
+fn avoiding_an_exit_or_starting_elsewhere_changes_what_is_needed() {
+    let winnable =
+        |options: &[&str]| json(&[&["required", "graphs/puzzles/pit.yaml"], options].concat())["winnable"].clone();
+    assert_eq!([&[][..], &["--avoid", "==> Pit"], &["--start", "Pit"]].map(winnable), ["yes", "no", "no"]);
+}

@@ -15,3 +15,13 @@ fn pickups_give_nothing() {
 fn the_example_game() {
     snapshot("reach", &["reach", "graphs/tidewrack.yaml"]);
 }
+
+#[test]
+fn an_access_state_in_words_and_as_json() {
+    let have = ["--have", "Sealskin", "--have", "Deep_Lung=2", "--have", "Grapnel", "--have", "Abbey_Key=2"];
+    let args = [&["reach", "graphs/tidewrack.yaml", "--spot", "Choir"], &have[..]].concat();
+    snapshot("reach_spot", &args);
+    let state = &json(&args)["state"];
+    assert_eq!((&state["refillables"], &state["points"]["Abbey_Key"]), (&json!({"breath": 80}), &json!(1)));
+    assert_eq!(state["positions"]["bell"], json!(["Belfry", "Chapel"]));
+}

@@ -125,7 +125,7 @@ impl Analyzer {
         let mut cases: Vec<Case> =
             items_first.chain(locations.into_iter().map(Question::Empty)).map(Case::new).collect();
         // Refillables make a flood many times dearer and decide few questions, so they are left to the search.
-        let coarse = !compiled.context.levels.is_empty() && !options.implications;
+        let coarse = !compiled.context.levels.is_empty() && !options.implications && !compiled.exact;
         let refuter =
             Refuter { compiled, lanes: &self.lanes, supply, spent_first: &spent_first, watched: &watched, coarse };
         let implied = work.phase("flood", info_span!("flood"), || refuter.refute(&mut cases));
