@@ -41,4 +41,4 @@ pub use compile::Size;
 pub use flood::Simd;
 pub use play::Route;
 pub use read::LoadOptions;
-pub use render::Syntax;
+pub use render::{Plando, Syntax};

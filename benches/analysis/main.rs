@@ -5,6 +5,7 @@ mod check;
 mod diff;
 mod dungeons;
 mod explain;
+mod fill;
 mod games;
 mod required;
 mod softlock;
@@ -17,6 +18,7 @@ use criterion::Criterion;
 fn main() {
     let quick = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(300));
     let mut criterion = quick.measurement_time(Duration::from_secs(1)).configure_from_args();
+    fill::bench(&mut criterion);
     required::bench(&mut criterion);
     diff::bench(&mut criterion);
     world::bench(&mut criterion);

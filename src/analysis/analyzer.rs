@@ -91,6 +91,7 @@ impl Analyzer {
 
     /// Refuses a question whose answer depends on where items lie, if some are yet to be placed.
     pub(crate) fn check_placed(&self) -> Result<(), Error> {
+        self.check_locks_placed()?;
         let unplaced: u64 = self.graph.pool.iter().map(|&(_, copies)| u64::from(copies)).sum();
         if unplaced == 0 {
             return Ok(());
@@ -98,6 +99,16 @@ impl Analyzer {
         let message = format!("{unplaced} of the pool's items are not placed yet");
         let help = "run `spotflood fill GRAPH --seed 1 --out FILE`, then ask again with `--placement FILE`";
         Err(Problem::error("unplaced-pool", None, message).help(help).into())
+    }
+
+    pub(crate) fn check_locks_placed(&self) -> Result<(), Error> {
+        let help = "run `spotflood design GRAPH --out FILE`, then ask again with `--placement FILE`";
+        match self.graph.placement.locks[..] {
+            [] => Ok(()),
+            _ => Err(Problem::error("unplaced-pool", None, "the locks under `fill` are not placed yet")
+                .help(help)
+                .into()),
+        }
     }
 
     /// The items that answers name.

@@ -18,6 +18,14 @@ impl Dice {
         ((u128::from(self.0.next_u64()) * bound as u128) >> 64) as usize
     }
 
+    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> Option<T> {
+        (!choices.is_empty()).then(|| choices[self.below(choices.len())])
+    }
+
+    pub fn shuffle<T>(&mut self, things: &mut [T]) {
+        (1..things.len()).rev().for_each(|last| things.swap(last, self.below(last + 1)));
+    }
+
     /// At least 0 and less than 1.
     pub fn fraction(&mut self) -> f64 {
         const STEPS: usize = 1 << 30;

@@ -3,9 +3,11 @@
 mod analyzer;
 mod answer;
 mod check;
+mod design;
 mod dice;
 mod diff;
 mod error;
+mod fill;
 mod flatten;
 mod formula;
 mod game;
@@ -32,10 +34,15 @@ mod winning;
 pub use analyzer::Analyzer;
 pub use answer::Answer;
 pub use check::{Check, CheckOptions, Finding, Level};
+pub use design::{Aim, Design, DesignOptions, Designs};
 pub use diff::{
     Change, ChangeGroup, Diff, Direction, Divergence, EditKind, Proof, RuleEdit, Shift, Variation, Version,
 };
 pub use error::Error;
+pub use fill::{
+    Attempts, Failures, Fill, FillObserver, FillOptions, FillTally, Filled, Obstacle, Placement, Safety, Unfilled,
+    WinProof,
+};
 pub use formula::Formula;
 pub use game::Game;
 pub use implies::{AllImplies, Implies, ImpliesOptions};

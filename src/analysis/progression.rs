@@ -15,6 +15,7 @@ pub fn opening_items(compiled: &Compiled) -> IndexVec<ItemId, bool> {
     let roots = (usable().flat_map(|step| graph.conditions_of(step)))
         .chain(graph.effects().map(Part::Effect))
         .chain(used.filter_map(|(variable, _)| variable.kind.max()).map(Part::Value))
+        .chain(graph.placement.locks.iter().map(|lock| Part::Rule(lock.req)))
         .chain([Part::Rule(graph.goal)]);
     let read = graph.exprs.parts(roots).into_iter().filter_map(|part| match part {
         Part::Rule(rule) => match graph.exprs[rule] {
@@ -28,6 +29,7 @@ pub fn opening_items(compiled: &Compiled) -> IndexVec<ItemId, bool> {
         Part::Effect(_) => None,
     });
     let keys = usable().filter_map(|step| graph.locks[step.lock?].key);
+    let keys = keys.chain(graph.placement.locks.iter().filter_map(|lock| lock.key));
     let with_effects = graph.items.indices().filter(|&item| graph.items[item].collect != EffectId::NOTHING);
     read.chain(keys).chain(with_effects).for_each(|item| opens[item] = true);
     opens

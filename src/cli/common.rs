@@ -33,6 +33,9 @@ pub struct Reading {
     /// A .rdvgame or an OoT spoiler log: placement, settings and entrances
     #[arg(long, value_name = "FILE")]
     spoiler: Option<PathBuf>,
+    /// Where the items lie, as `fill --out` or `design --out` wrote it
+    #[arg(long, value_name = "FILE")]
+    placement: Option<PathBuf>,
     /// A file of settings, tricks and rule variants
     #[arg(long, value_name = "FILE")]
     settings: Option<PathBuf>,
@@ -51,6 +54,7 @@ impl Reading {
     pub fn options(&self) -> LoadOptions {
         LoadOptions {
             spoiler: self.spoiler.clone(),
+            placement: self.placement.clone(),
             settings: self.settings.clone(),
             set: self.set.clone(),
             tricks: self.tricks,

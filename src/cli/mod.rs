@@ -4,7 +4,9 @@ mod check;
 mod common;
 mod completions;
 mod convert;
+mod design;
 mod diff;
+mod fill;
 mod implies;
 mod init;
 mod needs;
@@ -57,10 +59,12 @@ enum Command {
     Softlock(softlock::Args),
     Implies(implies::Args),
     Why(why::Args),
+    Fill(fill::Args),
     Shape(shape::Args),
     Replay(replay::Args),
     Check(check::Args),
     Test(test::Args),
+    Design(design::Args),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,11 +103,13 @@ pub fn main() -> ExitCode {
         Command::Softlock(args) => args.run(),
         Command::Implies(args) => args.run(),
         Command::Why(args) => args.run(),
+        Command::Fill(args) => args.run(),
         Command::Shape(args) => args.run(),
         Command::Replay(args) => args.run(),
         Command::Check(args) => args.run(),
         Command::Test(args) => args.run(),
         Command::Profile(args) => args.run(),
+        Command::Design(args) => args.run(),
     });
     let status = outcome.unwrap_or_else(|error| {
         output::tell(format_args!("{error:#}\n"));

@@ -36,7 +36,7 @@ pub fn print_json(answer: &impl Serialize) -> Result<(), Error> {
 }
 
 /// A reader that has seen enough, such as `head`, is no error.
-fn to_stdout(written: io::Result<()>) -> Result<(), Error> {
+pub fn to_stdout(written: io::Result<()>) -> Result<(), Error> {
     match written {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(unwritable(Path::new("stdout"), &error)),
         _ => Ok(()),

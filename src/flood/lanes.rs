@@ -46,6 +46,13 @@ impl LaneSet {
         self.0[lane / 64] |= 1 << (lane % 64);
     }
 
+    /// Returns whether it now holds `lane`.
+    #[inline(always)]
+    pub fn toggle(&mut self, lane: usize) -> bool {
+        self.0[lane / 64] ^= 1 << (lane % 64);
+        self.contains(lane)
+    }
+
     /// The lanes that it holds, lowest first.
     pub fn lanes(self) -> impl Iterator<Item = usize> {
         self.0.into_iter().enumerate().flat_map(|(index, word)| {

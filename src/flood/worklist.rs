@@ -442,7 +442,7 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
     }
 
     #[inline(always)]
-    fn hold(&mut self, item: ItemId, copies: u32, when: &C::When, source: Signal) {
+    pub(super) fn hold(&mut self, item: ItemId, copies: u32, when: &C::When, source: Signal) {
         for &(counter, weight) in &self.compiled.network.feeds[item] {
             self.add(counter, copies.saturating_mul(weight), when, source);
         }

@@ -19,7 +19,7 @@ pub use ids::{
     AreaId, DatumId, EffectId, FileId, FlagId, ItemId, LocationId, LockId, NONE, RuleId, SettingId, SpotId, StepId,
     ValueId, VarId,
 };
-pub use placement::PlacementLimits;
+pub use placement::{LooseLock, PlacementLimits};
 pub use source::{Alternative, Assignments, SourceFile, Sources, Span, Switch};
 pub use spelling::{Verb, one_line};
 pub use step::{Lock, Price, Seconds, Step, StepKind, Timing};

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{LoadOptions, Problem, Reading, graph_file, hints, logic_graph, ootr, randovania};
+use super::{LoadOptions, Problem, Reading, graph_file, hints, logic_graph, ootr, placement, randovania};
 use crate::model::{FileId, Graph};
 
 /// A format that is a folder.
@@ -34,7 +34,7 @@ const FOLDERS: &[Format] = &[
 /// Reads the game at `path`. `None` after an error, which is then among `reading`'s problems.
 pub fn load(path: &Path, options: &LoadOptions, reading: &mut Reading) -> Option<Graph> {
     let graph = read_path(path, options, reading);
-    finish(graph, reading)
+    finish(graph, options, reading)
 }
 
 fn read_path(path: &Path, options: &LoadOptions, reading: &mut Reading) -> Option<Graph> {
@@ -61,10 +61,13 @@ fn read_path(path: &Path, options: &LoadOptions, reading: &mut Reading) -> Optio
 pub fn load_text(name: &str, text: &str, options: &LoadOptions, reading: &mut Reading) -> Option<Graph> {
     let file = reading.add(name.to_owned(), text);
     let graph = graph_file(file, options, reading);
-    finish(graph, reading)
+    finish(graph, options, reading)
 }
 
-fn finish(graph: Option<Graph>, reading: &mut Reading) -> Option<Graph> {
+fn finish(mut graph: Option<Graph>, options: &LoadOptions, reading: &mut Reading) -> Option<Graph> {
+    if let Some(path) = &options.placement {
+        graph = graph.and_then(|mut graph| placement::apply(path, &mut graph, reading).map(|()| graph));
+    }
     hints::explain_syntax_errors(reading);
     Some(Graph { sources: reading.sources.clone(), ..graph? })
 }

@@ -7,6 +7,7 @@ mod load;
 mod logic_graph;
 mod logic_tests;
 mod ootr;
+mod placement;
 mod problem;
 mod randovania;
 mod reading;
@@ -25,6 +26,7 @@ pub use ootr::export_tables;
 pub use rule::{camel_case, is_bare_name};
 
 pub use logic_tests::{Aspect, Assertion, Setup, TestFile, Text, WrittenTest, read_tests};
+pub use placement::VERSION as PLACEMENT_VERSION;
 pub use problem::{Level, Problem, suggest};
 pub use reading::{Reading, SHOWN_PROBLEMS, as_seen};
 pub use route::{Instruction, Order, RouteLine, route_lines};
@@ -36,6 +38,8 @@ pub use rule::{Expr, Form, parse as parse_rule};
 pub struct LoadOptions {
     /// A `.rdvgame` or an OoT Randomizer spoiler log.
     pub spoiler: Option<PathBuf>,
+    /// A file of where the items lie, as fill and design write it. It overrides the game and the spoiler.
+    pub placement: Option<PathBuf>,
     /// A settings file.
     pub settings: Option<PathBuf>,
     /// Settings, tricks and rule variants by name. These override the settings file and the spoiler.

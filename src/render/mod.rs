@@ -1,13 +1,16 @@
 //! Turns answers and problems into text. Every answer displays as plain text with `{}`, and in colour with `{:#}`.
 
 mod check;
+mod design;
 mod diff;
+mod fill;
 mod formula;
 mod graph_file;
 mod implies;
 mod insight;
 mod logic_tests;
 mod needs;
+mod plando;
 mod problem;
 mod profile;
 mod reach;
@@ -20,5 +23,6 @@ mod text;
 mod why;
 
 pub use graph_file::Syntax;
+pub use plando::Plando;
 #[cfg(test)]
 pub use problem::tests::plain_problems;

@@ -6,6 +6,7 @@ mod limits;
 mod check;
 mod explain;
 mod files;
+mod fill;
 mod logic_tests;
 mod options;
 mod profile;

@@ -3,6 +3,7 @@
 mod check;
 mod coverage;
 mod explain;
+mod fill;
 mod flood;
 mod formulas;
 mod game;

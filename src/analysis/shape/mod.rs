@@ -73,7 +73,7 @@ impl Analyzer {
         let compiled = self.compiled();
         let survey = self.on_threads(|| Survey::new(compiled, &self.lanes, self.budget));
         let layers = survey.spheres(&survey::holding(compiled, &key_items(compiled))).layers;
-        Ok(layers.iter().map(|layer| sorted_names(&self.graph, layer)).collect())
+        Ok(survey.named(&layers))
     }
 
     /// `seed` picks the sample, where there are too many orders to count.
@@ -95,7 +95,7 @@ impl Analyzer {
                 Some((location.name.clone(), graph.items[item].name.clone()))
             };
             Shape {
-                spheres: spheres.layers.iter().map(|layer| sorted_names(graph, layer)).collect(),
+                spheres: survey.named(&spheres.layers),
                 goal_after: spheres.goal_after,
                 unreached: sorted_names(graph, &spheres.unreached),
                 items: listed.iter().filter_map(held).collect(),
@@ -109,6 +109,13 @@ impl Analyzer {
 }
 
 impl Survey<'_> {
+    /// What picks the sample of orders, unless the user does.
+    pub const SEED: u64 = 1;
+
+    pub fn named(&self, layers: &[Vec<LocationId>]) -> Vec<Vec<String>> {
+        layers.iter().map(|layer| sorted_names(&self.compiled.graph, layer)).collect()
+    }
+
     /// The measures of `locations`. Any others are collected as soon as they can be, and take no step.
     pub fn measure(&self, locations: &[LocationId], seed: u64) -> Measures {
         let layers = self.spheres(locations).layers;

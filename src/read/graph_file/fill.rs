@@ -1,7 +1,7 @@
 //! The `fill` section: what is shuffled, and where it may go.
 
-use super::{Reader, keys};
-use crate::model::{ItemId, ItemKind, Location, LocationId, LocationRole, PlacementLimits, SpotId};
+use super::{MAX_COUNT, Reader, keys};
+use crate::model::{ItemId, ItemKind, Location, LocationId, LocationRole, LooseLock, PlacementLimits, RuleId, SpotId};
 use crate::read::Problem;
 use crate::read::rule::Symbol;
 use crate::read::yaml::{Map, Node};
@@ -25,7 +25,64 @@ impl Reader<'_> {
             }
         }
         let filler_only = fill.get("filler_only").map(|node| self.locations_in(node)).unwrap_or_default();
-        self.graph.placement = PlacementLimits { shuffled, confined, filler_only, ..PlacementLimits::default() };
+        let fixed = fill.get("fixed").map(|node| self.locations_in(node)).unwrap_or_default();
+        let key_items = fill.get("key_items").map(Node::one_or_many).unwrap_or_default();
+        let key_items = key_items.iter().filter_map(|item| self.pickup(item)).collect();
+        let (locks, lockable) = self.loose_locks(fill);
+        self.graph.placement = PlacementLimits { shuffled, fixed, confined, filler_only, key_items, locks, lockable };
+    }
+
+    fn loose_locks(&mut self, fill: Map) -> (Vec<LooseLock>, Vec<[SpotId; 2]>) {
+        let (marked, mut lockable) = (fill.get("lockable").map(Node::one_or_many).unwrap_or_default(), Vec::new());
+        for node in marked {
+            match self.passage(node) {
+                Some([near, far]) if lockable.contains(&[near, far]) || lockable.contains(&[far, near]) => {
+                    self.report_duplicate(node.span, &self.graph.passage_name([near, far]), "lockable");
+                }
+                ends => lockable.extend(ends),
+            }
+        }
+        let (mut locks, mut room) = (Vec::new(), marked.len() as i32);
+        for entry in self.section(fill, "locks") {
+            let fields = entry.value.map("a lock to place", self.reading);
+            fields.check_keys(keys::LOOSE_LOCK, "a lock to place", self.reading);
+            if fields.get("key").or(fields.get("req")).is_none() {
+                self.reading.report(Problem::error("missing-key", entry.key.span, "a lock needs `key`, `req` or both"));
+            }
+            let key = fields.get("key").and_then(|key| self.pickup(key));
+            let req = fields.get("req").map_or(RuleId::TRUE, |req| self.condition(req));
+            let copies = fields.get("count").and_then(|count| self.number(count, "`count`", 1, MAX_COUNT)).unwrap_or(1);
+            if (0..copies).contains(&room) {
+                let problem =
+                    Problem::error("out-of-range", entry.key.span, "there are more locks than lockable exits");
+                self.reading.report(problem.help("list more under `lockable`, as in `lockable: [Hall ==> Vault]`"));
+            }
+            room = room.saturating_sub(copies);
+            locks.push(LooseLock { name: entry.name().trim().to_owned(), key, req, copies: copies as u32 });
+        }
+        (locks, lockable)
+    }
+
+    /// The two ends of `From ==> To`.
+    fn passage(&mut self, node: &Node) -> Option<[SpotId; 2]> {
+        let Some((near, far)) = node.as_str().and_then(|text| text.split_once("==>")) else {
+            self.reading.report(node.wrong_type("a lockable exit", "written `From ==> To`"));
+            return None;
+        };
+        let [near, far] = [near.trim(), far.trim()].map(|name| {
+            let spots = self.graph.spots.iter().map(|spot| spot.name.as_str());
+            let unknown =
+                || Problem::error("unknown-spot", node.span, format!("no spot `{name}`")).suggesting(name, spots);
+            self.scope.spot(name).ok_or_else(|| self.reading.report(unknown())).ok()
+        });
+        let ends = [near?, far?];
+        let problem = match &self.graph.passage(ends)[..] {
+            [] => Problem::error("unknown-place", node.span, "no exit joins these two spots"),
+            exits if exits.iter().all(|&exit| self.graph.steps[exit].lock.is_none()) => return Some(ends),
+            _ => Problem::error("conflicting-keys", node.span, "this exit has a lock of its own already"),
+        };
+        self.reading.report(problem);
+        None
     }
 
     fn shuffled(&mut self, node: &Node) -> Vec<LocationId> {

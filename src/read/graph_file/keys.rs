@@ -28,7 +28,9 @@ pub const PRICE: &[&str] = &["amount", "upfront"];
 pub const VARIABLE: &[&str] = &["start", "options", "max", "spot", "area", "clamp", "on_empty"];
 pub const WORD_SETTING: &[&str] = &["options", "default"];
 pub const TRICK: &[&str] = &["level", "max"];
-pub const FILL: &[&str] = &["shuffle", "shuffle_in", "only_in", "filler_only"];
+pub const FILL: &[&str] =
+    &["shuffle", "shuffle_in", "fixed", "only_in", "filler_only", "key_items", "locks", "lockable"];
+pub const LOOSE_LOCK: &[&str] = &["key", "req", "count"];
 
 pub const ITEM_KINDS: [(&str, ItemKind); 4] = [
     ("pickup", ItemKind::Pickup),

@@ -101,6 +101,7 @@ fn step(key: &str) -> Meaning {
         "amount" => (named("amount"), "How much is paid."),
         "upfront" => (named("amount"), "The part that must be at hand under `--overdraft`."),
         "key" => (named("name"), "An item of which one is used up the first time."),
+        "count" => (named("amount"), "How many of this lock there are."),
         "lock" => (named("name"), "An entry of `locks`."),
         "do" => (named("rule"), "An effect, as in `^lever = true; ^coins += 5`."),
         "before" => (named("rule"), "An effect that runs before the price is paid."),
@@ -140,6 +141,12 @@ fn fill(key: &str) -> Meaning {
         "shuffle" => (named("names"), "Items that leave their locations and join the pool; `true` means all."),
         "shuffle_in" => (named("names"), "Places whose items join the pool."),
         "only_in" => (by_name(named("names")), "For each item, the places where it may go."),
+        "fixed" => (named("names"), "Places that fill leaves as they are, even if they are empty."),
+        "key_items" => (named("names"), "Items that count as progression even if no rule reads them."),
+        "locks" => {
+            (by_name(object(keys::LOOSE_LOCK, step)), "Locks for `design` to place, each a `key`, a `req` or both.")
+        }
+        "lockable" => (named("names"), "The exits that may take one of those locks, as `From ==> To`."),
         "filler_only" => (named("names"), "Places where nothing that opens anything may go."),
         _ => unreachable!("the schema has no `{key}`"),
     }

@@ -98,6 +98,7 @@ pub fn limits(graph: &Graph, seed: &Seed, tables: &Tables, items: &Items) -> Pla
         confined: confined.map(|item| (item, among(&|site| limiter.allows(item, site)))).collect(),
         filler_only: among(&|site| seed.settings.lists("disabled_locations", site.name)),
         key_items: graph.items.indices().filter(|&item| items.row(item).is_some_and(|row| row.advancement)).collect(),
+        ..PlacementLimits::default()
     }
 }
 

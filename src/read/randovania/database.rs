@@ -161,6 +161,7 @@ pub struct Node<'a> {
     pub network: Option<Text<'a>>,
     pub is_unlocked: Option<Written<'a>>,
     pub requirement_to_activate: Option<Written<'a>>,
+    pub extra: Option<&'a RawValue>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]

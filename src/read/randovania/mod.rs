@@ -8,6 +8,7 @@ mod energy;
 mod games;
 mod inventory;
 mod json;
+mod limits;
 mod nodes;
 mod order;
 mod pickups;

@@ -2,7 +2,7 @@
 
 use index_vec::index_vec;
 
-use super::database::{Category, NodeType, ResourceKind};
+use super::database::{NodeType, ResourceKind};
 use super::nodes::NodeId;
 use super::pickups::Pickups;
 use super::seed::{MustCollect, Seed};
@@ -118,28 +118,9 @@ impl World<'_> {
     }
 
     /// The pickup nodes that exist, in the order of their locations.
-    fn checks(&self) -> Vec<(NodeId, LocationId)> {
+    pub fn checks(&self) -> Vec<(NodeId, LocationId)> {
         let pickups = self.nodes.all.iter_enumerated().filter(|(_, site)| site.node.node_type == NodeType::Pickup);
         pickups.filter_map(|(id, _)| Some((id, self.locations[id]?))).collect()
-    }
-
-    fn limit_placement(&mut self, seed: &Seed, pickups: &Pickups) {
-        let (available, checks) = (&seed.preset.available_locations, self.checks());
-        let limits = &mut self.graph.placement;
-        let mut major = Vec::new();
-        for (id, location) in checks {
-            let node = self.nodes.all[id].node;
-            limits.shuffled.push(location);
-            if node.pickup_index.is_some_and(|index| available.excluded_indices.contains(&index)) {
-                limits.filler_only.push(location);
-            }
-            major.extend((node.location_category == Some(Category::Major)).then_some(location));
-        }
-        if *available.randomization_mode != *"full" {
-            let confined =
-                pickups.kinds.iter_enumerated().filter(|(id, kind)| kind.major && pickups.placed.contains(&Some(*id)));
-            limits.confined = confined.map(|(id, _)| (self.inventory.pickups[id], major.clone())).collect();
-        }
     }
 
     /// Adds to the goal whatever the chosen part of the pool gives.

@@ -4,7 +4,7 @@ use hashbrown::HashSet;
 use serde_json::{Value as Json, json};
 
 use super::{Fields, Writer, mapping};
-use crate::model::{AreaId, ItemId, LocationId, Part, SettingId, SpotId, Value, VarKind, Variable};
+use crate::model::{AreaId, ItemId, ItemKind, LocationId, Part, SettingId, SpotId, Value, VarKind, Variable};
 use crate::read::{ITEM_KINDS, word_for};
 
 impl Writer<'_> {
@@ -29,7 +29,7 @@ impl Writer<'_> {
         top.put("collect", collect);
     }
 
-    pub(super) fn fill(&self, top: &mut Fields) {
+    pub(super) fn fill(&mut self, top: &mut Fields) {
         let (graph, limits) = (self.graph, &self.graph.placement);
         let listed = |locations: &[LocationId]| -> Json {
             locations.iter().map(|&location| &*self.names.flags[graph.locations[location].flag]).collect()
@@ -39,6 +39,19 @@ impl Writer<'_> {
         let confined = limits.confined.iter().map(|(item, locations)| (&graph.items[*item].name, listed(locations)));
         fill.put("only_in", mapping(confined));
         fill.put("filler_only", listed(&limits.filler_only));
+        fill.put("fixed", listed(&limits.fixed));
+        let key_items = limits.key_items.iter().map(|&item| &graph.items[item]);
+        fill.put(
+            "key_items",
+            key_items.filter(|item| item.kind == ItemKind::Pickup).map(|item| &*item.name).collect::<Json>(),
+        );
+        let passage = |ends: &[SpotId; 2]| ends.map(|spot| &*self.names.spots[spot]).join(" ==> ");
+        fill.put("lockable", limits.lockable.iter().map(passage).collect::<Json>());
+        let locks = limits.locks.iter().map(|lock| {
+            let key = lock.key.map(|key| &graph.items[key].name);
+            (&lock.name, json!({"key": key, "req": self.rules.rule(lock.req), "count": lock.copies}))
+        });
+        fill.put("locks", mapping(locks));
         top.put("pool", self.inventory(&graph.pool));
         top.put("fill", fill);
     }

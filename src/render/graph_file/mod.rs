@@ -75,9 +75,9 @@ impl<'a> Writer<'a> {
         let mut map = Fields::default();
         self.places(&mut map);
         self.named_steps(&graph.anywhere, &mut map);
+        self.fill(&mut map);
         top.put("helpers", std::mem::take(&mut self.rules.helpers));
         top.0.extend(map.0);
-        self.fill(&mut top);
         top.into()
     }
 }

@@ -1,8 +1,8 @@
 //! Softlock verdicts, traps, key counts and repairs, against every state that the twin can reach.
 
 mod advice;
-mod brute;
-mod dungeon;
+pub mod brute;
+pub mod dungeon;
 mod spin;
 mod traps;
 

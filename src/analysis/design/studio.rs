@@ -1,0 +1,134 @@
+//! Measures and proves single layouts.
+
+use ordered_float::OrderedFloat;
+
+use super::layout::Layout;
+use super::{Aim, Design, DesignOptions};
+use crate::analysis::dice::Dice;
+use crate::analysis::fill::attempt::Flaw;
+use crate::analysis::fill::board::Board;
+use crate::analysis::fill::pool::Cells;
+use crate::analysis::fill::{self, judge};
+use crate::analysis::shape::Survey;
+use crate::analysis::{Analyzer, Error, Measures, Orders, Placement, Safety};
+use crate::model::Graph;
+
+/// While searching, a layout is measured with this share of the budget. Those that are shown get all of it.
+const SHARE: u64 = 10;
+
+/// Higher is better: the aim, then the orders.
+pub type Score = (OrderedFloat<f64>, OrderedFloat<f64>, u64);
+
+/// Higher is better. The grades of layouts that fail lead a search towards ones that do not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Grade {
+    NoRoomForFiller,
+    /// The goal or a placed item is out of reach. So many locations are not.
+    Blocked(usize),
+    TooShallow(usize),
+    /// It failed its proof.
+    Flawed,
+    Scored(Score),
+}
+
+pub struct Assessment {
+    /// What the layout deserves if it passes its proof.
+    pub grade: Grade,
+    /// `None` unless everything is in reach.
+    pub depth: Option<usize>,
+    pub is_exact: bool,
+}
+
+pub struct Studio<'a> {
+    pub analyzer: &'a Analyzer,
+    pub options: &'a DesignOptions,
+    pub seed: u64,
+    /// The game with no lock placed.
+    pub board: Board,
+    /// An entry for each copy of a lock.
+    pub locks: Vec<usize>,
+}
+
+impl<'a> Studio<'a> {
+    pub fn new(analyzer: &'a Analyzer, options: &'a DesignOptions, seed: u64) -> Result<Self, Error> {
+        let board = Board::new(analyzer, analyzer.graph.clone(), options.shuffle);
+        let kinds = board.blank.placement.locks.iter().enumerate();
+        let locks: Vec<usize> =
+            kinds.flat_map(|(kind, lock)| std::iter::repeat_n(kind, lock.copies as usize)).collect();
+        if board.pool.copies.is_empty() && locks.is_empty() {
+            return Err(fill::nothing_to_place());
+        }
+        Ok(Self { analyzer, options, seed, board, locks })
+    }
+
+    pub fn assess(&self, layout: &Layout) -> Assessment {
+        let failed = |grade: Grade, depth: Option<usize>| Assessment { grade, depth, is_exact: true };
+        if self.with_filler(layout).is_none() {
+            return failed(Grade::NoRoomForFiller, None);
+        }
+        let placed = self.analyzer.with_graph(self.graph(layout));
+        let survey = Survey::new(placed.compiled(), &placed.lanes, placed.budget / SHARE);
+        let spheres = survey.spheres(&survey.progression);
+        let is_slot = |location| self.board.pool.slots.binary_search(location).is_ok();
+        if spheres.goal_after.is_none() || spheres.unreached.iter().any(is_slot) {
+            return failed(Grade::Blocked(spheres.layers.iter().map(Vec::len).sum()), None);
+        }
+        let depth = spheres.layers.len();
+        if depth < self.options.min_depth {
+            return failed(Grade::TooShallow(depth), Some(depth));
+        }
+        let measures = survey.measure(&survey.progression, Survey::SEED);
+        let is_exact = !measures.estimated && !measures.upper_bound;
+        Assessment { grade: Grade::Scored(self.score(&measures)), depth: Some(depth), is_exact }
+    }
+
+    pub fn score(&self, measures: &Measures) -> Score {
+        let aimed = match self.options.aim {
+            Aim::Orders => 0.0,
+            Aim::Depth => measures.depth as f64,
+            Aim::Width => measures.width as f64,
+            Aim::MeanChoices => measures.mean_choices,
+            Aim::LeastChoices => measures.least_choices as f64,
+            Aim::Bottlenecks => -(measures.bottlenecks.len() as f64),
+            Aim::Branches => measures.branches as f64,
+        };
+        let exactly = if let Orders::Exactly(orders) = measures.orders { orders } else { 0 };
+        (aimed.into(), measures.log10_orders.into(), exactly)
+    }
+
+    /// A verdict of safe shows that the start can be won, so only a layout without one needs a route.
+    pub fn prove(&self, layout: &Layout) -> Result<Safety, Flaw> {
+        let placed = self.analyzer.with_graph(self.graph(layout));
+        if self.options.allow_softlocks {
+            return judge::route(&placed).map(|_| Safety::Unchecked);
+        }
+        match Safety::prove(&placed.graph, placed.budget)? {
+            Safety::Unknown => Err(Flaw::Undecided),
+            proved => Ok(proved),
+        }
+    }
+
+    pub fn present(&self, layout: &Layout, safety: Safety) -> Option<Design> {
+        let placed = self.analyzer.with_graph(self.graph(layout));
+        let survey = Survey::new(placed.compiled(), &placed.lanes, placed.budget);
+        let cells = self.with_filler(layout)?;
+        Some(Design {
+            placement: Placement::new(&self.board.blank, &self.board.pool.slots, &cells, &layout.locks),
+            spheres: survey.named(&survey.spheres(&survey.progression).layers),
+            measures: survey.measure(&survey.progression, Survey::SEED),
+            safety,
+        })
+    }
+
+    fn graph(&self, layout: &Layout) -> Graph {
+        let mut graph = self.board.placed_graph(&layout.cells);
+        graph.place_locks(&layout.locks);
+        graph.placement.locks.clear();
+        graph
+    }
+
+    fn with_filler(&self, layout: &Layout) -> Option<Cells> {
+        let (pool, mut cells) = (&self.board.pool, layout.cells.clone());
+        pool.scatter(&mut cells, |item| !pool.opens[item], &mut Dice::new(self.seed, 0)).ok().map(|()| cells)
+    }
+}

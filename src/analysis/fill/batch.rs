@@ -1,0 +1,122 @@
+//! Runs the attempts of many seeds side by side, a lane each.
+//!
+//! A seed's result is that of its first attempt, by number, that passes. Later attempts may run ahead in spare lanes,
+//! but they are judged in order, so the result is the same however the lanes were shared out.
+
+use std::collections::BTreeMap;
+
+use super::Failures;
+use super::attempt::{Attempt, Flaw, Method};
+use super::board::{Board, Case};
+use super::pool::Cells;
+use crate::model::ItemId;
+
+/// A seed gets one more lane for each so many failures, so that one which is hopeless finds that out soon.
+const FAILURES_PER_LANE: u64 = 4;
+
+/// What came of one seed. `P` is what the judge had to say of a placement that passed.
+pub struct Outcome<P> {
+    pub seed: u64,
+    /// `None` if it gave up.
+    pub placed: Option<(Cells, P)>,
+    pub failures: Failures,
+    /// For each item that had nowhere to go: how often, and what was in its way the first time.
+    pub stuck: BTreeMap<ItemId, (u64, Vec<(usize, ItemId)>)>,
+}
+
+struct Job<P> {
+    outcome: Outcome<P>,
+    started: u64,
+    judged: u64,
+    /// Attempts that have ended, and wait for earlier ones.
+    ended: BTreeMap<u64, Result<Cells, Flaw>>,
+    is_over: bool,
+}
+
+struct Lane {
+    job: usize,
+    number: u64,
+    attempt: Attempt,
+}
+
+pub struct Batch<'a> {
+    pub board: &'a Board,
+    pub method: Method,
+    /// After how many attempts a seed gives up, and after how many that came as far as the judge.
+    pub attempts: u64,
+    pub proofs: u64,
+    /// Called once for each seed that is placed.
+    pub progress: &'a (dyn Fn() + Sync),
+}
+
+impl Batch<'_> {
+    /// The outcomes of `seeds` in order, up to and including the first that gives up.
+    pub fn run<P>(&self, seeds: &[u64], mut judge: impl FnMut(&Cells) -> Result<P, Flaw>) -> Vec<Outcome<P>> {
+        let mut jobs: Vec<Job<P>> = seeds.iter().map(|&seed| Job::new(seed)).collect();
+        let mut lanes: Vec<Lane> = Vec::new();
+        while jobs.iter().any(|job| !job.is_over) {
+            self.hand_out(&mut jobs, &mut lanes);
+            let reached = self.board.flood(&lanes.iter().map(|lane| lane.attempt.case()).collect::<Vec<Case<'_>>>());
+            let mut indices = 0..;
+            lanes.retain_mut(|lane| {
+                let index = indices.next().unwrap_or_default();
+                let in_reach = |slot: usize| reached.slots[slot].contains(index);
+                let end = lane.attempt.advance(&self.board.pool, in_reach, reached.won.contains(index)).transpose();
+                end.map(|end| jobs[lane.job].ended.insert(lane.number, end)).is_none()
+            });
+            jobs.iter_mut().for_each(|job| self.review(job, &mut judge));
+            if let Some(given_up) = jobs.iter().position(|job| job.is_over && job.outcome.placed.is_none()) {
+                jobs.truncate(given_up + 1);
+            }
+            lanes.retain(|lane| jobs.get(lane.job).is_some_and(|job| !job.is_over));
+        }
+        jobs.into_iter().map(|job| job.outcome).collect()
+    }
+
+    /// Starts attempts in the free lanes, earliest seed first.
+    fn hand_out<P>(&self, jobs: &mut [Job<P>], lanes: &mut Vec<Lane>) {
+        for (index, job) in jobs.iter_mut().enumerate().filter(|(_, job)| !job.is_over) {
+            let failed = job.outcome.failures.total();
+            let until = (failed + 1 + failed / FAILURES_PER_LANE).min(self.attempts);
+            while job.started < until && lanes.len() < self.board.lanes() {
+                match Attempt::new(&self.board.pool, self.method, job.outcome.seed, job.started) {
+                    Ok(attempt) => lanes.push(Lane { job: index, number: job.started, attempt }),
+                    Err(flaw) => _ = job.ended.insert(job.started, Err(flaw)),
+                }
+                job.started += 1;
+            }
+        }
+    }
+
+    /// Judges the attempts whose turn has come.
+    fn review<P>(&self, job: &mut Job<P>, judge: &mut impl FnMut(&Cells) -> Result<P, Flaw>) {
+        let outcome = &mut job.outcome;
+        while !job.is_over
+            && let Some(end) = job.ended.remove(&outcome.failures.total())
+        {
+            job.judged += u64::from(end.is_ok());
+            match end.and_then(|cells| judge(&cells).map(|proof| (cells, proof))) {
+                Ok(placed) => {
+                    outcome.placed = Some(placed);
+                    (self.progress)();
+                }
+                Err(Flaw::NoRoom { item, taken }) => {
+                    outcome.failures.no_room += 1;
+                    outcome.stuck.entry(item).or_insert((0, taken)).0 += 1;
+                }
+                Err(Flaw::Unwinnable) => outcome.failures.unwinnable += 1,
+                Err(Flaw::Softlock) => outcome.failures.softlock += 1,
+                Err(Flaw::Undecided) => outcome.failures.undecided += 1,
+            }
+            let is_spent = outcome.failures.total() >= self.attempts || job.judged >= self.proofs;
+            job.is_over = outcome.placed.is_some() || is_spent;
+        }
+    }
+}
+
+impl<P> Job<P> {
+    fn new(seed: u64) -> Self {
+        let outcome = Outcome { seed, placed: None, failures: Failures::default(), stuck: BTreeMap::new() };
+        Self { outcome, started: 0, judged: 0, ended: BTreeMap::new(), is_over: false }
+    }
+}

@@ -1,0 +1,160 @@
+//! The game with its slots empty, compiled once, on which any placement can be flooded.
+//!
+//! A placed item is handed to the flood when its slot is reached. That would skip a `collect` effect, so for each item
+//! that has one, every slot gets a second set of steps that gives that item, open only in the cases where it lies there.
+
+use index_vec::{IndexVec, index_vec};
+
+use super::pool::{Pool, lift_items};
+use crate::analysis::Analyzer;
+use crate::compile::{Compiled, Leaf, Signal};
+use crate::flood::{self, Condition, Flood, LANES, LaneSet, Scenario};
+use crate::model::{EffectId, Graph, ItemId, Step, StepId, StepKind};
+
+pub struct Board {
+    pub pool: Pool,
+    /// The game as written, less the items that are in the pool.
+    pub blank: Graph,
+    /// Of `blank` with the further steps.
+    analyzer: Analyzer,
+    /// For each item with an effect, the steps that give it at each slot.
+    givers: IndexVec<ItemId, Vec<Vec<StepId>>>,
+    /// The facts that say that a slot has been visited, one for each way.
+    visits: Vec<Vec<Signal>>,
+    spent_first: Vec<u32>,
+}
+
+/// A placement in the making.
+#[derive(Clone, Copy)]
+pub struct Case<'a> {
+    pub cells: &'a [Option<ItemId>],
+    /// Copies that the player is assumed to hold.
+    pub assumed: &'a [ItemId],
+}
+
+/// What the flood reaches, with a lane for each case.
+pub struct Reached {
+    pub slots: Vec<LaneSet>,
+    pub won: LaneSet,
+}
+
+impl Board {
+    pub fn new(analyzer: &Analyzer, mut blank: Graph, shuffle_all: bool) -> Self {
+        let slots = lift_items(&mut blank, shuffle_all);
+        let (mut graph, mut givers) = (blank.clone(), index_vec![Vec::new(); blank.items.len()]);
+        for &(item, _) in blank.pool.iter().filter(|&&(item, _)| blank.items[item].collect != EffectId::NOTHING) {
+            for &location in &slots {
+                let kind = StepKind::Location { location, instead: Some(item) };
+                let ways = blank.locations[location].steps.iter();
+                givers[item].push(ways.map(|&way| graph.add_step(Step { kind, ..blank.steps[way].clone() })).collect());
+            }
+        }
+        let analyzer = analyzer.with_graph(graph);
+        let compiled = analyzer.compiled();
+        let taken = |&way: &StepId| compiled.network.signal(Leaf::Taken(way));
+        let visits = slots.iter().map(|&slot| blank.locations[slot].steps.iter().map(taken).collect()).collect();
+        let spent_first = flood::spent_first(compiled, &analyzer.lanes, &blank.pool);
+        Self { pool: Pool::new(compiled, slots), blank, analyzer, givers, visits, spent_first }
+    }
+
+    pub fn compiled(&self) -> &Compiled {
+        self.analyzer.compiled()
+    }
+
+    /// Whether the flood is exact for every placement.
+    pub fn is_exact(&self) -> bool {
+        let is_unwanted = |leaf: &Leaf| matches!(leaf, Leaf::Fewer(item, _) if self.pool.copies.contains(item));
+        self.compiled().exact && !self.compiled().network.leaves.keys().any(is_unwanted)
+    }
+
+    /// How many cases one flood may take. With several refillables a crowded flood merges its combinations, and so what
+    /// one case reaches would depend on the others.
+    pub fn lanes(&self) -> usize {
+        if self.compiled().context.levels.len() > 1 { 1 } else { LANES }
+    }
+
+    /// An analyzer of the game with these items in its slots.
+    pub fn placed(&self, cells: &[Option<ItemId>]) -> Analyzer {
+        self.analyzer.with_graph(self.placed_graph(cells))
+    }
+
+    pub fn placed_graph(&self, cells: &[Option<ItemId>]) -> Graph {
+        let mut graph = self.blank.clone();
+        graph.pool.clear();
+        self.pool.slots.iter().zip(cells).for_each(|(&location, &item)| graph.locations[location].item = item);
+        graph
+    }
+
+    pub fn flood(&self, cases: &[Case<'_>]) -> Reached {
+        let mut open = vec![LaneSet::NONE; self.compiled().graph.steps.len() - self.blank.steps.len()];
+        for (lane, case) in
+            cases.iter().enumerate().filter(|_| self.compiled().graph.steps.len() > self.blank.steps.len())
+        {
+            let givers = case.cells.iter().enumerate().filter_map(|(slot, &item)| self.givers[item?].get(slot));
+            givers.flatten().for_each(|step| open[step.index() - self.blank.steps.len()].insert(lane));
+        }
+        let closed = open.iter().map(|open| self.analyzer.lanes.and_not(&LaneSet::ALL, open));
+        self.flood_closing(cases, (self.blank.steps.len()..).map(StepId::new).zip(closed).collect())
+    }
+
+    /// An upper bound on what any placement lets a player reach who finds no more than `found`. An assumed item's
+    /// effect runs only at the start, so here every slot offers it as well.
+    pub fn flood_any_placement(&self, found: &[ItemId]) -> Reached {
+        let unfound = self.givers.iter_enumerated().filter(|(item, _)| !found.contains(item));
+        let closed = unfound.flat_map(|(_, slots)| slots.iter().flatten()).map(|&step| (step, LaneSet::ALL));
+        self.flood_closing(&[Case { cells: &[], assumed: found }], closed.collect())
+    }
+
+    fn flood_closing(&self, cases: &[Case<'_>], closed: Vec<(StepId, LaneSet)>) -> Reached {
+        let (compiled, lanes) = (self.compiled(), &self.analyzer.lanes);
+        let matters = |&item: &ItemId| self.pool.opens[item] && !self.blank.without.contains(&item);
+        let mut haul = Haul(index_vec![Vec::new(); self.blank.items.len()]);
+        let mut uncollected = vec![LaneSet::NONE; self.pool.slots.len()];
+        for (lane, case) in cases.iter().enumerate() {
+            case.assumed.iter().copied().filter(matters).for_each(|item| haul.add(item, lane));
+            for (cell, uncollected) in case.cells.iter().zip(&mut uncollected) {
+                if cell.is_some_and(|item| matters(&item) && self.givers[item].is_empty()) {
+                    uncollected.insert(lane);
+                }
+            }
+        }
+        let (have, mut gifts): (Vec<_>, Vec<_>) = haul.drain().partition(|&(item, ..)| !self.givers[item].is_empty());
+        // An assumed item may yet lie far off, so it must not shut the player out of what needs its absence.
+        let (may_lack_all, spent_first) = (!have.is_empty(), &self.spent_first[..]);
+        let scenario =
+            Scenario { have, closed, may_lack_all, spent_first, ..Scenario::fresh(LaneSet::first(cases.len())) };
+        let mut flood = Flood::run(compiled, lanes, &scenario);
+        let mut slots = vec![LaneSet::NONE; self.pool.slots.len()];
+        loop {
+            flood.give(gifts.drain(..));
+            for (slot, ways) in self.visits.iter().enumerate() {
+                slots[slot] = ways.iter().fold(LaneSet::NONE, |any, &way| lanes.or(&any, flood.signal(way)));
+                for lane in lanes.and(&slots[slot], &uncollected[slot]).lanes() {
+                    cases[lane].cells[slot].into_iter().for_each(|item| haul.add(item, lane));
+                }
+                uncollected[slot] = lanes.and_not(&uncollected[slot], &slots[slot]);
+            }
+            gifts.extend(haul.drain());
+            if gifts.is_empty() {
+                return Reached { slots, won: *flood.won() };
+            }
+        }
+    }
+}
+
+/// How many copies of each item every lane has to be given, a binary digit at a time.
+struct Haul(IndexVec<ItemId, Vec<LaneSet>>);
+
+impl Haul {
+    fn add(&mut self, item: ItemId, lane: usize) {
+        let digits = &mut self.0[item];
+        if !digits.iter_mut().any(|digit| digit.toggle(lane)) {
+            digits.push(LaneSet::only(lane));
+        }
+    }
+
+    fn drain(&mut self) -> impl Iterator<Item = (ItemId, u32, LaneSet)> + '_ {
+        (self.0.iter_mut_enumerated())
+            .flat_map(|(item, digits)| digits.drain(..).enumerate().map(move |(place, when)| (item, 1 << place, when)))
+    }
+}

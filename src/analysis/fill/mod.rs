@@ -1,0 +1,213 @@
+//! Places a pool of items so that the game can be won.
+//!
+//! `attempt` draws a placement with the help of floods on the `board`, `batch` runs many attempts in the lanes of each
+//! flood, and `judge` proves what comes out, since a flood alone is generous.
+
+pub(super) mod attempt;
+pub(super) mod batch;
+pub(super) mod board;
+pub(super) mod judge;
+pub(super) mod obstacle;
+mod outcome;
+mod placement;
+pub(super) mod pool;
+
+use std::ops::ControlFlow;
+
+use index_vec::{IndexVec, index_vec};
+use rayon::prelude::*;
+use tracing::info_span;
+
+use self::attempt::Method;
+use self::batch::{Batch, Outcome};
+use self::board::Board;
+use self::judge::{Judge, Proof};
+pub use self::judge::{Safety, WinProof};
+pub use self::obstacle::Obstacle;
+pub use self::outcome::{Attempts, Failures, Fill, FillTally, Filled, Unfilled};
+pub use self::placement::Placement;
+use super::{Analyzer, Error};
+use crate::flood::LANES;
+use crate::model::ItemId;
+use crate::play::{Route, WhatIf};
+use crate::read::Problem;
+
+/// The most seeds in one batch. With more seeds than lanes, few lanes stand idle while the last ones finish.
+const BATCH: u64 = 8 * LANES as u64;
+/// How many uniform draws may be made for each attempt that is allowed. Most cost only a lane in one flood.
+const DRAWS_PER_ATTEMPT: u64 = 100;
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct FillOptions {
+    /// Makes every placement that works as likely as the next, where assumed fill favours some.
+    pub uniform: bool,
+    /// Adds every pickup that the game has placed to the pool.
+    pub shuffle: bool,
+    /// Accepts placements that can be won but also lost.
+    pub allow_softlocks: bool,
+    /// After how many failures a seed is given up.
+    pub attempts: u32,
+}
+
+impl FillOptions {
+    pub(crate) const ATTEMPTS: u32 = 1_000;
+}
+
+impl Default for FillOptions {
+    fn default() -> Self {
+        Self { uniform: false, shuffle: false, allow_softlocks: false, attempts: Self::ATTEMPTS }
+    }
+}
+
+/// Follows a run of many seeds.
+pub trait FillObserver: Sync {
+    /// Called from any thread as soon as a seed is filled.
+    fn progress(&self) {}
+
+    /// Called for each seed in order, a batch at a time. It may end the run.
+    fn filled(&self, _filled: &Filled) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
+}
+
+impl FillObserver for () {}
+
+impl Analyzer {
+    /// The placement of one seed, which is the same on every machine.
+    pub fn fill(&self, seed: u64, options: &FillOptions) -> Result<Fill, Error> {
+        self.on_threads(|| {
+            let board = self.board_to_fill(options)?;
+            let filler = Filler { judge: Judge::new(&board, options.allow_softlocks), options };
+            if let Some(unfilled) = filler.hopeless(seed) {
+                return Ok(Fill::Failed(unfilled));
+            }
+            let outcome = filler.run(&[seed], &()).swap_remove(0);
+            let Some((cells, proof)) = &outcome.placed else { return Ok(Fill::Failed(filler.unfilled(&outcome))) };
+            // One seed can afford a route even where the flood is proof enough.
+            let placed = board.placed(cells);
+            let route = proof.route.clone().or_else(|| judge::route(&placed).ok());
+            let filled = filler.filled(&outcome, cells, &Proof { route: route.clone(), ..*proof });
+            Ok(Fill::Placed(Filled {
+                route: route.map(|steps| Route::new(&placed.graph, &WhatIf::default(), &steps)),
+                ..filled
+            }))
+        })
+    }
+
+    /// Fills `count` seeds from `first_seed` on, each as [`Analyzer::fill`] would. It stops at one that cannot be filled.
+    pub fn fill_many(
+        &self,
+        first_seed: u64,
+        count: u64,
+        options: &FillOptions,
+        observer: &impl FillObserver,
+    ) -> Result<FillTally, Error> {
+        if first_seed.checked_add(count.saturating_sub(1)).is_none() {
+            return Err(Problem::error("limit", None, format!("the last seed is {}", u64::MAX)).into());
+        }
+        self.on_threads(|| {
+            let board = self.board_to_fill(options)?;
+            let filler = Filler { judge: Judge::new(&board, options.allow_softlocks), options };
+            Ok(filler.tally(first_seed, count, observer))
+        })
+    }
+
+    fn board_to_fill(&self, options: &FillOptions) -> Result<Board, Error> {
+        self.check_locks_placed()?;
+        let board = Board::new(self, self.graph.clone(), options.shuffle);
+        if board.pool.copies.is_empty() {
+            return Err(nothing_to_place());
+        }
+        Ok(board)
+    }
+}
+
+pub(super) fn nothing_to_place() -> Error {
+    let help = "give a graph file a `pool`, give a randomizer's logic a seed with `--spoiler`,\n\
+                or move the items that are already placed with `--shuffle`";
+    Problem::error("empty-pool", None, "this game has nothing to place").help(help).into()
+}
+
+struct Filler<'a> {
+    judge: Judge<'a>,
+    options: &'a FillOptions,
+}
+
+impl Filler<'_> {
+    fn run(&self, seeds: &[u64], observer: &impl FillObserver) -> Vec<Outcome<Proof>> {
+        let _span = info_span!("fill", seeds = seeds.len()).entered();
+        let proofs = u64::from(self.options.attempts.max(1));
+        let (method, attempts) = if self.options.uniform {
+            (Method::Uniform, proofs * DRAWS_PER_ATTEMPT)
+        } else {
+            (Method::Assumed, proofs)
+        };
+        let batch = Batch { board: self.judge.board, method, attempts, proofs, progress: &|| observer.progress() };
+        batch.run(seeds, self.judge.remembering())
+    }
+
+    fn tally(&self, first_seed: u64, count: u64, observer: &impl FillObserver) -> FillTally {
+        let (graph, slots) = (&self.judge.board.blank, &self.judge.board.pool.slots);
+        let (uniform, assumptions, stopped) =
+            (self.options.uniform, graph.assumptions.clone(), self.hopeless(first_seed));
+        let mut tally = FillTally { first_seed, uniform, assumptions, stopped, ..FillTally::default() };
+        let mut landings: IndexVec<ItemId, Vec<u64>> = index_vec![Vec::new(); graph.items.len()];
+        let threads = rayon::current_num_threads() as u64;
+        'run: while tally.count < count && tally.stopped.is_none() {
+            let wave = (count - tally.count).min(BATCH * threads);
+            let seeds: Vec<u64> = (0..wave).map(|offset| first_seed + tally.count + offset).collect();
+            let batches = seeds.par_chunks(wave.div_ceil(threads) as usize).map(|seeds| self.run(seeds, observer));
+            for outcome in batches.collect::<Vec<_>>().iter().flatten() {
+                tally.attempts.add(outcome.failures, outcome.placed.is_some());
+                let Some((cells, proof)) = &outcome.placed else {
+                    tally.stopped = Some(self.unfilled(outcome));
+                    break 'run;
+                };
+                tally.count += 1;
+                *tally.safety.entry(proof.safety).or_default() += 1;
+                for (slot, item) in cells.iter().enumerate().filter_map(|(slot, &item)| Some((slot, item?))) {
+                    landings[item].resize(slots.len(), 0);
+                    landings[item][slot] += 1;
+                }
+                if observer.filled(&self.filled(outcome, cells, proof)).is_break() {
+                    break 'run;
+                }
+            }
+        }
+        tally.failure_rate = tally.attempts.failed as f64 / tally.attempts.made.max(1) as f64;
+        for (item, times) in graph.items.iter().zip(landings).filter(|(_, times)| !times.is_empty()) {
+            let landed = slots.iter().zip(times).filter(|&(_, times)| times > 0);
+            let landed = landed.map(|(&location, times)| (graph.locations[location].name.clone(), times));
+            tally.frequency.insert(item.name.clone(), landed.collect());
+        }
+        tally
+    }
+
+    fn filled(&self, outcome: &Outcome<Proof>, cells: &[Option<ItemId>], proof: &Proof) -> Filled {
+        let board = self.judge.board;
+        Filled {
+            seed: outcome.seed,
+            placement: Placement::new(&board.blank, &board.pool.slots, cells, &[]),
+            attempts: Attempts::new(outcome.failures, true),
+            proof: if proof.route.is_some() { WinProof::Route } else { WinProof::ExactFlood },
+            safety: proof.safety,
+            assumptions: board.blank.assumptions.clone(),
+            route: None,
+        }
+    }
+
+    fn hopeless(&self, seed: u64) -> Option<Unfilled> {
+        let obstacle = obstacle::at_first_sight(self.judge.board)?;
+        Some(self.blocked(seed, Failures::default(), vec![obstacle]))
+    }
+
+    fn unfilled(&self, outcome: &Outcome<Proof>) -> Unfilled {
+        self.blocked(outcome.seed, outcome.failures, obstacle::in_hindsight(&self.judge, outcome, self.options.uniform))
+    }
+
+    fn blocked(&self, seed: u64, failures: Failures, obstacles: Vec<Obstacle>) -> Unfilled {
+        let (impossible, uniform) = (obstacles.iter().any(Obstacle::rules_out_all), self.options.uniform);
+        Unfilled { seed, impossible, uniform, attempts: Attempts::new(failures, false), obstacles }
+    }
+}

@@ -1,0 +1,138 @@
+//! Why fill found no placement, and whether there is none.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::attempt::Flaw;
+use super::batch::Outcome;
+use super::board::{Board, Case};
+use super::judge::Judge;
+use super::pool::{Cells, Crowd};
+use crate::analysis::dice::Dice;
+use crate::model::ItemId;
+
+/// The most placements that are all tried, to show that none works.
+const MAX_ARRANGEMENTS: usize = 50_000;
+/// The most of those that may need more than a flood.
+const MAX_PROOFS: usize = 5_000;
+/// How many of the items that had nowhere to go are explained.
+const EXPLAINED: usize = 3;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Obstacle {
+    /// These items have more copies than there are locations that may hold them.
+    #[non_exhaustive]
+    Crowded { items: Vec<String>, copies: u64, locations: usize },
+    /// The goal is out of reach even for a player who holds the whole pool.
+    GoalOutOfReach,
+    /// The goal needs more of the pool than can be found. For each item that runs short: how many copies could be
+    /// found, with every item in the best place for it.
+    #[non_exhaustive]
+    LockedAway { items: BTreeMap<String, u32> },
+    /// Every placement of the items that open something was tried. Those that can be won can be softlocked.
+    #[non_exhaustive]
+    NoneWorks { placements: usize, winnable: usize },
+    /// A placement that works does exist, but it was not drawn.
+    NotDrawn,
+    /// In so many attempts, this item had nowhere to go.
+    #[non_exhaustive]
+    NoRoom {
+        item: String,
+        times: u64,
+        /// The locations that it may go in, by what kept it out of each the first time.
+        taken: BTreeMap<String, String>,
+        /// These need the item itself, or something that lay behind it.
+        behind_itself: Vec<String>,
+        never_in_reach: Vec<String>,
+    },
+}
+
+impl Obstacle {
+    pub(super) fn rules_out_all(&self) -> bool {
+        !matches!(self, Self::NotDrawn | Self::NoRoom { .. })
+    }
+}
+
+/// A proof that no placement can be won, of the kinds that take no more than a few floods.
+pub fn at_first_sight(board: &Board) -> Option<Obstacle> {
+    let pool = &board.pool;
+    if let Some(crowded) = crowded(board) {
+        return Some(crowded);
+    }
+    if !board.flood_any_placement(&pool.copies).won.contains(0) {
+        return Some(Obstacle::GoalOutOfReach);
+    }
+    // Let every item lie in all its slots at once. If that cannot win, no one placement can.
+    let mut found: Vec<ItemId> = Vec::new();
+    loop {
+        let reached = board.flood_any_placement(&found);
+        if reached.won.contains(0) {
+            return None;
+        }
+        let within_reach =
+            |item: ItemId| pool.zone(item).iter().filter(|&&slot| reached.slots[slot].contains(0)).count();
+        let kinds = || pool.copies.chunk_by(ItemId::eq).filter(|copies| pool.opens[copies[0]]);
+        let more: Vec<ItemId> =
+            kinds().flat_map(|copies| copies.iter().take(within_reach(copies[0]))).copied().collect();
+        if more.len() <= found.len() {
+            let short =
+                kinds().map(|copies| (copies, within_reach(copies[0]))).filter(|(copies, most)| *most < copies.len());
+            let items = short.map(|(copies, most)| (board.blank.items[copies[0]].name.clone(), most as u32));
+            return Some(Obstacle::LockedAway { items: items.collect() });
+        }
+        found = more;
+    }
+}
+
+/// Whether the pool fails to fit its slots, whatever is within reach.
+fn crowded(board: &Board) -> Option<Obstacle> {
+    let (pool, graph) = (&board.pool, &board.blank);
+    let Crowd { items, slots } =
+        pool.scatter(&mut vec![None; pool.slots.len()], |_| true, &mut Dice::new(0, 0)).err()?;
+    let copies = graph.pool.iter().filter(|(item, _)| items.contains(item)).map(|&(_, copies)| u64::from(copies)).sum();
+    let items = items.iter().map(|&item| graph.items[item].name.clone()).collect();
+    Some(Obstacle::Crowded { items, copies, locations: slots })
+}
+
+/// What stood in the way of a seed that gave up.
+pub fn in_hindsight<P>(judge: &Judge<'_>, outcome: &Outcome<P>, uniform: bool) -> Vec<Obstacle> {
+    let (graph, pool) = (&judge.board.blank, &judge.board.pool);
+    let ever = judge.board.flood_any_placement(&pool.copies);
+    let name = |slot: usize| graph.locations[pool.slots[slot]].name.clone();
+    // A uniform draw that meets another item says nothing about what is in reach.
+    let mut stuck: Vec<_> = outcome.stuck.iter().filter(|_| !uniform).collect();
+    stuck.sort_by_key(|(_, (times, _))| std::cmp::Reverse(*times));
+    let no_room = stuck.into_iter().take(EXPLAINED).map(|(&item, (times, taken))| {
+        let others = pool.zone(item).iter().copied().filter(|slot| taken.iter().all(|(own, _)| own != slot));
+        let (behind_itself, never): (Vec<usize>, Vec<usize>) = others.partition(|&slot| ever.slots[slot].contains(0));
+        Obstacle::NoRoom {
+            item: graph.items[item].name.clone(),
+            times: *times,
+            taken: taken.iter().map(|&(slot, other)| (name(slot), graph.items[other].name.clone())).collect(),
+            behind_itself: behind_itself.into_iter().map(name).collect(),
+            never_in_reach: never.into_iter().map(name).collect(),
+        }
+    });
+    by_trying_all(judge).into_iter().chain(no_room).collect()
+}
+
+/// `None` if there are too many placements, or one of them is undecided.
+fn by_trying_all(judge: &Judge<'_>) -> Option<Obstacle> {
+    let (board, pool) = (judge.board, &judge.board.pool);
+    let mut all = pool.arrangements(MAX_ARRANGEMENTS)?;
+    all.retain(|cells| pool.scatter(&mut cells.clone(), |item| !pool.opens[item], &mut Dice::new(0, 0)).is_ok());
+    let mut hopeful: Vec<&Cells> = Vec::new();
+    for batch in all.chunks(board.lanes()) {
+        let cases: Vec<Case<'_>> = batch.iter().map(|cells| Case { cells, assumed: &[] }).collect();
+        hopeful.extend(board.flood(&cases).won.lanes().filter_map(|lane| batch.get(lane)));
+    }
+    let flaws: Option<Vec<Flaw>> = hopeful.par_iter().take(MAX_PROOFS).map(|cells| judge.prove(cells).err()).collect();
+    let Some(flaws) = flaws else { return Some(Obstacle::NotDrawn) };
+    let winnable = flaws.iter().filter(|&flaw| *flaw == Flaw::Softlock).count();
+    let is_proved = hopeful.len() <= MAX_PROOFS && flaws.iter().all(Flaw::is_proved);
+    is_proved.then_some(Obstacle::NoneWorks { placements: all.len(), winnable })
+}

@@ -1,0 +1,208 @@
+//! The text of `fill`: a placement, a tally of many, and why there is none.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display, Formatter};
+
+use super::text::{self, Paint, count, grouped, name};
+use crate::analysis::{Attempts, Fill, FillTally, Filled, Obstacle, Placement, Safety, Unfilled, WinProof};
+
+/// The most locations that are shown for one item, or named in one sentence.
+const SHOWN: usize = 6;
+
+impl Display for Fill {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Placed(filled) => filled.fmt(f),
+            Self::Failed(unfilled) => unfilled.fmt(f),
+        }
+    }
+}
+
+impl Display for Filled {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let (paint, items) = (Paint::of(f), count(self.placement.items.len(), "item"));
+        let proof = match self.proof {
+            WinProof::Route => "by a route",
+            WinProof::ExactFlood => "by the flood, which is exact for this game",
+        };
+        writeln!(f, "{} Proved winnable {proof}.", paint.good(format!("Seed {}: placed {items}.", self.seed)))?;
+        writeln!(f, "{}", safety(paint, self.safety))?;
+        if self.attempts.failed > 0 {
+            self.attempts.fmt(f)?;
+        }
+        text::assumptions(f, &self.assumptions)?;
+        writeln!(f)?;
+        self.placement.fmt(f)
+    }
+}
+
+pub fn safety(paint: Paint, safety: Safety) -> String {
+    match safety {
+        Safety::Safe => "Proved safe: no order of play can lose it.".to_owned(),
+        Safety::NeedsTricks => "No order of play can lose it, but some mistakes take tricks to undo.".to_owned(),
+        Safety::Unknown => {
+            format!("{} the budget ran out, so it may have a softlock.", paint.unsure("Not proved safe:"))
+        }
+        Safety::Unchecked => "Not checked for softlocks.".to_owned(),
+    }
+}
+
+impl Display for Placement {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        text::table(f, &self.items.iter().chain(&self.locks).collect::<Vec<_>>())
+    }
+}
+
+impl Display for Attempts {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let causes = [
+            (self.causes.no_room, "left an item nowhere to go"),
+            (self.causes.unwinnable, "could not be won"),
+            (self.causes.softlock, "could be softlocked"),
+            (self.causes.undecided, "had no route within the budget"),
+        ];
+        let causes: Vec<String> = causes
+            .iter()
+            .filter(|(times, _)| *times > 0)
+            .map(|&(times, cause)| format!("{} {cause}", grouped(times)))
+            .collect();
+        let (failed, made, share) = (grouped(self.failed), grouped(self.made), percent(self.failed, self.made));
+        match causes[..] {
+            [] => writeln!(f, "No attempt failed."),
+            _ => writeln!(f, "{failed} of {made} attempts failed ({share}): {}.", causes.join(", ")),
+        }
+    }
+}
+
+fn percent(part: u64, whole: u64) -> String {
+    format!("{:.1}%", 100.0 * part as f64 / whole.max(1) as f64)
+}
+
+impl Display for FillTally {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let paint = Paint::of(f);
+        if let Some(stopped) = &self.stopped {
+            stopped.fmt(f)?;
+            if self.count == 0 {
+                return Ok(());
+            }
+            writeln!(f)?;
+        }
+        let (last, method) = (
+            self.first_seed + self.count.saturating_sub(1),
+            if self.uniform { "uniformly" } else { "by assumed fill" },
+        );
+        let headline = format!("Filled seeds {} to {last} {method}.", self.first_seed);
+        writeln!(f, "{} Each is proved winnable.", paint.good(headline))?;
+        for (&kind, &times) in &self.safety {
+            let share = if times == self.count { String::new() } else { format!("{}: ", percent(times, self.count)) };
+            writeln!(f, "{share}{}", safety(paint, kind))?;
+        }
+        self.attempts.fmt(f)?;
+        if self.uniform && self.attempts.causes.undecided > 0 {
+            writeln!(
+                f,
+                "{} placements whose route is hard to find were left out.",
+                paint.unsure("Not quite uniform:")
+            )?;
+        }
+        text::assumptions(f, &self.assumptions)?;
+        self.frequency.iter().try_for_each(|(item, landings)| landed(f, item, landings, self.count))
+    }
+}
+
+/// The likeliest locations of one item, and the least likely.
+fn landed(f: &mut Formatter<'_>, item: &str, landings: &BTreeMap<String, u64>, seeds: u64) -> fmt::Result {
+    writeln!(f, "\n{}", Paint::of(f).heading(name(item)))?;
+    let mut landings: Vec<(&String, u64)> = landings.iter().map(|(location, &times)| (location, times)).collect();
+    landings.sort_by_key(|&(_, times)| std::cmp::Reverse(times));
+    let row = |&(location, times): &(&String, u64)| (format!("{:>6}", percent(times, seeds)), location.clone());
+    let mut rows: Vec<(String, String)> = landings.iter().map(row).collect();
+    if rows.len() > SHOWN + 1 {
+        let hidden = SHOWN - 1..rows.len() - 1;
+        rows.splice(hidden.clone(), [(String::new(), format!("({} more)", hidden.len()))]);
+    }
+    text::table(f, &rows)
+}
+
+impl Display for Unfilled {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let paint = Paint::of(f);
+        let is_missed = self.obstacles.contains(&Obstacle::NotDrawn);
+        match (self.impossible, self.uniform) {
+            (true, _) => writeln!(f, "{}", paint.bad("No placement works."))?,
+            (false, true) => {
+                writeln!(f, "{} Seed {} gave up.", paint.unsure("Uniform sampling is not practical here."), self.seed)?
+            }
+            (false, false) => {
+                let headline = paint.unsure(format!("Seed {} found no placement.", self.seed));
+                writeln!(f, "{headline}{}", if is_missed { "" } else { " One may yet exist." })?;
+            }
+        }
+        if self.attempts.made > 0 {
+            self.attempts.fmt(f)?;
+        }
+        self.obstacles.iter().try_for_each(|obstacle| obstacle.fmt(f))?;
+        let causes = &self.attempts.causes;
+        let hints = [
+            (causes.softlock > 0, "`--allow-softlocks` accepts placements that can be won but also lost."),
+            (!self.impossible && causes.undecided > 0, "A larger `--budget` may find the routes."),
+            (!self.impossible && self.uniform, "Leave out `--uniform`, or raise `--attempts`."),
+            (!self.uniform && is_missed, "`--uniform` can draw it, and may leave a spare item out of reach."),
+            (!self.impossible && !self.uniform && !is_missed, "`--attempts` tries for longer."),
+        ];
+        hints.iter().filter(|(applies, _)| *applies).try_for_each(|(_, hint)| writeln!(f, "{hint}"))
+    }
+}
+
+impl Display for Obstacle {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Crowded { items, copies, locations } => {
+                let (copies, locations) = (count(*copies as usize, "item"), count(*locations, "location"));
+                writeln!(f, "{copies} must fit in {locations}: {}.", name(&some(items.iter().cloned())))
+            }
+            Self::GoalOutOfReach => writeln!(f, "The goal is out of reach even with every item in the pool."),
+            Self::LockedAway { items } => {
+                writeln!(f, "The goal needs items that can only lie behind themselves or each other:")?;
+                let why = |found: u32| match found {
+                    0 => "none of its locations can be reached".to_owned(),
+                    _ => format!("only {found} of its locations can be reached"),
+                };
+                text::table(f, &items.iter().map(|(item, &found)| (item, why(found))).collect::<Vec<_>>())
+            }
+            Self::NoneWorks { placements, winnable: 0 } => {
+                writeln!(f, "Of all {}, none can be won.", count(*placements, "placement"))
+            }
+            Self::NoneWorks { placements, winnable } => {
+                writeln!(
+                    f,
+                    "Of all {}, {winnable} can be won, and each of those can be softlocked.",
+                    count(*placements, "placement")
+                )
+            }
+            Self::NotDrawn => writeln!(f, "Trying every placement shows that one does work."),
+            Self::NoRoom { item, times, taken, behind_itself, never_in_reach } => {
+                writeln!(
+                    f,
+                    "{} had nowhere to go {}. The first time, its locations were:",
+                    name(item),
+                    count(*times as usize, "time")
+                )?;
+                let mut rows = vec![
+                    ("taken", some(taken.iter().map(|(location, other)| format!("{location} ({other})")))),
+                    ("out of reach without it", some(behind_itself.iter().cloned())),
+                    ("never in reach", some(never_in_reach.iter().cloned())),
+                ];
+                rows.retain(|(_, locations)| !locations.is_empty());
+                text::table(f, &rows)
+            }
+        }
+    }
+}
+
+/// "A, B, C", or the first few "and 12 more".
+fn some(names: impl ExactSizeIterator<Item = String>) -> String {
+    let more = (names.len() > SHOWN).then(|| format!("and {} more", names.len() - SHOWN));
+    names.take(SHOWN).chain(more).collect::<Vec<String>>().join(", ")
+}
