@@ -1,6 +1,7 @@
-"""Exports the facts that OoT Randomizer keeps in Python. `spotflood tables` runs this with the checkout as its argument.
+"""Exports the facts that OoT Randomizer keeps in Python.
 
-It prints one JSON object, from each table's file name to its text, and writes nothing itself.
+`spotflood tables` runs this with the checkout as its argument. It prints one JSON object, from each table's file name
+to its text, and writes nothing itself.
 """
 import contextlib
 import importlib
