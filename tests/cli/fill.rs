@@ -99,6 +99,15 @@ fn plentiful_items_that_share_a_flood_still_find_the_one_way_to_place_them() {
 }
 
 #[test]
+fn a_spare_copy_goes_out_of_reach_if_it_has_to() {
+    let folder = Folder::new();
+    let chests: Vec<String> = (0..8).map(|chest| format!("c{chest}: ")).collect();
+    let spots = format!("{{Attic: {{locations: {{Box: }}}}, Hall: {{locations: {{{}}}}}}}", chests.join(", "));
+    let text = format!("{{start: Hall, goal: 'Bow and Gem{{7}}', pool: {{Bow: 1, Gem: 8}}, spots: {spots}}}");
+    assert_eq!(json(&["fill", &folder.with("full.yaml", &text)])["placement"]["Attic > Box"], "Gem");
+}
+
+#[test]
 fn goal_all_puts_every_location_within_one_play() {
     let folder = Folder::new();
     let graph = folder.with(

@@ -72,7 +72,8 @@ impl Attempt {
             return if won { Ok(Some(std::mem::take(&mut self.cells))) } else { Err(Flaw::Unwinnable) };
         }
         for (index, &item) in waiting.iter().enumerate() {
-            match self.place(pool, item, &reached) {
+            let overflow = if pool.turns[item] == Turn::Key { &[][..] } else { &pool.overflow };
+            match self.place(pool, item, |slot| reached(slot) || overflow.contains(&slot)) {
                 Ok(()) => {}
                 Err(flaw) if waiting.len() == 1 => return Err(flaw),
                 // There may be room once the rest are assumed again.

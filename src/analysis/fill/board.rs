@@ -5,7 +5,7 @@
 
 use index_vec::{IndexVec, index_vec};
 
-use super::pool::{Pool, lift_items};
+use super::pool::{Pool, Turn, lift_items};
 use crate::analysis::Analyzer;
 use crate::compile::{Compiled, Leaf, Signal};
 use crate::flood::{self, Condition, Flood, LANES, LaneSet, Scenario};
@@ -54,7 +54,13 @@ impl Board {
         let taken = |&way: &StepId| compiled.network.signal(Leaf::Taken(way));
         let visits = slots.iter().map(|&slot| blank.locations[slot].steps.iter().map(taken).collect()).collect();
         let spent_first = flood::spent_first(compiled, &analyzer.lanes, &blank.pool);
-        Self { pool: Pool::new(compiled, slots), blank, analyzer, givers, visits, spent_first }
+        let mut board = Self { pool: Pool::new(compiled, slots), blank, analyzer, givers, visits, spent_first };
+        let (pool, ever) = (&board.pool, board.flood_any_placement(&board.pool.copies).slots);
+        let never: Vec<usize> = (0..ever.len()).filter(|&slot| !ever[slot].contains(0)).collect();
+        if pool.copies.iter().filter(|&&item| pool.turns[item] != Turn::Filler).count() + never.len() > ever.len() {
+            board.pool.overflow = never;
+        }
+        board
     }
 
     pub fn compiled(&self) -> &Compiled {

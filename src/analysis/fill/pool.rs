@@ -36,6 +36,8 @@ pub struct Pool {
     pub turns: IndexVec<ItemId, Turn>,
     /// Whether it matters to a play where each item lies.
     pub opens: IndexVec<ItemId, bool>,
+    /// The slots that are never in reach, if the others are too few for the key items. Plentiful ones may go there.
+    pub overflow: Vec<usize>,
     /// The distinct sets of slots that items are kept to.
     zones: Vec<Vec<usize>>,
     zone_of: IndexVec<ItemId, usize>,
@@ -95,8 +97,16 @@ impl Pool {
         }
         let lies_in = |inner: &[usize], outer: &[usize]| inner.iter().all(|slot| outer.binary_search(slot).is_ok());
         let within = zones.iter().map(|inner| zones.iter().map(|outer| lies_in(inner, outer)).collect()).collect();
-        let mut pool =
-            Self { slots, copies: Vec::new(), turns, opens: opening_items(compiled), zones, zone_of, within };
+        let mut pool = Self {
+            slots,
+            copies: Vec::new(),
+            overflow: Vec::new(),
+            turns,
+            opens: opening_items(compiled),
+            zones,
+            zone_of,
+            within,
+        };
         copies.sort_by_key(|&item| pool.rank(item));
         pool.copies = copies;
         pool
