@@ -134,3 +134,10 @@ fn a_trap_beyond_the_goal_is_found() {
     let answer = json(&["softlock", path(&graph)]);
     assert_eq!((&answer["verdict"], &answer["without_tricks"]), (&json!("needs_tricks"), &json!("no")));
 }
+
+#[test]
+fn diff_reports_a_changed_verdict() {
+    let run = run(&["diff", "graphs/puzzles/key-in-nook.yaml", "graphs/puzzles/key-in-vault.yaml"]);
+    let says_so = run.stdout.lines().any(|line| line.contains("safe") && line.contains("softlock"));
+    assert!(run.status == 1 && says_so, "{}", run.stdout);
+}

@@ -10,6 +10,9 @@ use crate::play::State;
 /// Says whether a state is proved lost.
 pub type Judge<'a> = dyn FnMut(&State) -> Result<bool, Exhausted> + 'a;
 
+/// The number of a state, and the way on from it.
+type Parent = (usize, Way);
+
 /// Ends `ways`, which lose, at a step before which they are not proved lost.
 pub fn cut(arena: &Arena<'_>, ways: &mut Vec<Way>, is_lost: &mut Judge<'_>) -> Result<(), Exhausted> {
     let mut fine = 0;
@@ -80,7 +83,7 @@ pub fn shortest(
 ) -> Result<(), Exhausted> {
     let mut states: IndexSet<State, hashbrown::DefaultHashBuilder> = [arena.start.clone()].into_iter().collect();
     // For each state, its depth and the way to it, or `None` if it is lost.
-    let mut came_by: Vec<Option<(usize, Option<(usize, Way)>)>> = vec![Some((0, None))];
+    let mut came_by: Vec<Option<(usize, Option<Parent>)>> = vec![Some((0, None))];
     let mut losing: HashSet<StepId> = HashSet::new();
     let weight = 2 + (arena.start.counts.len() + arena.start.values.len()) / 12;
     for index in 0.. {

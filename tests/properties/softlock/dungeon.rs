@@ -164,7 +164,7 @@ impl Mason {
                 self.action(req, vec![Effect::Put(MODE, 0)]);
             }
             12 | 13 => {
-                tighten(&mut self.game, Rule::Is(lever, i16::from(self.rng.next_u32() % 4 > 0)));
+                tighten(&mut self.game, Rule::Is(lever, i16::from(!self.rng.next_u32().is_multiple_of(4))));
                 let gifts = (self.below(2) == 0).then_some(Effect::Collect(gift));
                 self.action(Rule::Is(lever, 0), [Effect::Put(lever, 1)].into_iter().chain(gifts).collect());
             }
