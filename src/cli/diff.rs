@@ -45,6 +45,9 @@ pub struct Showing {
     /// How to show differences; markdown suits a comment on a pull request
     #[arg(long, value_name = "FORMAT", default_value = "text")]
     format: Style,
+    /// Also write the differences to this file, as a page that works offline
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     /// Cut no list short in text
     #[arg(long)]
     all: bool,
@@ -80,6 +83,7 @@ impl Args {
 
 impl Showing {
     pub fn show(&self, diff: &Diff) -> Result<Status, Error> {
+        self.html.iter().try_for_each(|path| output::save(path, &diff.html()))?;
         match if self.json { Style::Json } else { self.format } {
             Style::Json => output::print_json(diff)?,
             Style::Markdown => output::print(diff.markdown())?,

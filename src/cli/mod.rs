@@ -8,12 +8,15 @@ mod design;
 mod diff;
 mod fill;
 mod implies;
+mod draw;
 mod init;
 mod needs;
 mod output;
 mod profile;
+mod progress;
 mod reach;
 mod replay;
+mod report;
 mod required;
 mod revision;
 mod schema;
@@ -50,6 +53,8 @@ enum Command {
     Diff(diff::Args),
     Snapshot(snapshot::Args),
     Profile(profile::Args),
+    Draw(draw::Args),
+    Report(report::Args),
     Init(init::Args),
     Convert(convert::Args),
     Tables(tables::Args),
@@ -94,6 +99,8 @@ pub fn main() -> ExitCode {
         Command::Reach(args) => args.run(),
         Command::Diff(args) => args.run(),
         Command::Snapshot(args) => args.run(),
+        Command::Draw(args) => args.run(),
+        Command::Report(args) => args.run(),
         Command::Init(args) => args.run(),
         Command::Convert(args) => args.run(),
         Command::Tables(args) => args.run(),

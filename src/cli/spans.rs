@@ -1,4 +1,4 @@
-//! Where tracing spans go: to stderr, to a file for Perfetto, or nowhere.
+//! Where tracing spans go: to stderr, to a file for Perfetto, or to the line that shows progress.
 
 use std::path::PathBuf;
 
@@ -9,7 +9,7 @@ use tracing_subscriber::fmt::format::FmtSpan;
 use tracing_subscriber::fmt::time::uptime;
 use tracing_subscriber::prelude::*;
 
-use super::output;
+use super::{output, progress};
 use crate::analysis::Error;
 
 #[derive(Args)]
@@ -32,7 +32,7 @@ impl Spans {
             layer.with_timer(uptime()).with_writer(std::io::stderr).with_filter(level)
         });
         let Some(path) = &self.trace else {
-            log.into_iter().for_each(|log| tracing_subscriber::registry().with(log).init());
+            log.map_or_else(progress::start, |log| tracing_subscriber::registry().with(log).init());
             return run();
         };
         // The trace is kept in memory until it is whole.

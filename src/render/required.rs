@@ -38,7 +38,7 @@ impl Display for Required {
 }
 
 impl Required {
-    fn headline(&self, f: &mut Formatter<'_>) -> fmt::Result {
+    pub(super) fn headline(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let paint = Paint::of(f);
         let totals = format!("{} required, {} optional", self.required.len(), self.optional.len());
         let open = [
@@ -70,7 +70,7 @@ impl Required {
         }
     }
 
-    fn with_count(&self, item: &str) -> String {
+    pub(super) fn with_count(&self, item: &str) -> String {
         let least = self.required[item];
         match self.undecided_counts.get(item) {
             None => copies(item, least),

@@ -1,6 +1,7 @@
 //! Runs the real command on the graphs in `graphs/`.
 
 mod convert;
+mod draw;
 mod limits;
 
 mod check;
@@ -12,6 +13,7 @@ mod options;
 mod profile;
 mod reach;
 mod replay;
+mod report;
 mod required;
 mod scratch;
 mod setup;

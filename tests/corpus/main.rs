@@ -7,6 +7,7 @@ mod fill;
 mod logic_graph;
 mod logic_tests;
 mod ootr;
+mod pictures;
 mod randovania;
 mod replay;
 mod shape;

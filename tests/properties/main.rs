@@ -1,5 +1,6 @@
 //! Compares the engine with a brute-force twin on seeded random games.
 
+mod chart;
 mod check;
 mod coverage;
 mod explain;

@@ -14,7 +14,7 @@ pub(super) use self::reason::refusal;
 pub(super) use self::script::{Directory, Script};
 use super::reach::value_name;
 use super::{Analyzer, Error};
-use crate::model::{FileId, Graph, ItemKind, NONE, Span, VarId, VarKind};
+use crate::model::{FileId, Graph, ItemKind, NONE, Span, SpotId, VarId, VarKind};
 use crate::play::{Play, Route, State};
 use crate::read::{Problem, Reading, route_lines};
 
@@ -111,16 +111,31 @@ impl Analyzer {
 
 /// Has the game start where the route in the file `route` ends.
 pub(super) fn start_after(graph: &mut Graph, route: &Path) -> Result<(), Error> {
-    let (script, reading) = read_script(graph, |reading| reading.open(route))?;
+    let (_, end) = play_through(graph, |reading| reading.open(route), "to start after")?;
+    end.become_start(graph);
+    Ok(())
+}
+
+/// Plays a route that must be legal. Returns where the player is at the start and after each step, and how it ends.
+pub(super) fn play_through(
+    graph: &Graph,
+    open: impl FnOnce(&mut Reading) -> Option<FileId>,
+    purpose: &str,
+) -> Result<(Vec<SpotId>, State), Error> {
+    let (script, reading) = read_script(graph, open)?;
     let play = Play::new(graph, &script.what_if);
     let progress = follow(&play, play.start(), &script);
     if let Some((span, reason)) = progress.failure {
-        let problem = Problem::error("illegal-step", span, format!("the route to start after is not legal: {reason}"));
+        let problem = Problem::error("illegal-step", span, format!("the route {purpose} is not legal: {reason}"));
         return Err(Error { problems: vec![problem], sources: reading.sources });
     }
-    let end = progress.state;
-    end.become_start(graph);
-    Ok(())
+    let mut state = play.start();
+    let mut spots = vec![state.position];
+    for &step in &progress.steps {
+        _ = play.take(&mut state, step);
+        spots.push(state.position);
+    }
+    Ok((spots, state))
 }
 
 fn read_script(graph: &Graph, open: impl FnOnce(&mut Reading) -> Option<FileId>) -> Result<(Script, Reading), Error> {

@@ -1,6 +1,6 @@
 //! Regions as spots: their areas, and where each exit leads once entrances are shuffled.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use hashbrown::HashMap;
 use index_vec::IndexVec;
@@ -11,6 +11,9 @@ use super::seed::Seed;
 use super::tables::Tables;
 use crate::model::{Area, AreaId, EffectId, Graph, Span, SpotId};
 use crate::read::{Problem, Reading};
+
+/// A region that this many areas lead to is a part of none of them.
+const JUNCTION: usize = 6;
 
 pub struct Map<'a> {
     pub regions: IndexVec<SpotId, &'a Region<'a>>,
@@ -84,7 +87,7 @@ impl<'a> Map<'a> {
     }
 
     /// A region lies in its dungeon or its hint area. A house, grotto or boss room has neither, and lies in the nearest
-    /// area that leads to it.
+    /// area that leads to it. A junction that many areas lead to, as for Farore's Wind, lies in none.
     fn assign_areas(&self, graph: &mut Graph) {
         let mut by_name: HashMap<String, AreaId> = HashMap::new();
         for (spot, region) in self.regions.iter_enumerated() {
@@ -97,6 +100,10 @@ impl<'a> Map<'a> {
                 *by_name.entry(name).or_insert_with_key(|name| graph.areas.push(area(name)))
             });
         }
+        let mut entered_from: HashMap<SpotId, BTreeSet<AreaId>> = HashMap::new();
+        for (spot, targets) in graph.spots.iter().zip(&self.targets) {
+            targets.iter().flatten().for_each(|&target| entered_from.entry(target).or_default().extend(spot.area));
+        }
         // Spawns and warp songs lead everywhere from the root, so it takes only what no real place leads to.
         let root = self.find("Root");
         let placed = self.regions.indices().filter(|&spot| graph.spots[spot].area.is_some() && Some(spot) != root);
@@ -104,7 +111,7 @@ impl<'a> Map<'a> {
             while let Some(spot) = queue.pop_front() {
                 let Some(area) = graph.spots[spot].area else { continue };
                 for &target in self.targets[spot].iter().flatten() {
-                    if graph.spots[target].area.is_none() {
+                    if graph.spots[target].area.is_none() && entered_from[&target].len() < JUNCTION {
                         graph.spots[target].area = Some(area);
                         queue.push_back(target);
                     }
