@@ -5,7 +5,9 @@ use clap::ValueEnum;
 use super::Status;
 use super::common::Subject;
 use super::output;
-use crate::analysis::{Check, CheckOptions, Error, Game, Level};
+use super::watch::{self, Watch};
+use crate::analysis::{Check, CheckOptions, Error, Game, Level, Options};
+use crate::read::LoadOptions;
 
 /// Look for slips: what cannot be reached, rules that say too much, points of no return
 #[derive(clap::Args)]
@@ -31,6 +33,8 @@ pub struct Args {
     format: Style,
     #[command(flatten)]
     json: output::Format,
+    #[command(flatten)]
+    watch: Watch,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -43,9 +47,14 @@ enum Style {
 
 impl Args {
     pub fn run(self) -> Result<Status, Error> {
-        let (subject, options) = (&self.subject, CheckOptions { allow: self.allow });
-        let check = match Game::load(&subject.graph, &subject.reading.options()) {
-            Ok(game) => game.check(&subject.asking.options(), &options)?,
+        let (load, asking) = (self.watch.remembering(self.subject.reading.options()), self.subject.asking.options());
+        self.watch.run(&watch::inputs([&self.subject.graph], &load, &asking), |_| self.answer(&load, &asking))
+    }
+
+    fn answer(&self, load: &LoadOptions, asking: &Options) -> Result<Status, Error> {
+        let options = CheckOptions { allow: self.allow.clone() };
+        let check = match Game::load(&self.subject.graph, load) {
+            Ok(game) => game.check(asking, &options)?,
             Err(error) => Check::of_unloadable(error, &options)?,
         };
         match self.format {

@@ -59,7 +59,7 @@ impl Reading {
             set: self.set.clone(),
             tricks: self.tricks,
             tables: self.tables.clone(),
-            keep_switches: false,
+            ..LoadOptions::default()
         }
     }
 

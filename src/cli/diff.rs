@@ -6,6 +6,7 @@ use clap::ValueEnum;
 
 use super::common::{Asking, Reading};
 use super::revision::Revision;
+use super::watch::{self, Watch};
 use super::{Status, output};
 use crate::analysis::{Diff, Error, Version};
 
@@ -33,6 +34,8 @@ pub struct Args {
     asking: Asking,
     #[command(flatten)]
     showing: Showing,
+    #[command(flatten)]
+    watch: Watch,
 }
 
 /// How a diff is shown and judged.
@@ -65,19 +68,28 @@ enum Style {
 
 impl Args {
     pub fn run(self) -> Result<Status, Error> {
-        let options = self.reading.options();
+        let ([old_load, new_load], asking) =
+            ([(); 2].map(|()| self.watch.remembering(self.reading.options())), self.asking.options());
         let revision = self.git.as_ref().map(|revision| Revision::export(revision, &self.old)).transpose()?;
-        let old = || revision.as_ref().map_or_else(|| Version::load(&self.old, &options), |old| old.load(&options));
-        let new = || Version::load(self.new.as_ref().unwrap_or(&self.old), &options);
-        let asking = self.asking.options();
-        let (old, new) = if asking.threads.is_some_and(|threads| threads.get() == 1) {
-            (old(), new())
-        } else {
-            rayon::join(old, new)
-        };
-        let (old, new) = (old?, new?);
-        new.game().or(old.game()).into_iter().for_each(|game| output::tell(game.warnings()));
-        self.showing.show(&Diff::between(&old, &new, &asking)?)
+        let new_path = self.new.as_ref().unwrap_or(&self.old);
+        let read_old =
+            || revision.as_ref().map_or_else(|| Version::load(&self.old, &old_load), |old| old.load(&old_load));
+        let read_new = || Version::load(new_path, &new_load);
+        let (mut old, mut new): (Option<Result<Version, Error>>, Option<Result<Version, Error>>) = (None, None);
+        self.watch.run(&watch::inputs([&self.old, new_path], &new_load, &asking), |changed| {
+            // A version stands for as long as only the other one's files change.
+            old.take_if(|_| {
+                changed.iter().any(|path| path != new_path) || (revision.is_none() && self.old == *new_path)
+            });
+            new.take_if(|_| changed.iter().any(|&path| path != self.old || path == new_path));
+            if asking.threads.is_none_or(|threads| threads.get() > 1) {
+                rayon::join(|| _ = old.get_or_insert_with(read_old), || _ = new.get_or_insert_with(read_new));
+            }
+            let old = old.get_or_insert_with(read_old).as_ref().map_err(Error::clone)?;
+            let new = new.get_or_insert_with(read_new).as_ref().map_err(Error::clone)?;
+            new.game().or(old.game()).into_iter().for_each(|game| output::tell(game.warnings()));
+            self.showing.show(&Diff::between(old, new, &asking)?)
+        })
     }
 }
 

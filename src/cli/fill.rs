@@ -100,6 +100,7 @@ impl Args {
     }
 
     fn fill_many(&self, analyzer: &Analyzer, count: u64, options: &FillOptions) -> Result<Option<Unfilled>, Error> {
+        super::progress::give_way();
         let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} seeds, {eta} left");
         let bar = ProgressBar::new(count).with_style(style.expect("the template is valid"));
         let watch = Watch { bar, prints_lines: self.jsonl, failure: OnceLock::new() };

@@ -6,9 +6,9 @@ mod completions;
 mod convert;
 mod design;
 mod diff;
+mod draw;
 mod fill;
 mod implies;
-mod draw;
 mod init;
 mod needs;
 mod output;
@@ -26,6 +26,7 @@ mod softlock;
 mod spans;
 mod tables;
 mod test;
+mod watch;
 mod why;
 
 use std::process::ExitCode;

@@ -35,6 +35,11 @@ pub fn start() {
     }
 }
 
+/// Shows nothing more, for a command that draws a bar of its own.
+pub fn give_way() {
+    progress().has_given_way = true;
+}
+
 fn progress() -> MutexGuard<'static, Progress> {
     PROGRESS.lock().unwrap_or_else(PoisonError::into_inner)
 }
@@ -58,11 +63,12 @@ struct Progress {
     work: Option<(Instant, Instant)>,
     /// How much of the line is written on.
     drawn: usize,
+    has_given_way: bool,
 }
 
 impl Progress {
     const fn new() -> Self {
-        Self { phases: Vec::new(), work: None, drawn: 0 }
+        Self { phases: Vec::new(), work: None, drawn: 0, has_given_way: false }
     }
 
     fn open(&mut self, id: Id, name: &'static str, now: Instant) {
@@ -82,7 +88,8 @@ impl Progress {
 
     fn show(&mut self, now: Instant, terminal: &mut impl Write) {
         let settled = self.phases.iter().rfind(|&&(.., opened)| now - opened >= MOMENT).or(self.phases.first());
-        if let Some(((_, phase, _), (began, _))) = settled.zip(self.work).filter(|(_, work)| now - work.0 >= PATIENCE) {
+        let work = self.work.filter(|work| now - work.0 >= PATIENCE && !self.has_given_way);
+        if let Some(((_, phase, _), (began, _))) = settled.zip(work) {
             let line = format!("Working ({phase}), {} s", (now - began).as_secs());
             self.drawn = self.drawn.max(line.len());
             _ = write!(terminal, "\r{line:<0$}", self.drawn);

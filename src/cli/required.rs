@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use super::Status;
 use super::common::Subject;
 use super::output::{self, Format};
-use crate::analysis::{Error, RequiredOptions, WinningRoute};
+use super::watch::Watch;
+use crate::analysis::{Analyzer, Error, RequiredOptions, WinningRoute};
 
 /// List the items that every winning play needs
 #[derive(clap::Args)]
@@ -33,10 +34,16 @@ pub struct Args {
     subject: Subject,
     #[command(flatten)]
     format: Format,
+    #[command(flatten)]
+    watch: Watch,
 }
 
 impl Args {
     pub fn run(self) -> Result<Status, Error> {
+        self.watch.ask(&self.subject, |analyzer| self.answer(analyzer))
+    }
+
+    fn answer(&self, analyzer: &Analyzer) -> Result<Status, Error> {
         let options = RequiredOptions {
             locations: self.locations,
             implications: self.tree,
@@ -45,7 +52,7 @@ impl Args {
             choices: !self.brief,
             marks: !self.brief,
         };
-        let required = self.subject.analyzer()?.required(&options)?;
+        let required = analyzer.required(&options)?;
         if let Some(folder) = &self.routes {
             save_routes(folder, &required.routes)?;
         }

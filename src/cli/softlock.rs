@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use super::Status;
 use super::common::Subject;
 use super::output::{self, Format};
-use crate::analysis::{Error, SoftlockOptions, Verdict};
+use super::watch::Watch;
+use crate::analysis::{Analyzer, Error, SoftlockOptions, Verdict};
 
 /// Prove that no play can lose the game for good, or show the moves that do
 #[derive(clap::Args)]
@@ -36,17 +37,23 @@ pub struct Args {
     subject: Subject,
     #[command(flatten)]
     format: Format,
+    #[command(flatten)]
+    watch: Watch,
 }
 
 impl Args {
     pub fn run(self) -> Result<Status, Error> {
+        self.watch.ask(&self.subject, |analyzer| self.answer(analyzer))
+    }
+
+    fn answer(&self, analyzer: &Analyzer) -> Result<Status, Error> {
         let options = SoftlockOptions { all: self.all, keys: self.keys, fix: self.fix, exhaustive: self.exhaustive };
-        let answer = self.subject.analyzer()?.softlock(&options)?;
-        match self.route {
+        let answer = analyzer.softlock(&options)?;
+        match &self.route {
             Some(path) if answer.route.steps().is_empty() => {
                 output::tell(format_args!("There is no route into a trap, so {} is not written.\n", path.display()));
             }
-            Some(path) => output::save(&path, &answer.route.to_string())?,
+            Some(path) => output::save(path, &answer.route.to_string())?,
             None => {}
         }
         self.format.print(&answer)?;

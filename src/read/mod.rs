@@ -6,6 +6,7 @@ mod hints;
 mod load;
 mod logic_graph;
 mod logic_tests;
+mod memo;
 mod ootr;
 mod placement;
 mod problem;
@@ -50,4 +51,6 @@ pub struct LoadOptions {
     pub tables: Option<PathBuf>,
     /// Keep the tests of settings that a reader would fold away: see [`Switch`](crate::model::Switch).
     pub(crate) keep_switches: bool,
+    /// What earlier readings parsed.
+    pub(crate) memo: Option<std::sync::Arc<memo::Memo>>,
 }

@@ -19,6 +19,7 @@ mod scratch;
 mod setup;
 mod shape;
 mod softlock;
+mod watch;
 
 use std::process::Command;
 

@@ -30,7 +30,7 @@ use self::scope::{Scope, Table};
 use super::collect_loops::check_collect_loops;
 use super::rule::{Lowering, Rules};
 use super::yaml::{self, Map, Node};
-use super::{LoadOptions, Problem, Reading};
+use super::{LoadOptions, Problem, Reading, memo};
 use crate::model::{AreaId, EffectId, FileId, Graph, RuleId, SpotId, VarId, Withholding};
 
 /// The file that marks a folder as a logic-graph game.
@@ -39,7 +39,7 @@ pub const GAME_FILE: &str = "Game.yaml";
 pub fn read(folder: &Path, options: &LoadOptions, reading: &mut Reading) -> Option<Graph> {
     let _phase = tracing::info_span!("read logic-graph").entered();
     let root = reading.open(&folder.join(GAME_FILE)).and_then(|file| yaml::document(file, reading));
-    let (regions, complete) = region_documents(folder, reading);
+    let (regions, complete) = region_documents(folder, options, reading);
     let root = root?;
     let Some(top) = root.as_map() else {
         reading.report(root.wrong_type("`Game.yaml`", "a mapping"));
@@ -66,7 +66,7 @@ pub fn read(folder: &Path, options: &LoadOptions, reading: &mut Reading) -> Opti
 }
 
 /// The documents of every region file, in the order of the files' names, and whether all could be read.
-fn region_documents(folder: &Path, reading: &mut Reading) -> (Vec<Node>, bool) {
+fn region_documents(folder: &Path, options: &LoadOptions, reading: &mut Reading) -> (Vec<Node>, bool) {
     let listing = std::fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = match listing {
         Ok(paths) => paths,
@@ -83,12 +83,8 @@ fn region_documents(folder: &Path, reading: &mut Reading) -> (Vec<Node>, bool) {
     paths.sort();
     let files: Vec<(FileId, Arc<str>)> =
         paths.iter().filter_map(|path| reading.open(path).map(|file| (file, reading.text(file)))).collect();
-    let parsed: Vec<(Option<Vec<Node>>, Vec<Problem>)> = (files.par_iter().with_max_len(1))
-        .map(|(file, text)| {
-            let mut problems = Vec::new();
-            (yaml::documents(*file, text, &mut problems), problems)
-        })
-        .collect();
+    let parse = |(file, text): &(FileId, Arc<str>)| memo::parse(*file, text, options.memo.as_deref());
+    let parsed: Vec<memo::Parsed> = files.par_iter().with_max_len(1).map(parse).collect();
     let (mut regions, mut complete) = (Vec::new(), files.len() == paths.len());
     for (documents, problems) in parsed {
         reading.problems.extend(problems);
