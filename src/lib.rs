@@ -21,7 +21,6 @@
 //! assert_eq!(answer.optional, ["Lamp"]);
 //! # Ok::<(), spotflood::Error>(())
 //! ```
-#![allow(dead_code, unused_imports)]
 
 mod analysis;
 #[cfg(feature = "cli")]

@@ -15,7 +15,7 @@ mod network;
 mod vital;
 
 pub use circuit::{CounterId, Gate, Leaf, PurchaseId, Signal};
-pub use classify::{Class, Context, Currency, Store};
+pub use classify::{Class, Context, Store};
 pub use fold::Move;
 pub use modes::{Mode, ModeSet};
 pub use network::{Change, EdgeId, Filter, FilterId, LadderId, Levels, Network, NodeId, Rows, Watcher, covers};

@@ -1,8 +1,7 @@
 //! Reads off a flood what the context can be at one spot.
 
 use super::points::unavoidable;
-use super::worklist::Observer;
-use super::{Condition, Flood, LaneSet, Lanes, Scenario};
+use super::{Condition, Flood, LaneSet, Lanes, Observer, Scenario};
 use crate::compile::{Compiled, Leaf, Levels, Mode, ModeSet, PurchaseId, Store};
 use crate::model::{SpotId, VarId, VarKind};
 

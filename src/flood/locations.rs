@@ -1,7 +1,6 @@
 //! Reads locations off a flood, and hands it the items of those that were compiled empty.
 
-use super::worklist::Observer;
-use super::{Condition, Flood};
+use super::{Condition, Flood, Observer};
 use crate::compile::Signal;
 use crate::model::{ItemId, LocationId};
 

@@ -3,8 +3,7 @@
 use index_vec::IndexVec;
 use smallvec::{SmallVec, smallvec};
 
-use super::worklist::{Flood, Observer};
-use super::{Condition, Scenario};
+use super::{Condition, Flood, Observer, Scenario};
 use crate::compile::{Gate, Leaf, Levels, Signal, Store};
 use crate::model::{FlagId, ItemId, NONE, SpotId, VarId};
 use crate::play::State;

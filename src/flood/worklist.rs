@@ -16,47 +16,14 @@ use smallvec::SmallVec;
 use super::agenda::Agenda;
 use super::counter::Tally;
 use super::queue::{Ascending, Queue};
-use super::{Condition, Scenario};
+use super::{Condition, Observer, Scenario};
 use crate::compile::{
-    Change, Compiled, CounterId, EdgeId, FilterId, Gate, LadderId, Leaf, Levels, NodeId, PurchaseId, Signal, Watcher,
-    covers,
+    Change, Compiled, CounterId, EdgeId, FilterId, LadderId, Leaf, Levels, NodeId, PurchaseId, Signal, covers,
 };
 use crate::model::{ItemId, StepId};
 
 /// With several refillables, a node that has this many combinations takes the best of each instead.
 const MAX_COMBINATIONS: usize = 512;
-
-/// Watches a flood at work. The unit observer costs nothing.
-pub trait Observer {
-    /// Whatever the observer wants handed back when an arrival is carried further.
-    type Mark: Copy + Default;
-
-    /// An edge is about to be tried with one arrival.
-    fn tested(&mut self, _edge: EdgeId) {}
-
-    fn evaluated(&mut self, _gate: Signal) {}
-
-    /// A node's edges are about to be tried.
-    fn popped(&mut self, _node: NodeId) {}
-
-    /// An observer that turns edges away makes the flood unsound, and so of use only as a guide.
-    fn admits(&self, _edge: EdgeId) -> bool {
-        true
-    }
-
-    fn crossed(&mut self, edge: EdgeId, from: Self::Mark) -> Self::Mark;
-    /// `by` is the crossing that granted it, if one did.
-    fn raised(&mut self, signal: Signal, by: Option<Self::Mark>);
-    fn added(&mut self, counter: CounterId, amount: u32, source: Signal);
-}
-
-impl Observer for () {
-    type Mark = ();
-
-    fn crossed(&mut self, _: EdgeId, _: ()) {}
-    fn raised(&mut self, _: Signal, _: Option<()>) {}
-    fn added(&mut self, _: CounterId, _: u32, _: Signal) {}
-}
 
 /// Levels with which a node can be reached. A case is in no arrival that another of its arrivals beats.
 pub(super) struct Arrival<W, M> {
@@ -75,17 +42,17 @@ pub struct Flood<'a, C: Condition, O: Observer = ()> {
     pub observer: O,
     pub(super) signals: IndexVec<Signal, C::When>,
     pub(super) arrivals: IndexVec<NodeId, Arrivals<C, O>>,
-    tallies: IndexVec<CounterId, Tally<C::When>>,
+    pub(super) tallies: IndexVec<CounterId, Tally<C::When>>,
     /// For an item with a cap, the cases that may gain each number of further copies.
     pub(super) rooms: IndexVec<ItemId, Vec<C::When>>,
     pub(super) unbought: IndexVec<PurchaseId, C::When>,
-    spent_first: &'a [u32],
+    pub(super) spent_first: &'a [u32],
     /// Each ladder's highest rung, case by case.
     pub(super) rungs: IndexVec<LadderId, Vec<(i32, C::When)>>,
     /// Signals whose watchers are yet to hear of these new cases.
     pub(super) grown: Vec<(Signal, C::When)>,
     /// Gates with an operand that has grown. A gate comes after its operands, so each is worked out once a wave.
-    gates: Ascending<Signal>,
+    pub(super) gates: Ascending<Signal>,
     pub(super) agenda: Agenda<C::When>,
     /// Nodes that some case has reached for the first time.
     nodes: Queue<NodeId>,
@@ -95,7 +62,7 @@ pub struct Flood<'a, C: Condition, O: Observer = ()> {
     pub(super) until_won: bool,
     pub(super) vital_only: bool,
     pub(super) edges: Queue<EdgeId>,
-    counters: Queue<CounterId>,
+    pub(super) counters: Queue<CounterId>,
     pub(super) ladders: Queue<LadderId>,
 }
 
@@ -337,123 +304,6 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
             }
         } else if joined != Some(true) {
             self.improved.push((levels[0], Reverse(node)));
-        }
-    }
-
-    /// Returns the cases that are new, if any. The signal's watchers are yet to be told.
-    #[inline(always)]
-    fn grow(&mut self, signal: Signal, when: &C::When, by: Option<O::Mark>) -> Option<C::When> {
-        let new = self.cond.and_not(when, &self.signals[signal]);
-        if self.cond.is_never(&new) {
-            return None;
-        }
-        self.signals[signal] = self.cond.or(&self.signals[signal], &new);
-        self.observer.raised(signal, by);
-        Some(new)
-    }
-
-    #[inline(always)]
-    pub(super) fn raise(&mut self, signal: Signal, when: &C::When) {
-        if let Some(new) = self.grow(signal, when, None) {
-            self.grown.push((signal, new));
-        }
-    }
-
-    /// Brings the circuit and the counters up to date with the facts granted, and queues the edges that this opens.
-    #[inline(always)]
-    pub(super) fn count(&mut self) {
-        let network = &self.compiled.network;
-        let watchers = if self.vital_only { &network.vital.watchers } else { &network.watchers };
-        loop {
-            let (signal, new) = if let Some(grown) = self.grown.pop() {
-                grown
-            } else if let Some(gate) = self.gates.pop() {
-                self.observer.evaluated(gate);
-                let Some(new) = self.grow(gate, &self.evaluate(gate), None) else { continue };
-                (gate, new)
-            } else if self.counters.is_empty() {
-                return;
-            } else {
-                while let Some(counter) = self.counters.pop() {
-                    self.read_off(counter);
-                }
-                continue;
-            };
-            for &watcher in &watchers[signal] {
-                match watcher {
-                    Watcher::Gate(gate) => self.gates.push(gate),
-                    Watcher::Edge(edge) if self.arrivals[network.edges[edge].from].is_empty() => {}
-                    Watcher::Edge(edge) => self.edges.push(edge),
-                    Watcher::Gain { item, repeats } => self.gain(item, repeats, &new, signal),
-                    Watcher::Add(counter, amount) => self.add(counter, amount, &new, signal),
-                    Watcher::Ladder(ladder) => self.ladders.push(ladder),
-                }
-            }
-        }
-    }
-
-    /// A gate's value, from those of its operands.
-    #[inline(always)]
-    pub(super) fn evaluate(&self, signal: Signal) -> C::When {
-        let gate = &self.compiled.network.gates[signal];
-        let [first, rest @ ..] = gate.operands() else { return self.signals[signal].clone() };
-        let mut value = self.signals[*first].clone();
-        for &operand in rest {
-            value = match gate {
-                Gate::All(_) => self.cond.and(&value, &self.signals[operand]),
-                _ => self.cond.or(&value, &self.signals[operand]),
-            };
-        }
-        value
-    }
-
-    #[inline(always)]
-    fn read_off(&mut self, counter: CounterId) {
-        let (cond, network) = (self.cond, &self.compiled.network);
-        for &signal in &network.counters[counter].thresholds {
-            let reached = match network.gates[signal] {
-                Gate::Leaf(Leaf::AtLeast(_, least)) => self.tallies[counter].at_least(cond, least),
-                Gate::Leaf(Leaf::Affords(purchase, price)) => {
-                    let least = price.saturating_add(self.spent_first.get(purchase.index()).copied().unwrap_or(0));
-                    cond.and_not(&self.tallies[counter].at_least(cond, least), &self.unbought[purchase])
-                }
-                _ => continue,
-            };
-            self.raise(signal, &reached);
-        }
-    }
-
-    /// Gains one copy, or as many as are allowed if the source can be used again.
-    #[inline(always)]
-    fn gain(&mut self, item: ItemId, repeats: bool, when: &C::When, source: Signal) {
-        let cond = self.cond;
-        let mut uncapped = when.clone();
-        for room in 0..self.rooms[item].len() {
-            let capped = cond.and(&self.rooms[item][room], when);
-            uncapped = cond.and_not(&uncapped, &capped);
-            if room > 0 && !cond.is_never(&capped) {
-                let (rooms, copies) = (&mut self.rooms[item], if repeats { room } else { 1 });
-                rooms[room] = cond.and_not(&rooms[room], &capped);
-                rooms[room - copies] = cond.or(&rooms[room - copies], &capped);
-                self.hold(item, copies as u32, &capped, source);
-            }
-        }
-        self.hold(item, if repeats { u32::MAX } else { 1 }, &uncapped, source);
-    }
-
-    #[inline(always)]
-    pub(super) fn hold(&mut self, item: ItemId, copies: u32, when: &C::When, source: Signal) {
-        for &(counter, weight) in &self.compiled.network.feeds[item] {
-            self.add(counter, copies.saturating_mul(weight), when, source);
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn add(&mut self, counter: CounterId, amount: u32, when: &C::When, source: Signal) {
-        if amount > 0 && !self.cond.is_never(when) {
-            self.tallies[counter].add(self.cond, amount, when);
-            self.observer.added(counter, amount, source);
-            self.counters.push(counter);
         }
     }
 

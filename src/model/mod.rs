@@ -12,9 +12,7 @@ mod step;
 mod written;
 
 pub use expr::{Arith, Compare, Effect, Exprs, Part, Rule, Value};
-pub use graph::{
-    Area, Datum, Graph, Item, ItemKind, Location, LocationRole, Setting, Spot, Start, VarKind, Variable, Withholding,
-};
+pub use graph::{Area, Datum, Graph, ItemKind, Location, LocationRole, Setting, Start, VarKind, Variable, Withholding};
 pub use ids::{
     AreaId, DatumId, EffectId, FileId, FlagId, ItemId, LocationId, LockId, NONE, RuleId, SettingId, SpotId, StepId,
     ValueId, VarId,

@@ -12,7 +12,7 @@ use crate::analysis::Counts;
 use crate::flood::{Diagram, Diagrams, Family, Listing, Primes, Range, Window};
 
 /// The most times that a formula may name an item.
-pub const MAX_TERMS: usize = 20_000;
+const MAX_TERMS: usize = 20_000;
 /// The most steps that one formula may take.
 const MAX_STEPS: u64 = 20_000_000;
 /// Minimal sets and clauses are compared pair by pair only while there are no more pairs than this.

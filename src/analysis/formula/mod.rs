@@ -11,7 +11,7 @@ mod text;
 
 use std::sync::Arc;
 
-pub use factor::{Factoring, MAX_TERMS};
+pub use factor::Factoring;
 
 use crate::flood::{Diagram, Diagrams, Range};
 

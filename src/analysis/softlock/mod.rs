@@ -92,11 +92,6 @@ impl Analyzer {
         let trust = if options.exhaustive { Trust::Nothing } else { Trust::All };
         Ok(Inquiry { analyzer: self, tricky: tricky.as_ref(), trust }.answer(options))
     }
-
-    /// The verdict alone, with a hunt if the game is too large to prove. Its items must all be placed.
-    pub(crate) fn softlock_verdict(&self) -> Verdict {
-        Inquiry { analyzer: self, tricky: with_tricks(&self.graph).as_ref(), trust: Trust::All }.find(false).verdict
-    }
 }
 
 impl Inquiry<'_> {

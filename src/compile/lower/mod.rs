@@ -11,7 +11,7 @@ mod rule;
 mod step;
 mod value;
 
-pub use draft::{Buyer, Draft, DraftEdge, Place, Term};
+pub use draft::{Draft, DraftEdge, Place, Term};
 
 use bitflags::bitflags;
 use hashbrown::{HashMap, HashSet};

@@ -1,0 +1,124 @@
+//! Carries granted facts through the circuit and the counters, to the edges that they open.
+
+use super::{Condition, Flood, Observer};
+use crate::compile::{CounterId, Gate, Leaf, Signal, Watcher};
+use crate::model::ItemId;
+
+impl<C: Condition, O: Observer> Flood<'_, C, O> {
+    /// Brings the circuit and the counters up to date with the facts granted, and queues the edges that this opens.
+    #[inline(always)]
+    pub(super) fn count(&mut self) {
+        let network = &self.compiled.network;
+        let watchers = if self.vital_only { &network.vital.watchers } else { &network.watchers };
+        loop {
+            let (signal, new) = if let Some(grown) = self.grown.pop() {
+                grown
+            } else if let Some(gate) = self.gates.pop() {
+                self.observer.evaluated(gate);
+                let Some(new) = self.grow(gate, &self.evaluate(gate), None) else { continue };
+                (gate, new)
+            } else if self.counters.is_empty() {
+                return;
+            } else {
+                while let Some(counter) = self.counters.pop() {
+                    self.read_off(counter);
+                }
+                continue;
+            };
+            for &watcher in &watchers[signal] {
+                match watcher {
+                    Watcher::Gate(gate) => self.gates.push(gate),
+                    Watcher::Edge(edge) if self.arrivals[network.edges[edge].from].is_empty() => {}
+                    Watcher::Edge(edge) => self.edges.push(edge),
+                    Watcher::Gain { item, repeats } => self.gain(item, repeats, &new, signal),
+                    Watcher::Add(counter, amount) => self.add(counter, amount, &new, signal),
+                    Watcher::Ladder(ladder) => self.ladders.push(ladder),
+                }
+            }
+        }
+    }
+
+    /// Returns the cases that are new, if any. The signal's watchers are yet to be told.
+    #[inline(always)]
+    pub(super) fn grow(&mut self, signal: Signal, when: &C::When, by: Option<O::Mark>) -> Option<C::When> {
+        let new = self.cond.and_not(when, &self.signals[signal]);
+        if self.cond.is_never(&new) {
+            return None;
+        }
+        self.signals[signal] = self.cond.or(&self.signals[signal], &new);
+        self.observer.raised(signal, by);
+        Some(new)
+    }
+
+    #[inline(always)]
+    pub(super) fn raise(&mut self, signal: Signal, when: &C::When) {
+        if let Some(new) = self.grow(signal, when, None) {
+            self.grown.push((signal, new));
+        }
+    }
+
+    /// A gate's value, from those of its operands.
+    #[inline(always)]
+    pub(super) fn evaluate(&self, signal: Signal) -> C::When {
+        let gate = &self.compiled.network.gates[signal];
+        let [first, rest @ ..] = gate.operands() else { return self.signals[signal].clone() };
+        let mut value = self.signals[*first].clone();
+        for &operand in rest {
+            value = match gate {
+                Gate::All(_) => self.cond.and(&value, &self.signals[operand]),
+                _ => self.cond.or(&value, &self.signals[operand]),
+            };
+        }
+        value
+    }
+
+    #[inline(always)]
+    fn read_off(&mut self, counter: CounterId) {
+        let (cond, network) = (self.cond, &self.compiled.network);
+        for &signal in &network.counters[counter].thresholds {
+            let reached = match network.gates[signal] {
+                Gate::Leaf(Leaf::AtLeast(_, least)) => self.tallies[counter].at_least(cond, least),
+                Gate::Leaf(Leaf::Affords(purchase, price)) => {
+                    let least = price.saturating_add(self.spent_first.get(purchase.index()).copied().unwrap_or(0));
+                    cond.and_not(&self.tallies[counter].at_least(cond, least), &self.unbought[purchase])
+                }
+                _ => continue,
+            };
+            self.raise(signal, &reached);
+        }
+    }
+
+    /// Gains one copy, or as many as are allowed if the source can be used again.
+    #[inline(always)]
+    fn gain(&mut self, item: ItemId, repeats: bool, when: &C::When, source: Signal) {
+        let cond = self.cond;
+        let mut uncapped = when.clone();
+        for room in 0..self.rooms[item].len() {
+            let capped = cond.and(&self.rooms[item][room], when);
+            uncapped = cond.and_not(&uncapped, &capped);
+            if room > 0 && !cond.is_never(&capped) {
+                let (rooms, copies) = (&mut self.rooms[item], if repeats { room } else { 1 });
+                rooms[room] = cond.and_not(&rooms[room], &capped);
+                rooms[room - copies] = cond.or(&rooms[room - copies], &capped);
+                self.hold(item, copies as u32, &capped, source);
+            }
+        }
+        self.hold(item, if repeats { u32::MAX } else { 1 }, &uncapped, source);
+    }
+
+    #[inline(always)]
+    pub(super) fn hold(&mut self, item: ItemId, copies: u32, when: &C::When, source: Signal) {
+        for &(counter, weight) in &self.compiled.network.feeds[item] {
+            self.add(counter, copies.saturating_mul(weight), when, source);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn add(&mut self, counter: CounterId, amount: u32, when: &C::When, source: Signal) {
+        if amount > 0 && !self.cond.is_never(when) {
+            self.tallies[counter].add(self.cond, amount, when);
+            self.observer.added(counter, amount, source);
+            self.counters.push(counter);
+        }
+    }
+}
