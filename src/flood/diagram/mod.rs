@@ -106,14 +106,6 @@ impl Diagrams {
         operands.into_iter().fold(Diagram::NEVER, |any, operand| self.or(&any, &operand))
     }
 
-    pub fn holds(&self, mut diagram: Diagram, count: impl Fn(Variable) -> u32) -> bool {
-        while !diagram.is_constant() {
-            let node = self.store.borrow().get(diagram);
-            diagram = if count(node.variable()) >= node.least { node.high } else { node.low };
-        }
-        diagram == Diagram::ALWAYS
-    }
-
     /// Entry `k` of the result is when more than `k` of `operands` hold. There are `most` entries.
     pub fn tally(&self, operands: impl IntoIterator<Item = Diagram>, most: usize) -> Vec<Diagram> {
         let mut more_than = vec![Diagram::NEVER; most];
