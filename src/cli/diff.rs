@@ -75,7 +75,7 @@ impl Args {
         let read_old =
             || revision.as_ref().map_or_else(|| Version::load(&self.old, &old_load), |old| old.load(&old_load));
         let read_new = || Version::load(new_path, &new_load);
-        let (mut old, mut new): (Option<Result<Version, Error>>, Option<Result<Version, Error>>) = (None, None);
+        let [mut old, mut new]: [Option<Result<Version, Error>>; 2] = [None, None];
         self.watch.run(&watch::inputs([&self.old, new_path], &new_load, &asking), |changed| {
             // A version stands for as long as only the other one's files change.
             old.take_if(|_| {

@@ -21,7 +21,7 @@ fn is_met(chart: &Value, node: usize, count: &impl Fn(&str) -> u8) -> bool {
 #[test]
 fn no_play_gains_an_item_without_what_the_chart_says_it_needs() {
     let (mut arrows, mut choices) = (0, 0);
-    for seed in 0..100 {
+    for seed in 0..150 {
         let (game, graph) = generate::game(seed);
         let loaded = spotflood::Game::parse("game.yaml", &write::yaml(&game), &LoadOptions::default()).unwrap();
         let chart = Analyzer::new(loaded, &Options::default()).unwrap().chart(&ChartOptions::default()).unwrap();
@@ -39,5 +39,5 @@ fn no_play_gains_an_item_without_what_the_chart_says_it_needs() {
         }
         arrows += chart["arrows"].as_array().unwrap().len();
     }
-    assert!(arrows > 100 && choices > 0, "{arrows} arrows and {choices} choices test too little");
+    assert!(arrows > 150 && choices > 0, "{arrows} arrows and {choices} choices test too little");
 }

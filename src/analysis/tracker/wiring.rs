@@ -25,12 +25,14 @@ pub struct Wiring {
     feeds: Vec<Vec<(u32, u32)>>,
     /// A signal, and a counter that it adds an amount to.
     adds: Vec<(u32, u32, u32)>,
-    /// From, to, gate, filter, and the signals granted.
-    edges: Vec<(u32, Option<u32>, u32, u32, Vec<u32>)>,
+    edges: Vec<Edge>,
     /// For each refillable, the least that is asked of it, and what becomes of it.
     filters: Vec<Vec<(i32, Outcome)>>,
     start: (u32, Vec<i32>),
 }
+
+/// From, to, gate, filter, and the signals granted.
+type Edge = (u32, Option<u32>, u32, u32, Vec<u32>);
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "snake_case")]

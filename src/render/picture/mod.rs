@@ -13,6 +13,9 @@ use crate::analysis::picture::{Arrow, ArrowKind, Mark, Node, NodeKind, Picture};
 /// The most of a route's moves that are written beside one arrow.
 const MOVES_SHOWN: usize = 4;
 
+/// A small SVG of each look, with its meaning.
+type Legend = Vec<(String, &'static str)>;
+
 impl Picture {
     /// A picture that needs no other file, in light and dark. One of more than 1,000 nodes or 2,500 arrows is refused.
     pub fn svg(&self) -> Result<String, Error> {
@@ -29,8 +32,8 @@ impl Picture {
         mermaid::flowchart(self).to_string()
     }
 
-    /// SVG without the title and notes, for a page that writes those itself; then the legend, as SVGs with a meaning each.
-    pub(super) fn figure(&self) -> Result<(String, Vec<(String, &'static str)>), Error> {
+    /// SVG without the title and notes, for a page that writes those itself.
+    pub(super) fn figure(&self) -> Result<(String, Legend), Error> {
         let legend =
             legend::entries(self).into_iter().map(|entry| (svg::sample(entry.sample).to_string(), entry.meaning));
         Ok((svg::bare(self, &layout::Layout::new(self)?).to_string(), legend.collect()))
