@@ -31,9 +31,8 @@ fn edited(game: &Subject) -> TempDir {
     let folder = TempDir::new().unwrap();
     let root = folder.path().join("game");
     copy(&game.path, &root);
-    let tables = game.path.with_file_name("tables");
-    if tables.is_dir() {
-        copy(&tables, &folder.path().join("tables"));
+    for beside in ["tables", "pickup_database"].into_iter().filter(|name| game.path.with_file_name(name).is_dir()) {
+        copy(&game.path.with_file_name(beside), &folder.path().join(beside));
     }
     let files = EDITS.map(|(file, from, to)| (if file.is_empty() { root.clone() } else { root.join(file) }, from, to));
     let (file, from, to) = files.into_iter().find(|(file, ..)| file.is_file()).unwrap();

@@ -14,6 +14,9 @@ use crate::read::{LoadOptions, Problem};
 /// The endings of the files that any reader opens in a folder.
 const LOGIC_FILES: [&str; 3] = ["json", "yaml", "yml"];
 
+/// What Randovania's seeds need from beside `logic_database`.
+const PICKUPS: &str = "../pickup_database";
+
 pub struct Revision {
     /// Holds the copy for as long as this lives.
     folder: TempDir,
@@ -31,8 +34,10 @@ impl Revision {
         let name = PathBuf::from(real.file_name().unwrap_or(OsStr::new("graph")));
         let parent = real.parent().unwrap_or(&real);
         let (inside, wanted) = if real.is_dir() { (real.as_path(), Path::new(".")) } else { (parent, name.as_path()) };
-        let listing = ["ls-tree", "-r", "-z", "--end-of-options", revision].map(OsStr::new);
-        let listing = git(inside, &[&listing[..], &[wanted.as_os_str()]].concat(), Stdio::null())?;
+        let mut args = ["ls-tree", "-r", "-z", "--end-of-options", revision].map(OsStr::new).to_vec();
+        args.push(wanted.as_os_str());
+        args.extend(real.join(PICKUPS).is_dir().then_some(OsStr::new(PICKUPS)));
+        let listing = git(inside, &args, Stdio::null())?;
         let listing = String::from_utf8_lossy(&listing);
         let files: Vec<(&str, &Path)> = (listing.split('\0').filter_map(file_of))
             .filter(|(_, path)| {
@@ -67,10 +72,14 @@ impl Revision {
     }
 }
 
-/// The id and path in a line of `ls-tree`, if it is of a plain file that lies below the folder listed.
+/// The id and path in a line of `ls-tree`, if it is of a plain file that lies below a folder that was listed.
 fn file_of(line: &str) -> Option<(&str, &Path)> {
     let (head, path) = line.split_once('\t')?;
-    let is_below = Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
+    let is_below = Path::new(path)
+        .strip_prefix(PICKUPS)
+        .unwrap_or(Path::new(path))
+        .components()
+        .all(|part| matches!(part, Component::Normal(_)));
     (head.starts_with("100") && is_below).then_some((head.rsplit(' ').next()?, Path::new(path)))
 }
 

@@ -326,7 +326,7 @@ fn choose_modes(graph: &Graph, mut modal: Vec<(VarId, Vec<i32>)>, context: &mut 
         tested.iter().for_each(|&var| tests[var] += steps);
         together.extend((tested.len() > 1).then_some(tested));
     }
-    modal.sort_by_key(|&(var, _)| std::cmp::Reverse(tests[var]));
+    modal.sort_by_key(|&(var, _)| (std::cmp::Reverse(tests[var]), &graph.variables[var].name));
     let all = modal.iter().fold(1, |product: usize, (_, values)| product.saturating_mul(values.len()));
     let roomy = all.min(ModeSet::WIDTH).saturating_mul(graph.spots.len()) <= ROOMY_NODES && modal.len() <= 12;
     let conditional: usize = steps_by_rule.values().sum();

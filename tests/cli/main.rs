@@ -1,12 +1,13 @@
 //! Runs the real command on the graphs in `graphs/`.
 
 mod convert;
+mod diff;
 mod draw;
+mod files;
 mod limits;
 
 mod check;
 mod explain;
-mod files;
 mod fill;
 mod logic_tests;
 mod options;
@@ -18,6 +19,7 @@ mod required;
 mod scratch;
 mod setup;
 mod shape;
+mod snapshot;
 mod softlock;
 mod watch;
 

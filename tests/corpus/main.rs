@@ -3,6 +3,7 @@
 
 mod check;
 mod convert;
+mod diff;
 mod fill;
 mod logic_graph;
 mod logic_tests;

@@ -3,6 +3,7 @@
 mod chart;
 mod check;
 mod coverage;
+mod diff;
 mod explain;
 mod fill;
 mod flood;

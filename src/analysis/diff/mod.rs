@@ -10,6 +10,7 @@ mod changes;
 mod edits;
 mod meaning;
 mod naming;
+mod order;
 mod outcomes;
 mod pieces;
 mod plays;
@@ -25,6 +26,8 @@ pub use answer::{Change, ChangeGroup, Diff, Direction, Divergence, EditKind, Pro
 pub(crate) use changes::always_needed;
 pub use version::Version;
 
+use hashbrown::HashSet;
+
 use self::changes::Need;
 use self::edits::{Edits, NEW, OLD};
 use self::plays::Agreement;
@@ -32,6 +35,7 @@ use self::variations::Varier;
 use self::version::Content;
 use super::{Analyzer, Error, Options};
 use crate::flood::Diagrams;
+use crate::model::{Graph, ItemKind};
 
 impl Diff {
     /// Compares two versions. `options` apply to each that is a game.
@@ -43,14 +47,25 @@ impl Diff {
                 Content::Snapshot(snapshot) => stored::Side::Snapshot(snapshot),
             })
         };
-        let sides = [side(old)?, side(new)?];
+        let mut sides = [side(old)?, side(new)?];
+        match &mut sides {
+            [stored::Side::Game(old), stored::Side::Game(new)] => share_pickups([&mut old.graph, &mut new.graph]),
+            [stored::Side::Game(game), stored::Side::Snapshot(snapshot)]
+            | [stored::Side::Snapshot(snapshot), stored::Side::Game(game)] => {
+                let placed: HashSet<&String> = snapshot.layout.placement.values().flatten().collect();
+                let unplaced = game.graph.items.iter_mut().filter(|item| item.kind == ItemKind::Resource);
+                unplaced.filter(|item| placed.contains(&item.name)).for_each(|item| item.kind = ItemKind::Pickup);
+            }
+            _ => {}
+        }
         let [stored::Side::Game(before), stored::Side::Game(after)] = &sides else {
             return Ok(stored::compare(&sides));
         };
         let origins = old.origin.as_ref().zip(new.origin.as_ref()).map(<[_; 2]>::from);
         let varier = Varier { analyzers: [before, after], origins, options };
         let main = || compare_games([before, after], Edits::new([&before.graph, &after.graph]), Depth::Everything);
-        let (mut diff, (variations, unexercised)) = after.on_threads(|| rayon::join(main, || varier.run()));
+        let (mut diff, (variations, unexercised, is_exhaustive)) =
+            after.on_threads(|| rayon::join(main, || varier.run()));
         if diff.proof == Some(Proof::SameSteps) && !variations.is_empty() {
             // The verdict is on a player who may use every trick.
             diff.compare_softlocks([before, after].map(|analyzer| analyzer.quick_softlock_verdict()));
@@ -59,6 +74,10 @@ impl Diff {
         diff.unexercised = unexercised;
         diff.assumptions.clone_from(&after.graph.assumptions);
         diff.conclude();
+        if diff.proved && !diff.differs && !is_exhaustive {
+            diff.proved = false;
+            diff.limits.push("An edited rule reads too many settings to try them all together.".to_owned());
+        }
         Ok(diff)
     }
 
@@ -67,6 +86,15 @@ impl Diff {
         let is_thorough = self.unexercised.is_empty() && self.variations.iter().all(|variation| variation.diff.proved);
         self.proved = self.proof.is_some() && (self.differs || is_thorough);
     }
+}
+
+/// Needs count only pickups, so what is one in either version must be one in both. Otherwise an item that lies nowhere
+/// in one version would seem to open nothing there.
+fn share_pickups(graphs: [&mut Graph; 2]) {
+    let items = graphs.iter().flat_map(|graph| &graph.items).filter(|item| item.kind == ItemKind::Pickup);
+    let pickups: HashSet<String> = items.map(|item| item.name.clone()).collect();
+    let items = graphs.into_iter().flat_map(|graph| &mut graph.items).filter(|item| item.kind != ItemKind::Hidden);
+    items.filter(|item| pickups.contains(&item.name)).for_each(|item| item.kind = ItemKind::Pickup);
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

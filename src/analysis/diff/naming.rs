@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use hashbrown::HashMap;
 use index_vec::IndexVec;
 
+use super::order::rounds;
 use super::terms::{Op, Term, TermId, Terms};
 use crate::model::{
     AreaId, Compare, DatumId, Effect, EffectId, FlagId, Graph, ItemId, ItemKind, LocationRole, Part, Rule, RuleId,
@@ -229,7 +230,12 @@ impl<'a> Naming<'a> {
         }
         let graph = self.graph;
         let (op, operands) = match graph.exprs[effect] {
-            Effect::Sequence(ref effects) => (Op::Sequence, effects.iter().map(|&one| self.effect(one)).collect()),
+            Effect::Sequence(_) => {
+                let mut each: Vec<_> =
+                    rounds(graph, effect).into_iter().map(|(round, one)| (round, self.effect(one))).collect();
+                each.sort_unstable();
+                (Op::Sequence, each.into_iter().map(|(_, term)| term).collect())
+            }
             Effect::Assign(var, value) => {
                 (Op::Other("assign"), vec![self.variable(var), self.value(value, &graph.variables[var].kind)])
             }
@@ -238,6 +244,7 @@ impl<'a> Naming<'a> {
                 let first = self.recast(first, &graph.variables[one].kind, &graph.variables[other].kind);
                 (Op::Other("swap"), vec![first, second])
             }
+            Effect::If(rule, ..) if let Some(place) = self.area_tested(rule) => self.by_area(effect, place),
             Effect::If(rule, then, otherwise) => {
                 (Op::If, vec![self.rule(rule), self.effect(then), self.effect(otherwise)])
             }
@@ -247,5 +254,33 @@ impl<'a> Naming<'a> {
         };
         let term = self.terms.node(op, operands);
         *self.known.entry(Part::Effect(effect)).or_insert(term)
+    }
+
+    /// The value that `rule` compares with a constant, if it is an area.
+    fn area_tested(&self, rule: RuleId) -> Option<ValueId> {
+        let Rule::Compare(_, place, constant) = self.graph.exprs[rule] else { return None };
+        let is_area = matches!(self.graph.exprs[place], Value::Var(_) | Value::Datum(..))
+            && self.kind_of(place) == Some(&VarKind::Area);
+        self.graph.exprs.as_constant(constant).and(is_area.then_some(place))
+    }
+
+    /// `$reset_area` is a tree of tests on the numbers of areas. This makes it a table by their names.
+    fn by_area(&mut self, tree: EffectId, place: ValueId) -> (Op, Vec<TermId>) {
+        let exprs = &self.graph.exprs;
+        let mut rows = Vec::new();
+        for area in self.graph.areas.indices().map(AreaId::to_value).chain([crate::model::NONE]) {
+            let mut chosen = tree;
+            while let Effect::If(rule, then, otherwise) = exprs[chosen]
+                && let Rule::Compare(compare, tested, constant) = exprs[rule]
+                && let Some(constant) = exprs.as_constant(constant).filter(|_| tested == place)
+            {
+                chosen = if compare.holds(area, constant) { then } else { otherwise };
+            }
+            if chosen != EffectId::NOTHING {
+                let row = [self.constant(&VarKind::Area, area), self.effect(chosen)];
+                rows.push(self.terms.other("row", row));
+            }
+        }
+        (Op::Other("by area"), vec![self.value(place, &VarKind::Area), self.terms.bag("rows", rows)])
     }
 }

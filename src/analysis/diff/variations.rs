@@ -15,7 +15,7 @@ use super::naming::Names;
 use super::pieces::{Key, PieceKind, Pieces, fixed};
 use super::terms::{Op, Term, TermId, Values};
 use super::version::Origin;
-use super::{Depth, compare_games};
+use super::{Depth, compare_games, share_pickups};
 use crate::analysis::{Analyzer, Error, Options};
 use crate::flood::{Condition, Diagram};
 use crate::model::{Assignments, Graph, VarKind};
@@ -74,8 +74,8 @@ pub struct Varier<'a> {
 }
 
 impl Varier<'_> {
-    /// The comparisons, and the edits that they leave unexercised.
-    pub fn run(&self) -> (Vec<Variation>, Vec<RuleEdit>) {
+    /// The comparisons, the edits that they leave unexercised, and whether every combination of settings was weighed.
+    pub fn run(&self) -> (Vec<Variation>, Vec<RuleEdit>, bool) {
         let _span = tracing::info_span!("variations").entered();
         let mut unexercised: Vec<RuleEdit> = Vec::new();
         let alternatives: Vec<_> = self.alternatives().into_par_iter().map(|set| (self.read(set), set)).collect();
@@ -89,7 +89,7 @@ impl Varier<'_> {
         let mut planner = Planner { tries: MAX_TOTAL_TRIES, ..Planner::default() };
         let pieces: Vec<[Pieces; 2]> =
             readings.iter().enumerate().map(|(index, reading)| planner.plan(index, reading)).collect();
-        let Planner { plans, mut missed, .. } = planner;
+        let Planner { plans, mut missed, has_untried, .. } = planner;
         let compared: Vec<_> =
             plans.par_iter().map(|plan| self.compare(&readings[plan.reading], &plan.means)).collect();
         let mut variations = Vec::new();
@@ -108,7 +108,7 @@ impl Varier<'_> {
                 unexercised.extend(new.collect::<Vec<RuleEdit>>());
             }
         }
-        (variations, unexercised)
+        (variations, unexercised, !has_untried)
     }
 
     /// The other ways to read the game that bring in a file that was edited.
@@ -129,7 +129,9 @@ impl Varier<'_> {
             None => Ok(self.analyzers[side].graph.clone()),
         };
         let (old, new) = rayon::join(|| read(OLD), || read(NEW));
-        Ok([old?, new?])
+        let mut graphs = [old?, new?];
+        share_pickups(graphs.each_mut());
+        Ok(graphs)
     }
 
     /// With the pieces that differ. `None` if the game cannot be read so.
@@ -187,6 +189,8 @@ struct Planner {
     /// The edits that an earlier reading had, with their files.
     seen: HashSet<(Key, [Vec<Way>; 2], Option<String>)>,
     tries: usize,
+    /// Whether some piece may differ further under combinations past [`MAX_TRIES`].
+    has_untried: bool,
 }
 
 impl Planner {
@@ -223,6 +227,11 @@ impl Planner {
                     self.want(index, key, means);
                     kept.extend((!kept.contains(&tried)).then_some(tried));
                 }
+            }
+            if combinations(&choices).nth(MAX_TRIES).is_some() {
+                let (open, diagrams) = (self.meanings.gap(ways[OLD], ways[NEW]), &self.meanings.diagrams);
+                self.has_untried |=
+                    diagrams.and_not(&diagrams.or(&open.gained, &open.lost), &covered) != Diagram::NEVER;
             }
             if is_cut_short || covered == Diagram::NEVER {
                 self.missed.insert((index, key.clone()));

@@ -70,7 +70,7 @@ pub fn of(diff: &Diff) -> Outline {
         ("Obtainable", shifts(&diff.obtainable, |&is| if is { "yes" } else { "no" }.to_owned())),
         ("Held before first gaining", diff.implies.iter().map(|(item, held)| (item.clone(), implied(held))).collect()),
         ("Access states", shifts(&diff.states, String::clone)),
-        ("Edits that change no location or spot", idle.into_iter().map(row).collect()),
+        ("Edits with no effect found on any location or spot", idle.into_iter().map(row).collect()),
     ];
     parts.extend(
         lists.into_iter().filter(|(_, rows)| !rows.is_empty()).map(|(heading, rows)| Part::List(heading, rows)),
