@@ -19,6 +19,10 @@ pub fn bench(criterion: &mut Criterion) {
         let mut group = criterion.benchmark_group(&game.name);
         let loaded = LazyCell::new(|| game.loaded(&one_thread));
         group.bench_function("shape", |b| b.iter(|| loaded.shape(1).unwrap()));
+        // A Randovania seed takes many attempts, each with a search, so `benches/peers` times those.
+        if !game.name.starts_with("oot") && game.name != "tidewrack" {
+            continue;
+        }
         group.bench_function("fill_one", |b| b.iter(|| loaded.fill(1, &options).unwrap()));
         group.throughput(Throughput::Elements(SEEDS));
         group.bench_function("fill", |b| {

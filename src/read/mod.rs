@@ -24,7 +24,9 @@ pub use graph_file::{ITEM_KINDS, ROLES, word_for};
 pub use load::{load, load_text};
 #[cfg(feature = "cli")]
 pub use ootr::export_tables;
-pub use rule::{camel_case, is_bare_name};
+#[cfg(test)]
+pub use rule::camel_case;
+pub use rule::is_bare_name;
 
 pub use logic_tests::{Aspect, Assertion, Setup, TestFile, Text, WrittenTest, read_tests};
 pub use placement::VERSION as PLACEMENT_VERSION;
