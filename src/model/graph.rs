@@ -4,7 +4,7 @@ use index_vec::IndexVec;
 
 use super::{
     AreaId, DatumId, EffectId, Exprs, FlagId, ItemId, LocationId, Lock, LockId, Part, PlacementLimits, RuleId,
-    SettingId, Sources, Span, SpotId, Step, StepId, StepKind, ValueId, VarId, WrittenRules,
+    SettingId, Sources, Span, SpotId, Step, StepId, StepKind, Value, ValueId, VarId, WrittenRules,
 };
 
 #[derive(Clone, Debug)]
@@ -289,6 +289,19 @@ impl Graph {
             entered.map(|area| self.areas[area].on_entry).chain([self.spots[to].on_entry])
         });
         hooks.chain([step.before, step.effect, step.after]).filter(|&effect| effect != EffectId::NOTHING)
+    }
+
+    /// `None` for constants, and choices between them, which are whatever their use needs.
+    pub fn kind_of(&self, value: ValueId) -> Option<&VarKind> {
+        match self.exprs[value] {
+            Value::Const(_) => None,
+            Value::Var(var) => Some(&self.variables[var].kind),
+            Value::Setting(setting) => Some(&self.settings[setting].kind),
+            Value::Datum(datum, _) => Some(&self.data[datum].kind),
+            Value::Position | Value::Destination => Some(&VarKind::Spot),
+            Value::Count(_) | Value::Arith(..) => Some(&VarKind::Integer { max: None }),
+            Value::If(_, then, otherwise) => self.kind_of(then).or_else(|| self.kind_of(otherwise)),
+        }
     }
 
     /// Every expression that can decide what play may do or whether it wins.

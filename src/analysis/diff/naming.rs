@@ -154,29 +154,16 @@ impl<'a> Naming<'a> {
         if is_equality && is_flag && exprs.as_constant(right) == Some(1) {
             return self.comparison(compare.negated(), left, ValueId::ZERO);
         }
-        let kind = self.kind_of(left).or_else(|| self.kind_of(right)).filter(|_| is_equality).unwrap_or(NUMBER);
+        let kind =
+            self.graph.kind_of(left).or_else(|| self.graph.kind_of(right)).filter(|_| is_equality).unwrap_or(NUMBER);
         (Op::Compare(compare), vec![self.value(left, kind), self.value(right, kind)])
-    }
-
-    /// `None` for constants, which are of whatever kind is wanted.
-    fn kind_of(&self, value: ValueId) -> Option<&'a VarKind> {
-        let graph = self.graph;
-        match graph.exprs[value] {
-            Value::Const(_) => None,
-            Value::Var(var) => Some(&graph.variables[var].kind),
-            Value::Setting(setting) => Some(&graph.settings[setting].kind),
-            Value::Datum(datum, _) => Some(&graph.data[datum].kind),
-            Value::Position | Value::Destination => Some(&VarKind::Spot),
-            Value::Count(_) | Value::Arith(..) => Some(NUMBER),
-            Value::If(_, then, _) => self.kind_of(then),
-        }
     }
 
     pub fn value(&mut self, value: ValueId, kind: &'a VarKind) -> TermId {
         if let Some(&known) = self.known_values.get(&(value, std::ptr::from_ref(kind))) {
             return known;
         }
-        let mut own_kind = self.kind_of(value).unwrap_or(kind);
+        let mut own_kind = self.graph.kind_of(value).unwrap_or(kind);
         let term = match self.graph.exprs[value] {
             Value::Const(constant) => self.constant(kind, constant),
             Value::Var(var) => self.variable(var),
@@ -260,7 +247,7 @@ impl<'a> Naming<'a> {
     fn area_tested(&self, rule: RuleId) -> Option<ValueId> {
         let Rule::Compare(_, place, constant) = self.graph.exprs[rule] else { return None };
         let is_area = matches!(self.graph.exprs[place], Value::Var(_) | Value::Datum(..))
-            && self.kind_of(place) == Some(&VarKind::Area);
+            && self.graph.kind_of(place) == Some(&VarKind::Area);
         self.graph.exprs.as_constant(constant).and(is_area.then_some(place))
     }
 

@@ -126,7 +126,7 @@ impl<'a> Rules<'a> {
     }
 
     fn comparison(&mut self, compare: Compare, left: ValueId, right: ValueId) -> Text {
-        let kind = match (self.kind_of(left), self.kind_of(right)) {
+        let kind = match (self.graph.kind_of(left), self.graph.kind_of(right)) {
             // The reader takes the type from the left.
             (None, Some(_)) => return self.comparison(compare.mirrored(), right, left),
             (Some(left), Some(right)) if std::mem::discriminant(left) != std::mem::discriminant(right) => INTEGER,
@@ -155,22 +155,8 @@ impl<'a> Rules<'a> {
         }
     }
 
-    /// `None` for constants, and choices between them, which are whatever their use needs.
-    fn kind_of(&self, value: ValueId) -> Option<&'a VarKind> {
-        let graph = self.graph;
-        match graph.exprs[value] {
-            Value::Const(_) => None,
-            Value::Var(var) => Some(&graph.variables[var].kind),
-            Value::Setting(setting) => Some(&graph.settings[setting].kind),
-            Value::Datum(datum, _) => Some(&graph.data[datum].kind),
-            Value::Position | Value::Destination => Some(&VarKind::Spot),
-            Value::Count(_) | Value::Arith(..) => Some(INTEGER),
-            Value::If(_, then, otherwise) => self.kind_of(then).or_else(|| self.kind_of(otherwise)),
-        }
-    }
-
     fn typed(&mut self, id: ValueId, kind: &VarKind) -> Text {
-        match (kind, self.kind_of(id), self.graph.exprs[id]) {
+        match (kind, self.graph.kind_of(id), self.graph.exprs[id]) {
             (VarKind::Integer { .. }, Some(VarKind::Flag), _) => {
                 Text::new(Binding::Atom, format!("IF ({}) {{ 1 }} ELSE {{ 0 }}", self.value(id, &VarKind::Flag)))
             }
