@@ -141,6 +141,9 @@ fn counters(draft: &Draft, context: &Context, gates: &IndexVec<Signal, Gate>) ->
     counters
 }
 
+/// Edges that agree in their ends, gate, filter and collecting step become one.
+type Likeness = (NodeId, Option<NodeId>, Signal, FilterId, Option<StepId>);
+
 /// Copies into a new circuit only the signals that are asked for.
 struct LiveCopy {
     circuit: Circuit,
@@ -241,7 +244,7 @@ impl LiveCopy {
         }
 
         let mut kept: Vec<(Edge, Vec<Signal>)> = Vec::new();
-        let mut index: HashMap<(NodeId, Option<NodeId>, Signal, FilterId, Option<StepId>), usize> = HashMap::new();
+        let mut index: HashMap<Likeness, usize> = HashMap::new();
         for (edge, gate) in edges.into_iter().zip(gates) {
             let Some(gate) = gate.filter(|&gate| gate != Signal::FALSE) else { continue };
             let DraftEdge { from, to, filter, step, .. } = edge;

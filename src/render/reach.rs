@@ -41,7 +41,7 @@ impl Display for AccessState {
         for (variable, spots) in &self.positions {
             lines.push(match spots.len() {
                 0 => format!("{variable} is at no spot"),
-                ..=PLACES => format!("{variable} may be at {}", spots.join(", ")),
+                1..=PLACES => format!("{variable} may be at {}", spots.join(", ")),
                 all => format!("{variable} may be at {}, or {} more", spots[..PLACES].join(", "), all - PLACES),
             });
         }

@@ -82,7 +82,7 @@ pub fn compare(analyzers: [&Analyzer; 2], edits: &Edits, diff: &mut Diff) {
     for _ in 0..ROUNDS {
         let draw = |lane: usize| {
             let mut inventory = random_inventory(&tops, &mut dice);
-            if lane % 4 > 0 && !gaps.is_empty() {
+            if !lane.is_multiple_of(4) && !gaps.is_empty() {
                 steer(&edits.meanings.diagrams, gaps[dice.below(gaps.len())], &tops, &mut inventory);
             }
             inventory

@@ -25,9 +25,12 @@ pub struct Helper {
     used: bool,
 }
 
+/// A helper, its arguments, and what is wanted of it.
+type Call = (usize, Vec<Option<Term>>, Want);
+
 #[derive(Default)]
 pub struct Expansions {
-    results: HashMap<(usize, Vec<Option<Term>>, Want), Option<Term>>,
+    results: HashMap<Call, Option<Term>>,
     pub work: usize,
     exhausted: bool,
 }
