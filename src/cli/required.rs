@@ -21,9 +21,12 @@ pub struct Args {
     /// Also say of each location whether it is always, sometimes or never of use
     #[arg(long)]
     importance: bool,
-    /// Leave out the choices, and what tricks would skip
+    /// Leave out the choices, and what tricks would skip, which take longer than the rest; --locations does so too
     #[arg(long)]
     brief: bool,
+    /// Keep the choices, and what tricks would skip, beside --locations
+    #[arg(long, conflicts_with = "brief")]
+    marks: bool,
     /// Show which required item is needed for which
     #[arg(long)]
     tree: bool,
@@ -44,13 +47,14 @@ impl Args {
     }
 
     fn answer(&self, analyzer: &Analyzer) -> Result<Status, Error> {
+        let is_full = self.marks || !(self.brief || self.locations);
         let options = RequiredOptions {
             locations: self.locations,
             implications: self.tree,
             routes: self.routes.is_some(),
             importance: self.importance,
-            choices: !self.brief,
-            marks: !self.brief,
+            choices: is_full,
+            marks: is_full,
         };
         let required = analyzer.required(&options)?;
         if let Some(folder) = &self.routes {

@@ -19,12 +19,15 @@ fn puzzles_have_their_known_answers() {
 
 #[test]
 fn the_example_game() {
-    snapshot("required", &["required", "graphs/tidewrack.yaml", "--locations", "--tree"]);
+    snapshot("required", &["required", "graphs/tidewrack.yaml", "--locations", "--tree", "--marks"]);
 }
 
 #[test]
 fn as_json() {
-    snapshot("required_json", &["required", "graphs/puzzles/hook-implies.yaml", "--locations", "--tree", "--json"]);
+    snapshot(
+        "required_json",
+        &["required", "graphs/puzzles/hook-implies.yaml", "--locations", "--tree", "--marks", "--json"],
+    );
 }
 
 #[test]

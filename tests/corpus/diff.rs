@@ -80,7 +80,7 @@ fn real_fixes_to_ocarina_of_time_are_reported_in_the_right_direction() {
 
 #[test]
 #[ignore = "needs the corpus"]
-fn real_edits_to_axiom_verge_2_are_found_and_only_loosen() {
+fn slow_real_edits_to_axiom_verge_2_are_found_and_only_loosen() {
     for name in ["ebih-exit-to-giguna-pillar", "uhrum-corridor-without-hook", "uhrum-missing-exit"] {
         let [old, new] = ["before", "after"]
             .map(|side| overlaid(&["logic-graph/AxiomVerge2", &format!("logic-graph/changes/{name}/{side}")]));

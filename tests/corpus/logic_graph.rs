@@ -41,10 +41,12 @@ fn every_optional_item_of_axiom_verge_2_has_a_route_that_replays_without_it() {
 fn each_settings_file_and_the_sample_can_be_won() {
     let files = std::fs::read_dir(corpus(AXIOM_VERGE_2).join("settings")).unwrap();
     let games = files.map(|file| (AXIOM_VERGE_2, Some(file.unwrap().path()))).chain([("logic-graph/sample", None)]);
+    let mut options = Options::default();
+    options.budget = 150_000;
     for (graph, settings) in games {
         let mut load = LoadOptions::default();
         load.settings = settings;
-        let answer = analyzer(graph, &load, &Options::default()).required(&RequiredOptions::default()).unwrap();
+        let answer = analyzer(graph, &load, &options).required(&RequiredOptions::default()).unwrap();
         assert_eq!(answer.winnable, Answer::Yes, "{:?}", load.settings);
     }
 }

@@ -75,7 +75,7 @@ fn sums_and_counts_of_items_stay_whole() {
 
 #[test]
 #[ignore = "slow: it uses up the whole budget"]
-fn a_formula_over_budget_falls_back_to_what_is_always_needed() {
+fn slow_a_formula_over_budget_falls_back_to_what_is_always_needed() {
     // Choices that join 120 items at random have no small diagram in any order.
     let (mut rng, mut items) = (ChaCha8Rng::seed_from_u64(1), vec!["Lamp".to_owned()]);
     items.extend((0..120).map(|item| format!("I{item}")));

@@ -17,13 +17,12 @@ fn load(graph: &str, spoiler: Option<&str>) -> Game {
     Game::load(corpus.join(graph), &options).unwrap()
 }
 
-/// Changes the rule of a location, or of an exit if `is_exit`.
+/// Changes the rule of a location, or of an exit if `is_exit` or no location has one.
 fn mutate(graph: &mut Graph, is_exit: bool, dice: &mut Dice) {
-    let is_open = |&step: &StepId| {
-        let step = &graph.steps[step];
-        step.location().is_none() == is_exit && !matches!(step.req, RuleId::TRUE | RuleId::FALSE)
-    };
-    let steps: Vec<StepId> = graph.steps.indices().filter(is_open).collect();
+    let has_rule = |&step: &StepId| !matches!(graph.steps[step].req, RuleId::TRUE | RuleId::FALSE);
+    let (exits, locations): (Vec<StepId>, Vec<StepId>) =
+        graph.steps.indices().filter(has_rule).partition(|&step| graph.steps[step].location().is_none());
+    let steps = if is_exit || locations.is_empty() { exits } else { locations };
     let pickups: Vec<_> = graph.items.indices().filter(|&item| graph.items[item].kind == ItemKind::Pickup).collect();
     let step = steps[dice.below(steps.len())];
     let (req, item) = (graph.steps[step].req, graph.exprs.rule(Rule::Has(pickups[dice.below(pickups.len())], 1)));
@@ -35,7 +34,7 @@ fn mutate(graph: &mut Graph, is_exit: bool, dice: &mut Dice) {
     };
 }
 
-fn check_mutants(game: &Game, mutants: u64) {
+fn check_mutants(game: &Game, mutants: u64, may_sample: bool) {
     let options = Options { budget: 0, ..Options::default() };
     let old = Analyzer::new(game.clone(), &options).unwrap();
     let (before, mut told_apart) = (Tracker::new(&old), 0);
@@ -54,7 +53,10 @@ fn check_mutants(game: &Game, mutants: u64) {
         let inventories: Vec<Counts> = (0..LANES).map(inventory).collect();
         let (was, is) = (before.reach(&inventories), after.reach(&inventories));
         told_apart += u32::from(was.locations != is.locations);
-        for (name, was) in &was.locations {
+        // A diff that only sampled may miss a change, and has to say so.
+        let is_sampled = diff.limits.iter().any(|limit| limit.contains("sampled"));
+        assert!(!is_sampled || (may_sample && !diff.proved), "mutant {seed}: {diff}");
+        for (name, was) in was.locations.iter().filter(|_| !is_sampled) {
             let is = &is.locations[name];
             let reported = diff.changes.iter().find(|change| change.location == *name).map(|change| change.change);
             for (own, other, direction) in [(is, was, Direction::Looser), (was, is, Direction::Stricter)] {
@@ -81,13 +83,13 @@ fn check_mutants(game: &Game, mutants: u64) {
 #[test]
 #[ignore = "needs the corpus"]
 fn mutants_of_ocarina_of_time_are_caught() {
-    check_mutants(&load("ootr/data", Some("ootr/seeds/tournament.json")), 8);
+    check_mutants(&load("ootr/data", Some("ootr/seeds/tournament.json")), 8, false);
 }
 
 #[test]
 #[ignore = "needs the corpus"]
-fn mutants_of_axiom_verge_2_are_caught() {
-    check_mutants(&load("logic-graph/AxiomVerge2", None), 3);
+fn slow_mutants_of_axiom_verge_2_are_caught() {
+    check_mutants(&load("logic-graph/AxiomVerge2", None), 3, true);
 }
 
 #[test]
@@ -95,6 +97,6 @@ fn mutants_of_axiom_verge_2_are_caught() {
 fn mutants_of_randovania_games_are_caught() {
     for (game, mutants) in [("blank", 12), ("cave_story", 4), ("prime2", 1)] {
         let seed = format!("randovania/seeds/{game}/starter.rdvgame");
-        check_mutants(&load(&format!("randovania/games/{game}/logic_database"), Some(&seed)), mutants);
+        check_mutants(&load(&format!("randovania/games/{game}/logic_database"), Some(&seed)), mutants, false);
     }
 }

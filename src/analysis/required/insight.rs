@@ -47,6 +47,10 @@ impl Analyzer {
     /// Sets of pickups of which every winning play holds at least one, the smallest first.
     fn choices(&self, required: &Required) -> Vec<Counts> {
         let _span = info_span!("choices").entered();
+        // An edge takes several steps, so a very large game could only use them all up.
+        if 4 * self.compiled().network.edges.len() as u64 > CHOICE_STEPS {
+            return Vec::new();
+        }
         let diagrams = Diagrams::default();
         let holdings = Holdings::new(self, &diagrams);
         let least = |item: ItemId| required.required.get(&self.graph.items[item].name).copied().unwrap_or(0);

@@ -76,7 +76,8 @@ impl Inquiry<'_> {
         };
         let mut explorer = Explorer::new(arena, stance);
         let mut found = Vec::new();
-        arena.set_budget(self.analyzer.budget);
+        // This is two searches in one: for the plays, and for a win from each state of them.
+        arena.set_budget(self.analyzer.budget.saturating_mul(2));
         let is_lost = &mut |state: &State| Ok(!explorer.can_win_from(state)?);
         let is_complete =
             shorten::shortest(arena, stance.errs_by, (usize::MAX, usize::MAX), is_lost, &mut found).is_ok();
