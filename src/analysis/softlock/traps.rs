@@ -12,6 +12,8 @@ use crate::play::State;
 
 /// Shortening a trap and explaining it each get this fraction of the budget.
 const POLISH: u64 = 8;
+/// The search for the shortest way in gets this fraction.
+const SHORTEST: u64 = 4;
 /// How many steps back a hunted trap is followed, while a search shows that the game was lost already.
 const STEPS_BACK: usize = 4;
 
@@ -50,7 +52,7 @@ impl Inquiry<'_> {
         let is_lost = &mut |state: &State| Ok(!explorer.can_win_from(state)?);
         let mut ways = loss.ways.clone();
         self.tighten(arena, &mut ways, is_lost);
-        arena.set_budget(self.analyzer.budget / POLISH);
+        arena.set_budget(self.analyzer.budget / SHORTEST);
         let mut found = Vec::new();
         let searched = shorten::shortest(arena, loss.stance.errs_by, (1, ways.len() - 1), is_lost, &mut found);
         (found.pop().unwrap_or(ways), searched.is_ok())
