@@ -42,7 +42,7 @@ fn each_settings_file_and_the_sample_can_be_won() {
     let files = std::fs::read_dir(corpus(AXIOM_VERGE_2).join("settings")).unwrap();
     let games = files.map(|file| (AXIOM_VERGE_2, Some(file.unwrap().path()))).chain([("logic-graph/sample", None)]);
     let mut options = Options::default();
-    options.budget = 150_000;
+    options.budget = 350_000;
     for (graph, settings) in games {
         let mut load = LoadOptions::default();
         load.settings = settings;

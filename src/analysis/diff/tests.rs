@@ -38,7 +38,11 @@ fn check_mutants(game: &Game, mutants: u64, may_sample: bool) {
     let options = Options { budget: 0, ..Options::default() };
     let old = Analyzer::new(game.clone(), &options).unwrap();
     let (before, mut told_apart) = (Tracker::new(&old), 0);
-    for seed in 0..mutants {
+    // Most edits to a large game change nothing, so it goes on until one does.
+    for seed in 0..mutants + 24 {
+        if seed >= mutants && told_apart > 0 {
+            break;
+        }
         let (mut mutant, mut dice) = (game.clone(), Dice::new(seed, 1));
         mutate(&mut mutant.graph, seed % 2 == 1, &mut dice);
         let diff = Diff::between(&game.clone().into(), &mutant.clone().into(), &options).unwrap();
