@@ -1,5 +1,6 @@
 //! A game that is ready for questions, and the work that they share.
 
+use std::fmt;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -30,7 +31,14 @@ pub struct Analyzer {
     supply: OnceLock<Supply>,
 }
 
+impl fmt::Debug for Analyzer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Analyzer").field("game", &self.graph.name).field("budget", &self.budget).finish_non_exhaustive()
+    }
+}
+
 impl Analyzer {
+    /// Applies `options` to the game. It fails if one of them names nothing in it.
     pub fn new(game: Game, options: &Options) -> Result<Self, Error> {
         let mut graph = game.graph;
         options::apply(options, &mut graph)?;

@@ -2,10 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
+/// The answer to a question of yes or no.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Answer {
+    /// Proved so.
     Yes,
+    /// Proved not so.
     No,
     /// Neither was proved within the budget.
     Unknown,

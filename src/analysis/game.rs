@@ -64,6 +64,7 @@ impl Game {
         }
     }
 
+    /// Its title, or else the name of its file or folder.
     pub fn name(&self) -> &str {
         &self.graph.name
     }

@@ -38,9 +38,8 @@ pub use analyzer::Analyzer;
 pub use answer::Answer;
 pub use check::{Check, CheckOptions, Finding, Level};
 pub use design::{Aim, Design, DesignOptions, Designs};
-pub use diff::{
-    Change, ChangeGroup, Diff, Direction, Divergence, EditKind, Proof, RuleEdit, Shift, Variation, Version,
-};
+pub(crate) use diff::ChangeGroup;
+pub use diff::{Change, Diff, Direction, Divergence, EditKind, Proof, RuleEdit, Shift, Variation, Version};
 pub use error::Error;
 pub use fill::{
     Attempts, Failures, Fill, FillObserver, FillOptions, FillTally, Filled, Obstacle, Placement, Safety, Unfilled,
@@ -53,12 +52,12 @@ pub use logic_tests::{TestFailure, TestReport};
 pub use needs::{AllNeeds, Needs, NeedsOptions};
 pub use options::Options;
 pub use picture::{ChartOptions, Fold, MapOptions, Picture};
-pub use profile::{HotSpot, LargeState, Profile, SearchCost};
+pub(crate) use profile::HotSpot;
+pub use profile::Profile;
 pub use reach::{AccessState, Reach};
 pub use replay::{ContextValue, Replay};
 pub use report::{Report, ReportOptions};
-pub use required::Importance;
-pub use required::{Required, RequiredOptions, WinningRoute};
+pub use required::{Importance, Required, RequiredOptions, WinningRoute};
 pub use requirement::{Counts, Requirement};
 pub use shape::{AreaShape, Measures, Orders, Shape};
 pub use snapshot::{Snapshot, SnapshotOptions};

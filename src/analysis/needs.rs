@@ -40,7 +40,9 @@ impl Default for NeedsOptions {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Needs {
+    /// The full name of the location or spot.
     pub target: String,
+    /// The inventories.
     #[serde(flatten)]
     pub requirement: Requirement,
     /// For each item that is always needed, whether tricks would reach the target with a copy fewer.
@@ -53,6 +55,7 @@ pub struct Needs {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct AllNeeds {
+    /// The inventories that reach each.
     pub locations: BTreeMap<String, Requirement>,
     /// What the reader had to assume.
     pub assumptions: Vec<String>,

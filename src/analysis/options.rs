@@ -39,6 +39,7 @@ pub struct Options {
     pub budget: u64,
     /// By default, rayon's global pool is used. No answer depends on this, nor on the two options below.
     pub threads: Option<NonZeroUsize>,
+    /// The vector instructions to flood with.
     pub simd: Simd,
     /// Whether to simplify rules and merge spots before flooding.
     pub merge: bool,

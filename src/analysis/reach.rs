@@ -19,6 +19,7 @@ pub struct Reach {
     pub locations: Vec<String>,
     /// The locations out of reach.
     pub unreached: Vec<String>,
+    /// The spots in reach.
     pub spots: Vec<String>,
     /// What the reader had to assume.
     pub assumptions: Vec<String>,
@@ -28,6 +29,7 @@ pub struct Reach {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct AccessState {
+    /// The spot's full name.
     pub spot: String,
     /// Each combination of the modal variables' values. A game that has none has one mode, which is empty.
     pub modes: Vec<BTreeMap<String, String>>,

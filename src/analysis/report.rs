@@ -12,6 +12,7 @@ use super::{
 pub struct ReportOptions {
     /// In a large game, the hunt for a softlock takes longer than all the rest.
     pub no_softlock: bool,
+    /// Leaves out the lint.
     pub no_check: bool,
 }
 

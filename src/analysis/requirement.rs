@@ -16,6 +16,7 @@ pub type Counts = BTreeMap<String, u32>;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Requirement {
+    /// The rule that they meet.
     pub formula: Formula,
     /// What every one of them holds.
     pub always: Counts,

@@ -18,6 +18,7 @@ const SEARCHED_SETS: usize = 2;
 /// Whether tricks get round an obstacle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Hardness {
     /// No choice of further tricks does.
     Hard,
@@ -31,6 +32,7 @@ pub enum Hardness {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Mark {
+    /// Whether they do.
     pub kind: Hardness,
     /// Sets of tricks, with their levels, any one of which does it. For an undecided mark, those that might.
     pub tricks: Vec<Counts>,

@@ -20,7 +20,7 @@ pub struct Args {
     seed: u64,
     /// What the design is to be best at
     #[arg(long, value_name = "MEASURE", default_value = "orders")]
-    aim: Aim,
+    aim: AimArg,
     /// Demand at least this many spheres, or the best design puts everything in the open
     #[arg(long, value_name = "N", default_value_t = 0)]
     min_depth: usize,
@@ -45,10 +45,42 @@ pub struct Args {
     format: Format,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum AimArg {
+    /// The most orders
+    Orders,
+    /// The most spheres
+    Depth,
+    /// The largest sphere
+    Width,
+    /// The most choices per step, on average
+    MeanChoices,
+    /// The most choices at the narrowest step
+    LeastChoices,
+    /// The fewest forced steps
+    Bottlenecks,
+    /// The most independent branches
+    Branches,
+}
+
+impl AimArg {
+    fn aim(self) -> Aim {
+        match self {
+            Self::Orders => Aim::Orders,
+            Self::Depth => Aim::Depth,
+            Self::Width => Aim::Width,
+            Self::MeanChoices => Aim::MeanChoices,
+            Self::LeastChoices => Aim::LeastChoices,
+            Self::Bottlenecks => Aim::Bottlenecks,
+            Self::Branches => Aim::Branches,
+        }
+    }
+}
+
 impl Args {
     pub fn run(self) -> Result<Status, Error> {
         let Self { aim, min_depth, top, tries, shuffle, allow_softlocks, .. } = self;
-        let options = DesignOptions { aim, min_depth, top, tries, shuffle, allow_softlocks };
+        let options = DesignOptions { aim: aim.aim(), min_depth, top, tries, shuffle, allow_softlocks };
         let found = self.subject.analyzer()?.design(self.seed, &options)?;
         if let Some((path, best)) = self.out.zip(found.designs.first()) {
             output::save(&path, &best.placement.to_file())?;

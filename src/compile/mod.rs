@@ -36,7 +36,6 @@ pub struct CompileOptions {
 
 /// How large a graph is at some stage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Size {
     pub spots: usize,
     pub edges: usize,

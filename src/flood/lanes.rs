@@ -14,8 +14,11 @@ pub enum Simd {
     /// The best that this processor has.
     #[default]
     Auto,
+    /// x86-64's 512-bit instructions.
     Avx512,
+    /// x86-64's 256-bit instructions.
     Avx2,
+    /// Arm's 128-bit instructions.
     Neon,
     /// Only what every processor of this architecture has.
     Portable,

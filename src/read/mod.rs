@@ -30,7 +30,7 @@ pub use rule::is_bare_name;
 
 pub use logic_tests::{Aspect, Assertion, Setup, TestFile, Text, WrittenTest, read_tests};
 pub use placement::VERSION as PLACEMENT_VERSION;
-pub use problem::{Level, Problem, suggest};
+pub(crate) use problem::{Level, Problem, suggest};
 pub use reading::{Reading, SHOWN_PROBLEMS, as_seen};
 pub use route::{Instruction, Order, RouteLine, route_lines};
 pub use rule::{Expr, Form, parse as parse_rule};
@@ -51,7 +51,7 @@ pub struct LoadOptions {
     pub tricks: Option<u32>,
     /// Where OoT Randomizer's tables are, if not in `tables` beside its `data` folder.
     pub tables: Option<PathBuf>,
-    /// Keep the tests of settings that a reader would fold away: see [`Switch`](crate::model::Switch).
+    /// Keep the tests of settings that a reader would fold away: see `model::Switch`.
     pub(crate) keep_switches: bool,
     /// What earlier readings parsed.
     pub(crate) memo: Option<std::sync::Arc<memo::Memo>>,

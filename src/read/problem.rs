@@ -14,7 +14,7 @@ pub enum Level {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Problem {
+pub(crate) struct Problem {
     /// Names the kind of mistake, as in `unknown-spot`. Scripts match on it, so it never changes.
     pub id: &'static str,
     pub level: Level,

@@ -12,6 +12,7 @@ const KEPT: [&str; 7] = ["settings", "dungeons", "empty_dungeons", "trials", "so
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Plando {
+    /// The file's JSON.
     pub text: String,
     /// Why the randomizer may refuse it, if there is a reason.
     pub warning: Option<&'static str>,

@@ -31,6 +31,7 @@ use crate::search::Outcome;
 const WIN_BUDGET: u64 = 100_000;
 const SEARCHED_SPOTS: usize = 300;
 
+/// What [`Game::check`] leaves out.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct CheckOptions {
@@ -38,6 +39,7 @@ pub struct CheckOptions {
     pub allow: Vec<String>,
 }
 
+/// What a game's author probably did not mean.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Check {
@@ -53,16 +55,21 @@ pub struct Check {
     pub(crate) sources: Sources,
 }
 
+/// One mistake, or several with one cause.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Finding {
     /// The kind of finding, as in `unreachable-spot`. It never changes.
     pub id: &'static str,
+    /// How serious it is.
     pub level: Level,
+    /// What is wrong, in one line.
     pub message: String,
     /// `None` for a finding about the game as a whole, as are `line` and `column`, which count from 1.
     pub file: Option<String>,
+    /// The line in `file`.
     pub line: Option<usize>,
+    /// The column in that line, in characters.
     pub column: Option<usize>,
     /// What to do about it.
     pub help: Option<String>,
@@ -74,6 +81,7 @@ pub struct Finding {
     kin: Option<Kin>,
 }
 
+/// How serious a [`Finding`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -134,7 +142,8 @@ impl Analyzer {
 impl Check {
     /// The mistakes that kept a game from loading, as findings. An error that is not about the text of a file, such as
     /// a path that leads nowhere, is handed back.
-    pub fn of_unloadable(error: Error, check: &CheckOptions) -> Result<Self, Error> {
+    #[cfg(feature = "cli")]
+    pub(crate) fn of_unloadable(error: Error, check: &CheckOptions) -> Result<Self, Error> {
         if error.problems.iter().any(|problem| problem.level == read::Level::Error && problem.span.is_none()) {
             return Err(error);
         }
@@ -145,23 +154,45 @@ impl Check {
         let allowed = allow::apply(&mut findings, &sources, &options.allow);
         findings.sort_by_key(|finding| (finding.level, finding.id, finding.span));
         let mut findings = kin::fold(findings);
-        let mut lines: BTreeMap<_, Vec<usize>> = BTreeMap::new();
-        for finding in &mut findings {
-            let Some(span) = finding.span else { continue };
-            let (text, start) = (&sources.files[span.file].text, span.start as usize);
-            let ends =
-                lines.entry(span.file).or_insert_with(|| text.match_indices('\n').map(|(at, _)| at + 1).collect());
-            let line = ends.partition_point(|&end| end <= start);
-            let before = text.get(line.checked_sub(1).map_or(0, |previous| ends[previous])..start).unwrap_or_default();
-            finding.file = Some(sources.path(span).to_owned());
-            (finding.line, finding.column) = (Some(line + 1), Some(before.chars().count() + 1));
-        }
+        locate(&mut findings, &sources);
         Self { findings, allowed, classes: BTreeMap::new(), assumptions: Vec::new(), sources }
     }
 
     /// How many findings have this level.
     pub fn count(&self, level: Level) -> usize {
         self.findings.iter().filter(|finding| finding.level == level).count()
+    }
+}
+
+impl Error {
+    /// Each mistake as data, errors first.
+    ///
+    /// ```
+    /// use spotflood::{Game, LoadOptions};
+    ///
+    /// let text = "start: Hal\ngoal: {at: Hall}\nspots: {Hall: {}}";
+    /// let findings = Game::parse("hall.yaml", text, &LoadOptions::default()).unwrap_err().findings();
+    /// assert_eq!((findings[0].id, findings[0].line), ("unknown-spot", Some(1)));
+    /// ```
+    pub fn findings(&self) -> Vec<Finding> {
+        let mut findings: Vec<Finding> = self.problems.iter().cloned().map(Finding::from).collect();
+        findings.sort_by_key(|finding| (finding.level, finding.span));
+        locate(&mut findings, &self.sources);
+        findings
+    }
+}
+
+/// Fills in each finding's file, line and column.
+fn locate(findings: &mut [Finding], sources: &Sources) {
+    let mut lines: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+    for finding in findings {
+        let Some(span) = finding.span else { continue };
+        let (text, start) = (&sources.files[span.file].text, span.start as usize);
+        let ends = lines.entry(span.file).or_insert_with(|| text.match_indices('\n').map(|(at, _)| at + 1).collect());
+        let line = ends.partition_point(|&end| end <= start);
+        let before = text.get(line.checked_sub(1).map_or(0, |previous| ends[previous])..start).unwrap_or_default();
+        finding.file = Some(sources.path(span).to_owned());
+        (finding.line, finding.column) = (Some(line + 1), Some(before.chars().count() + 1));
     }
 }
 

@@ -21,30 +21,31 @@ const TRIES: (usize, usize) = (64, 5_000);
 
 /// What a design is to be best at. Ties go to the one with more orders.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Aim {
-    /// The most orders
+    /// The most orders.
     #[default]
     Orders,
-    /// The most spheres
+    /// The most spheres.
     Depth,
-    /// The largest sphere
+    /// The largest sphere.
     Width,
-    /// The most choices per step, on average
+    /// The most choices per step, on average.
     MeanChoices,
-    /// The most choices at the narrowest step
+    /// The most choices at the narrowest step.
     LeastChoices,
-    /// The fewest forced steps
+    /// The fewest forced steps.
     Bottlenecks,
-    /// The most independent branches
+    /// The most independent branches.
     Branches,
 }
 
+/// What [`Analyzer::design`] looks for.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct DesignOptions {
+    /// The measure to make best.
     pub aim: Aim,
     /// The fewest spheres that a design may have.
     pub min_depth: usize,
@@ -68,12 +69,15 @@ impl Default for DesignOptions {
     }
 }
 
+/// The best layouts that a search found.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Designs {
     /// Best first. No two differ in filler alone.
     pub designs: Vec<Design>,
+    /// As in the options.
     pub aim: Aim,
+    /// As in the options.
     pub min_depth: usize,
     /// How many layouts were tried.
     pub tried: usize,
@@ -88,14 +92,19 @@ pub struct Designs {
     pub assumptions: Vec<String>,
 }
 
+/// One layout of items and locks that can be won.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Design {
+    /// Where the items and locks go.
     #[serde(flatten)]
     pub placement: Placement,
+    /// As in [`Shape::spheres`](crate::Shape::spheres).
     pub spheres: Vec<Vec<String>>,
+    /// How nonlinear it is.
     #[serde(flatten)]
     pub measures: Measures,
+    /// Whether a player can lose it for good.
     pub safety: Safety,
 }
 

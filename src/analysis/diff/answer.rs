@@ -21,6 +21,7 @@ pub struct Diff {
     pub changes: Vec<Change>,
     /// The spots whose needs differ.
     pub spots: Vec<Change>,
+    /// How the goal's needs differ, if they do.
     pub goal: Option<Change>,
     /// The edits that make some step, or other part of the game, mean something else. A snapshot has none.
     pub edits: Vec<RuleEdit>,
@@ -30,7 +31,9 @@ pub struct Diff {
     pub start: BTreeMap<String, Shift<u32>>,
     /// The copies of each item that are yet to be placed.
     pub pool: BTreeMap<String, Shift<u32>>,
+    /// Whether the game can be won.
     pub winnable: Option<Shift<Answer>>,
+    /// Whether a player can get stuck.
     pub softlock: Option<Shift<Verdict>>,
     /// The copies of each item that are proved to be required.
     pub required: BTreeMap<String, Shift<u32>>,
@@ -52,6 +55,7 @@ pub struct Diff {
     pub assumptions: Vec<String>,
 }
 
+/// What shows that a [`Diff`] lists every difference.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -71,6 +75,7 @@ pub enum Proof {
 pub struct Change {
     /// The name of the location or spot.
     pub location: String,
+    /// Whether more inventories reach it, or fewer.
     pub change: Direction,
     /// The fewest pickups, besides the starting ones, that reach it in one version and not the other. For `Both`, they
     /// reach it in the new one. If the formulas were over budget, fewer may do. Absent if no inventory reaches an added
@@ -82,48 +87,66 @@ pub struct Change {
     /// The old formula, less what the new one shares with it. A long one is first cut down to the items that the
     /// witness holds or lacks.
     pub old: Option<Formula>,
+    /// The new formula, likewise.
     pub new: Option<Formula>,
     /// Which of [`Diff::edits`] may be the cause.
     pub causes: Vec<usize>,
 }
 
+/// How the inventories that reach a place differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Direction {
+    /// More of them reach it.
     Looser,
+    /// Fewer of them reach it.
     Stricter,
     /// Looser for some inventories, and stricter for others.
     Both,
+    /// Only the new version has the place.
     Added,
+    /// Only the old version has the place.
     Removed,
 }
 
+/// A part of the game that means something else in the new version.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct RuleEdit {
     /// The step, helper or other part that was edited.
     pub subject: String,
+    /// Which versions have it.
     pub edit: EditKind,
     /// In the new version, unless it was removed.
     pub file: Option<String>,
+    /// The line in `file`, from 1.
     pub line: Option<usize>,
     /// Its rule, on one line. Both are absent if it is something other than the rule that differs.
     pub old: Option<String>,
+    /// Its rule in the new version.
     pub new: Option<String>,
 }
 
+/// Which versions have the subject of a [`RuleEdit`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum EditKind {
+    /// Both.
     Changed,
+    /// Only the new one.
     Added,
+    /// Only the old one.
     Removed,
 }
 
 /// One thing's value in each version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Shift<T> {
+    /// In the old version.
     pub old: T,
+    /// In the new version.
     pub new: T,
 }
 
@@ -133,6 +156,7 @@ pub struct Shift<T> {
 pub struct Divergence {
     /// Whether it is a play of the new version.
     pub is_new: bool,
+    /// Its steps.
     pub route: Route,
 }
 
@@ -142,14 +166,14 @@ pub struct Divergence {
 pub struct Variation {
     /// As `--set` takes them.
     pub set: BTreeMap<String, String>,
+    /// What differs under them.
     #[serde(flatten)]
     pub diff: Diff,
 }
 
 /// The changes that share their causes.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct ChangeGroup<'a> {
+pub(crate) struct ChangeGroup<'a> {
     pub causes: Vec<&'a RuleEdit>,
     pub locations: Vec<&'a Change>,
     pub spots: Vec<&'a Change>,
@@ -158,7 +182,7 @@ pub struct ChangeGroup<'a> {
 
 impl Diff {
     /// The changes, grouped so that one edit reads as one finding.
-    pub fn groups(&self) -> Vec<ChangeGroup<'_>> {
+    pub(crate) fn groups(&self) -> Vec<ChangeGroup<'_>> {
         let mut groups: BTreeMap<&[usize], ChangeGroup<'_>> = BTreeMap::new();
         self.changes.iter().for_each(|change| groups.entry(&change.causes).or_default().locations.push(change));
         self.spots.iter().for_each(|change| groups.entry(&change.causes).or_default().spots.push(change));
@@ -171,7 +195,7 @@ impl Diff {
     }
 
     /// The edits that no change was traced to.
-    pub fn idle_edits(&self) -> Vec<&RuleEdit> {
+    pub(crate) fn idle_edits(&self) -> Vec<&RuleEdit> {
         let mut is_cause = vec![false; self.edits.len()];
         let changes = self.changes.iter().chain(&self.spots).chain(&self.goal);
         changes.flat_map(|change| &change.causes).for_each(|&cause| is_cause[cause] = true);

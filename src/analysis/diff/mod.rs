@@ -22,7 +22,8 @@ mod tests;
 mod variations;
 mod version;
 
-pub use answer::{Change, ChangeGroup, Diff, Direction, Divergence, EditKind, Proof, RuleEdit, Shift, Variation};
+pub(crate) use answer::ChangeGroup;
+pub use answer::{Change, Diff, Direction, Divergence, EditKind, Proof, RuleEdit, Shift, Variation};
 pub(crate) use changes::always_needed;
 pub use version::Version;
 

@@ -31,6 +31,7 @@ pub enum WinProof {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Safety {
+    /// Every state can be won in logic.
     Safe,
     /// Every state can be won, but some only with tricks.
     NeedsTricks,

@@ -37,6 +37,7 @@ const BATCH: u64 = 8 * LANES as u64;
 /// How many uniform draws may be made for each attempt that is allowed. Most cost only a lane in one flood.
 const DRAWS_PER_ATTEMPT: u64 = 100;
 
+/// How [`Analyzer::fill`] places items.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct FillOptions {

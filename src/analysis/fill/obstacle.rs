@@ -20,33 +20,52 @@ const MAX_PROOFS: usize = 5_000;
 /// How many of the items that had nowhere to go are explained.
 const EXPLAINED: usize = 3;
 
+/// Why a fill failed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Obstacle {
     /// These items have more copies than there are locations that may hold them.
     #[non_exhaustive]
-    Crowded { items: Vec<String>, copies: u64, locations: usize },
+    Crowded {
+        /// The items, by name.
+        items: Vec<String>,
+        /// How many copies they have in all.
+        copies: u64,
+        /// How many locations may hold them.
+        locations: usize,
+    },
     /// The goal is out of reach even for a player who holds the whole pool.
     GoalOutOfReach,
     /// The goal needs more of the pool than can be found. For each item that runs short: how many copies could be
     /// found, with every item in the best place for it.
     #[non_exhaustive]
-    LockedAway { items: BTreeMap<String, u32> },
+    LockedAway {
+        /// The copies that could be found.
+        items: BTreeMap<String, u32>,
+    },
     /// Every placement of the items that open something was tried. Those that can be won can be softlocked.
     #[non_exhaustive]
-    NoneWorks { placements: usize, winnable: usize },
+    NoneWorks {
+        /// How many were tried.
+        placements: usize,
+        /// How many of those can be won.
+        winnable: usize,
+    },
     /// A placement that works does exist, but it was not drawn.
     NotDrawn,
     /// In so many attempts, this item had nowhere to go.
     #[non_exhaustive]
     NoRoom {
+        /// Its name.
         item: String,
+        /// The number of attempts.
         times: u64,
         /// The locations that it may go in, by what kept it out of each the first time.
         taken: BTreeMap<String, String>,
         /// These need the item itself, or something that lay behind it.
         behind_itself: Vec<String>,
+        /// No placement puts these in reach.
         never_in_reach: Vec<String>,
     },
 }

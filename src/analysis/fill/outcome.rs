@@ -11,7 +11,9 @@ use crate::play::Route;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(untagged)]
 pub enum Fill {
+    /// A placement was found.
     Placed(Filled),
+    /// None was found.
     Failed(Unfilled),
 }
 
@@ -19,12 +21,17 @@ pub enum Fill {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Filled {
+    /// The seed that gives this placement.
     pub seed: u64,
+    /// Where the items go.
     #[serde(flatten)]
     pub placement: Placement,
+    /// What it took.
     #[serde(flatten)]
     pub attempts: Attempts,
+    /// What shows that it can be won.
     pub proof: WinProof,
+    /// Whether a player can lose it for good.
     pub safety: Safety,
     /// What the reader had to assume.
     pub assumptions: Vec<String>,
@@ -37,23 +44,30 @@ pub struct Filled {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Unfilled {
+    /// The seed that was given up.
     pub seed: u64,
     /// Whether it was proved that no placement works.
     pub impossible: bool,
     /// Whether the attempts were uniform draws.
     pub uniform: bool,
+    /// What was tried.
     #[serde(flatten)]
     pub attempts: Attempts,
+    /// What stood in the way.
     pub obstacles: Vec<Obstacle>,
 }
 
+/// How often a placement was drawn, and how often in vain.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Attempts {
+    /// All of them.
     #[serde(rename = "attempts")]
     pub made: u64,
+    /// Those that were thrown away.
     #[serde(rename = "failures")]
     pub failed: u64,
+    /// Why they were.
     pub causes: Failures,
 }
 
@@ -63,7 +77,9 @@ pub struct Attempts {
 pub struct Failures {
     /// An item had nowhere to go.
     pub no_room: u64,
+    /// The placement could not be won.
     pub unwinnable: u64,
+    /// It could be won, but also lost for good.
     pub softlock: u64,
     /// No route was found within the budget, and none was ruled out.
     pub undecided: u64,
@@ -73,10 +89,13 @@ pub struct Failures {
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct FillTally {
+    /// Where the run of seeds began.
     pub first_seed: u64,
     /// How many seeds were filled.
     pub count: u64,
+    /// Whether the attempts were uniform draws.
     pub uniform: bool,
+    /// Summed over the seeds.
     #[serde(flatten)]
     pub attempts: Attempts,
     /// The share of the attempts that failed.

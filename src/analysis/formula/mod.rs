@@ -21,6 +21,7 @@ use crate::flood::{Diagram, Diagrams, Range};
 pub enum Formula {
     /// At least this many of the item.
     Has(Arc<str>, u32),
+    /// The operand does not hold.
     Not(Box<Formula>),
     /// The counts of the items, each times its weight, add up to at least this.
     Sum(Vec<(Arc<str>, u32)>, u32),

@@ -36,6 +36,7 @@ impl Default for ImpliesOptions {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Implies {
+    /// The item's full name.
     pub item: String,
     /// Counts include the starting items, which the formula takes for granted.
     #[serde(flatten)]
@@ -50,7 +51,9 @@ pub struct Implies {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct AllImplies {
+    /// What each implies.
     pub items: BTreeMap<String, Requirement>,
+    /// What every play starts with.
     pub starting: Counts,
     /// What the reader had to assume.
     pub assumptions: Vec<String>,
@@ -65,6 +68,7 @@ pub struct Implied {
 }
 
 impl Analyzer {
+    /// What is held before `item` is first gained, with items lying where they do.
     pub fn implies(&self, item: &str, options: &ImpliesOptions) -> Result<Implies, Error> {
         let item = names::item(&self.graph, item)?;
         let AllImplies { mut items, starting, assumptions } = self.implications(&[item], options)?;
@@ -72,6 +76,7 @@ impl Analyzer {
         Ok(Implies { item, requirement, starting, assumptions })
     }
 
+    /// [`Analyzer::implies`] for every item at once.
     pub fn all_implies(&self, options: &ImpliesOptions) -> Result<AllImplies, Error> {
         let mut all = self.implications(&self.listed_items().collect::<Vec<ItemId>>(), options)?;
         all.items.retain(|item, _| !all.starting.contains_key(item));

@@ -15,15 +15,19 @@ use super::{Analyzer, Error};
 use crate::play::Route;
 use crate::read::{Level, Problem, Reading, read_tests};
 
+/// What came of a game's logic tests.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct TestReport {
+    /// How many were proved to hold.
     pub passed: usize,
+    /// How many were proved not to.
     pub failed: usize,
     /// How many were shown neither to pass nor to fail within the budget.
     pub undecided: usize,
     /// In the order written, here and below.
     pub failures: Vec<TestFailure>,
+    /// Those that `undecided` counts.
     pub undecided_tests: Vec<TestFailure>,
     /// What the reader had to assume.
     pub assumptions: Vec<String>,
@@ -33,12 +37,15 @@ pub struct TestReport {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct TestFailure {
+    /// The file that it is written in.
     pub file: String,
     /// The line of its check, or of the illegal step of its route.
     pub line: usize,
+    /// Its `name`, if it has one.
     pub name: Option<String>,
     /// As in `cannot_reach: Vault`.
     pub check: String,
+    /// Why it did not pass.
     pub reason: String,
     /// From the test's setup, a route that does what the test says cannot be done.
     pub route: Option<Route>,

@@ -20,6 +20,7 @@ const NEARBY: usize = 30;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Fold {
+    /// One spot.
     Spot,
     /// Spots that all lead to each other with no rule, price or lock.
     Clique,

@@ -15,66 +15,64 @@ use crate::model::Graph;
 /// How many entries each list of the worst has.
 const WORST: usize = 10;
 
+/// Where an analysis spends its work. It speaks of the engine's insides, so it can only be displayed or serialised.
+///
 /// Times differ from run to run. Everything else is the same on every machine.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Profile {
     /// Seconds, which add up to a `required --locations`. `load` is reading and compiling.
-    pub phases: IndexMap<String, f64>,
+    pub(crate) phases: IndexMap<String, f64>,
     /// The part of `load` that went on reading.
-    pub reading: f64,
+    pub(crate) reading: f64,
     /// The vector instructions in use.
-    pub simd: String,
+    pub(crate) simd: String,
     /// Whether the flood alone settles every question.
-    pub exact: bool,
+    pub(crate) exact: bool,
     /// The game as written.
-    pub written: Size,
+    pub(crate) written: Size,
     /// A spot for each mode that it can be in, and an edge for each way that a step can turn out.
-    pub before_merging: Size,
-    pub after_merging: Size,
+    pub(crate) before_merging: Size,
+    pub(crate) after_merging: Size,
     /// How often a spot was taken off the worklist, in one flood of every item's what-if, refillables included.
-    pub pops: u64,
+    pub(crate) pops: u64,
     /// How often that flood tried an edge.
-    pub tests: u64,
-    pub steps: Vec<HotSpot>,
-    pub rules: Vec<HotSpot>,
-    pub states: Vec<LargeState>,
+    pub(crate) tests: u64,
+    pub(crate) steps: Vec<HotSpot>,
+    pub(crate) rules: Vec<HotSpot>,
+    pub(crate) states: Vec<LargeState>,
     /// Dearest first.
-    pub searches: Vec<SearchCost>,
-    pub advice: Vec<String>,
+    pub(crate) searches: Vec<SearchCost>,
+    pub(crate) advice: Vec<String>,
 }
 
 /// A step or a rule that the flood came back to often.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct HotSpot {
     /// The step's name, or the rule's text.
-    pub name: String,
-    pub file: Option<String>,
-    pub line: Option<usize>,
-    pub tests: u64,
+    pub(crate) name: String,
+    pub(crate) file: Option<String>,
+    pub(crate) line: Option<usize>,
+    pub(crate) tests: u64,
     /// Operations on lanes: one for each test and each fact granted, and one for each operand of a gate worked out again.
-    pub cost: u64,
+    pub(crate) cost: u64,
 }
 
 /// A spot whose access state grew large.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct LargeState {
-    pub spot: String,
+    pub(crate) spot: String,
     /// Combinations of mode and refillables, over all what-ifs.
-    pub size: usize,
+    pub(crate) size: usize,
     /// The variable that takes the most values among them.
-    pub variable: String,
-    pub values: usize,
+    pub(crate) variable: String,
+    pub(crate) values: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct SearchCost {
-    pub what_if: String,
-    pub wins: Answer,
-    pub states: u64,
+    pub(crate) what_if: String,
+    pub(crate) wins: Answer,
+    pub(crate) states: u64,
 }
 
 impl Analyzer {

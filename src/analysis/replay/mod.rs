@@ -22,6 +22,7 @@ use crate::read::{Problem, Reading, route_lines};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Replay {
+    /// Whether every line could be played.
     pub legal: bool,
     /// Whether the goal was met at any point. A replay goes on past a win.
     pub wins: bool,
@@ -31,6 +32,7 @@ pub struct Replay {
     /// What that line says.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
+    /// Why it cannot be played.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     /// What is held at the end, starting items and events included.
@@ -59,10 +61,13 @@ pub struct Replay {
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum ContextValue {
+    /// Of a flag.
     Flag(bool),
+    /// Of an integer.
     Number(i32),
     /// A word, a spot or an area.
     Name(String),
+    /// Of a variable that could hold a spot or an area, and holds none.
     Nowhere,
 }
 

@@ -29,12 +29,16 @@ const SHARE: u64 = 10;
 /// The most times that minimal sets are drawn, 512 at a time.
 const ROUNDS: u64 = 4;
 
+/// Which of the minimal sets of locations that win hold a location.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Importance {
+    /// All of them.
     Required,
     /// Some minimal winning set has it, and some does not.
     Sometimes,
+    /// None of them.
     Never,
     /// Nothing was proved within the budget.
     Undecided,

@@ -28,6 +28,7 @@ use crate::play::Route;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct RequiredOptions {
+    /// The locations that must not be empty.
     pub locations: bool,
     /// What each item implies.
     pub implications: bool,
@@ -45,6 +46,7 @@ pub struct RequiredOptions {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Required {
+    /// Whether any play wins.
     pub winnable: Answer,
     /// No play wins with fewer copies than this, starting ones counted. Events are included.
     pub required: BTreeMap<String, u32>,
@@ -59,6 +61,7 @@ pub struct Required {
     /// No play wins if one of these gives nothing.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub required_locations: Option<Vec<String>>,
+    /// The locations that were proved neither required nor optional within the budget.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub undecided_locations: Option<Vec<String>>,
     /// For each item that play can give, what every play holds on first gaining it. It may leave out what only a search
@@ -76,6 +79,7 @@ pub struct Required {
     pub marks: Option<BTreeMap<String, Mark>>,
     /// What the reader had to assume.
     pub assumptions: Vec<String>,
+    /// The winning routes behind `optional`, if the options ask for them.
     #[serde(skip)]
     pub routes: Vec<WinningRoute>,
     /// The item at each of the locations listed.
@@ -87,6 +91,7 @@ pub struct Required {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct WinningRoute {
+    /// Its steps.
     pub route: Route,
     /// This many copies of each item are enough.
     pub enough: BTreeMap<String, u32>,
@@ -95,6 +100,7 @@ pub struct WinningRoute {
 }
 
 impl Analyzer {
+    /// The items that every winning play needs.
     pub fn required(&self, options: &RequiredOptions) -> Result<Required, Error> {
         self.check_placed()?;
         let options = RequiredOptions { locations: options.locations || options.importance, ..options.clone() };

@@ -11,14 +11,17 @@ use crate::model::{AreaId, LocationId};
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct AreaShape {
+    /// The area's full name.
     pub name: String,
     /// The area that it lies in.
     pub parent: Option<String>,
     /// The spheres of the whole game, from 1, that hold its first and its last progression location.
     pub first_sphere: usize,
+    /// See `first_sphere`.
     pub last_sphere: usize,
     /// The areas beside it without whose items it cannot be finished.
     pub needs: Vec<String>,
+    /// Of this area alone.
     #[serde(flatten)]
     pub measures: Measures,
 }

@@ -29,6 +29,7 @@ pub struct Shape {
     pub unreached: Vec<String>,
     /// What each progression location holds.
     pub items: BTreeMap<String, String>,
+    /// Of the whole game.
     #[serde(flatten)]
     pub measures: Measures,
     /// Outer areas come before the areas in them.
@@ -59,6 +60,7 @@ pub struct Measures {
     pub least_choices: usize,
     /// In how many orders a play can collect as many of them as any play can.
     pub orders: Orders,
+    /// The logarithm of `orders`, to base 10.
     pub log10_orders: f64,
     /// Whether the orders and choices come from a sample.
     pub estimated: bool,

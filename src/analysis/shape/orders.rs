@@ -22,7 +22,9 @@ const SAMPLE: usize = LANES;
 /// A number of orders. In JSON it is a plain number.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
+#[non_exhaustive]
 pub enum Orders {
+    /// Every order was counted.
     Exactly(u64),
     /// An estimate, or a count that does not fit 64 bits, to four digits. It stops at 1e308, though its logarithm does not.
     About(f64),

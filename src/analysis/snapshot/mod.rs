@@ -47,6 +47,7 @@ pub struct Stored {
 }
 
 impl Analyzer {
+    /// What the game's logic means, in a form to keep on file.
     pub fn snapshot(&self, options: &SnapshotOptions) -> Snapshot {
         let needs = || {
             let diagrams = Diagrams::default();
@@ -73,6 +74,7 @@ impl Analyzer {
 }
 
 impl Snapshot {
+    /// Reads a snapshot file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let mut reading = Reading::default();
         let file = reading.open(path.as_ref());

@@ -24,30 +24,63 @@ const CARRIED: usize = 3;
 /// One proof gets this fraction of the budget, and all together this many budgets.
 const SHARE: u64 = 4;
 
+/// A repair for a softlock.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Fix {
+    /// The changes to make, all together.
     pub edits: Vec<Edit>,
     /// With all the edits made: `safe` or `needs_tricks`.
     pub verdict: Verdict,
 }
 
+/// One change to a game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Edit {
     /// The two locations exchange what they hold. `to` may have been empty.
     #[non_exhaustive]
-    Move { item: String, from: String, to: String, in_exchange: Option<String> },
+    Move {
+        /// What `from` holds.
+        item: String,
+        /// The location that it leaves.
+        from: String,
+        /// The location that it goes to.
+        to: String,
+        /// What `to` held.
+        in_exchange: Option<String>,
+    },
     /// A new location, with no rule, that holds one more key.
     #[non_exhaustive]
-    AddKey { item: String, spot: String },
+    AddKey {
+        /// The key.
+        item: String,
+        /// Where the location goes.
+        spot: String,
+    },
     /// The step also needs this many of an item. So does the way back, if one rule is written for both.
     #[non_exhaustive]
-    Guard { step: String, item: String, copies: u32, file: Option<String>, line: Option<usize> },
+    Guard {
+        /// The step's full name.
+        step: String,
+        /// The item to ask for.
+        item: String,
+        /// How many of it.
+        copies: u32,
+        /// Where the step is written.
+        file: Option<String>,
+        /// The line in `file`, from 1.
+        line: Option<usize>,
+    },
     /// A new exit, free and one-way.
     #[non_exhaustive]
-    WayBack { from: String, to: String },
+    WayBack {
+        /// The spot where it starts.
+        from: String,
+        /// The spot where it leads.
+        to: String,
+    },
 }
 
 impl Edit {

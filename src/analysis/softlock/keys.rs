@@ -13,7 +13,9 @@ use crate::model::{Compare, Graph, ItemId, ItemKind, LockId, Rule, RuleId, SpotI
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct DoorKeys {
+    /// The full name of the step that opens the door.
     pub door: String,
+    /// The item that it uses up.
     pub key: String,
     /// With the items where they lie.
     pub keys: Option<u32>,

@@ -44,9 +44,11 @@ pub struct SoftlockOptions {
     pub exhaustive: bool,
 }
 
+/// Whether a player can lose a game for good, and how.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Softlock {
+    /// The answer in a word.
     pub verdict: Verdict,
     /// Into the first trap, if there is one. Its last step loses the game.
     pub route: Route,
@@ -66,6 +68,7 @@ pub struct Softlock {
     pub hunted: bool,
     /// Under `unwinnable`, each single thing that would make the game winnable.
     pub freed_by: Vec<Rescue>,
+    /// The keys that logic must demand for each door. Absent unless asked for, as are `fixes`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub keys: Option<Vec<DoorKeys>>,
     /// Each is enough by itself, and has been proved so.
@@ -73,6 +76,8 @@ pub struct Softlock {
     pub fixes: Option<Vec<Fix>>,
     /// How much of the budget the verdict took.
     pub states: u64,
+    /// For the tests of the search, and no part of the API.
+    #[doc(hidden)]
     pub shortcuts: Shortcuts,
     /// What the reader had to assume.
     pub assumptions: Vec<String>,
@@ -86,6 +91,7 @@ struct Inquiry<'a> {
 }
 
 impl Analyzer {
+    /// Proves that the goal stays within reach whatever a player does, or finds the moves that lose.
     pub fn softlock(&self, options: &SoftlockOptions) -> Result<Softlock, Error> {
         self.check_placed()?;
         let tricky = with_tricks(&self.graph);

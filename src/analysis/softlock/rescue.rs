@@ -22,9 +22,18 @@ const MOST_SEARCHES: usize = 24;
 pub enum Rescue {
     /// This many more of an item.
     #[non_exhaustive]
-    Item { item: String, copies: u32 },
+    Item {
+        /// Its name.
+        item: String,
+        /// How many more.
+        copies: u32,
+    },
+    /// A trick, used beyond logic.
     #[non_exhaustive]
-    Trick { trick: String },
+    Trick {
+        /// Its name.
+        trick: String,
+    },
 }
 
 impl Inquiry<'_> {

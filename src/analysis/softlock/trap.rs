@@ -35,17 +35,23 @@ pub struct Trap {
     pub barriers: Vec<Barrier>,
 }
 
+/// A location that a [`Trap`] puts out of reach.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct LostLocation {
+    /// Its full name.
     pub location: String,
+    /// What it holds.
     pub item: Option<String>,
 }
 
+/// A step that cannot be taken from inside a [`Trap`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Barrier {
+    /// Its full name.
     pub step: String,
+    /// What it needs that the player lacks.
     pub reason: String,
 }
 

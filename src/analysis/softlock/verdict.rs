@@ -11,6 +11,7 @@ use crate::model::Graph;
 /// What can become of a player who may use every trick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Verdict {
     /// Every state that they can reach can be won in logic.
     Safe,

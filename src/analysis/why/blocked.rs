@@ -17,10 +17,13 @@ use crate::play::{Illegal, Play, State, WhatIf};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct BlockedStep {
+    /// Its full name.
     pub step: String,
     /// The clause that fails, as in "needs 350 energy; at most 200 here".
     pub reason: String,
+    /// Where it is written.
     pub file: Option<String>,
+    /// The line in `file`, from 1.
     pub line: Option<usize>,
 }
 

@@ -39,6 +39,7 @@ impl Default for WhyOptions {
 pub struct Why {
     /// `None` for the game's goal.
     pub target: Option<String>,
+    /// Whether some play gets there.
     pub reachable: Answer,
     /// Every step of a way there.
     #[serde(skip_serializing_if = "Option::is_none")]

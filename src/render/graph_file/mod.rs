@@ -22,7 +22,9 @@ use crate::read::{LoadOptions, Problem};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Syntax {
+    /// For people to read and edit.
     Yaml,
+    /// For programs.
     Json,
 }
 
