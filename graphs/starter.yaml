@@ -27,7 +27,7 @@ spots:
       Cistern: {item: Sword, req: ^drained}
   Gallery:
     exits:
-      - {to: Lair, req: $cross_gap, both: true}
+      - {to: Lair, req: $cross_gap, back: true} # the way back is free
     locations:
       Big chest: Hook
     actions:

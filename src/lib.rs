@@ -149,6 +149,8 @@ mod analysis;
 #[doc(hidden)]
 pub mod cli;
 mod compile;
+#[cfg(test)]
+mod corpus_folder;
 mod flood;
 mod model;
 mod play;

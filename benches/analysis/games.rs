@@ -32,7 +32,7 @@ impl Subject {
 /// The example game, Axiom Verge 2, and four seeds from each randomizer.
 pub fn all() -> Vec<Subject> {
     let project = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let corpus = std::env::var_os("SPOTFLOOD_CORPUS").map_or_else(|| project.join("../shared/corpus"), PathBuf::from);
+    let corpus = crate::corpus_folder::path();
     let mut games = vec![
         Subject::new("tidewrack", project.join("graphs/tidewrack.yaml"), None),
         Subject::new("axiom_verge_2", corpus.join("logic-graph/AxiomVerge2"), None),

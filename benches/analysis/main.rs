@@ -2,6 +2,8 @@
 //! `../shared/corpus`, and are left out without it.
 
 mod check;
+#[path = "../../src/corpus_folder.rs"]
+mod corpus_folder;
 mod diff;
 mod dungeons;
 mod explain;

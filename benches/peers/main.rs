@@ -1,10 +1,12 @@
 //! Times spotflood beside the user's own copies of OoT Randomizer and Randovania, one after the other in one run, on
 //! seeds of the corpus. `cargo bench --bench peers -- --help` lists the options.
 
+#[path = "../../src/corpus_folder.rs"]
+mod corpus_folder;
 mod ours;
 mod peer;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Parser;
 use spotflood::Required;
@@ -37,8 +39,7 @@ struct Args {
 
 fn main() {
     let args = Args::parse();
-    let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/corpus");
-    let corpus = std::env::var_os("SPOTFLOOD_CORPUS").map_or_else(beside, PathBuf::from);
+    let corpus = corpus_folder::path();
     if args.ootr.is_none() && args.randovania.is_none() {
         return println!("No peer is named, so nothing is timed. Give --ootr, --randovania or both.");
     }

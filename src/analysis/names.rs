@@ -13,7 +13,7 @@ pub enum Target {
     Spot(SpotId),
 }
 
-/// The closest match wins: the very name, then the name in another case, then a part of one. Of things that have the
+/// The closest match wins: the very name, then the name in another case or with spaces for `_`, then a part of one. Of things that have the
 /// very same name, the first is meant. `what` says what is looked for, as in "location or spot".
 pub fn find<'a, T: Copy + PartialEq>(
     typed: &str,
@@ -25,13 +25,17 @@ pub fn find<'a, T: Copy + PartialEq>(
         return Ok(found);
     }
     let lower = as_seen(typed).to_lowercase();
-    let matching = |test: &dyn Fn(&str) -> bool| -> Vec<(T, &str)> {
-        known.iter().copied().filter(|(_, name)| test(&name.to_lowercase())).collect()
+    let spaced = lower.replace('_', " ");
+    let tests: [&dyn Fn(String) -> bool; 4] = [
+        &|name| name == lower,
+        &|name| name.replace('_', " ") == spaced,
+        &|name| !lower.is_empty() && name.contains(&lower),
+        &|name| !lower.is_empty() && name.replace('_', " ").contains(&spaced),
+    ];
+    let matching = |test: &dyn Fn(String) -> bool| -> Vec<(T, &str)> {
+        known.iter().copied().filter(|(_, name)| test(name.to_lowercase())).collect()
     };
-    let mut matches = matching(&|name| name == lower);
-    if matches.is_empty() && !lower.is_empty() {
-        matches = matching(&|name| name.contains(&lower));
-    }
+    let mut matches = tests.into_iter().map(matching).find(|matches| !matches.is_empty()).unwrap_or_default();
     match matches[..] {
         [] => Err(Problem::error("unknown-name", None, format!("no {what} `{typed}`"))
             .suggesting(typed, known.iter().map(|&(_, name)| name))),
@@ -91,6 +95,7 @@ mod tests {
     #[test]
     fn the_closest_kind_of_match_wins() {
         assert_eq!(["Hook", "hook", "long", " SHOT ", "BOW", "étang"].map(found), [0, 0, 1, 2, 4, 5].map(Ok));
+        assert_eq!(find("drone hover", "item", [(0, "Map > Drone Hover"), (1, "Drone_Hover")]), Ok(1));
     }
 
     #[test]

@@ -7,7 +7,7 @@ use super::names::{self, Target};
 use super::{Error, replay};
 use crate::flood::Simd;
 use crate::model::{
-    Compare, Effect, Graph, LocationRole, NONE, Rule, RuleId, SpotId, Step, StepKind, Value, VarId, VarKind,
+    Compare, Effect, Graph, ItemId, LocationRole, NONE, Rule, RuleId, Step, StepId, StepKind, Value, VarId, VarKind,
 };
 use crate::read::Problem;
 
@@ -78,15 +78,22 @@ pub fn apply(options: &Options, graph: &mut Graph) -> Result<(), Error> {
     if let Some(route) = options.after.as_ref().filter(|_| outcomes.iter().all(Result::is_ok)) {
         replay::start_after(graph, route)?;
     }
-    outcomes.extend(options.without.iter().map(|item| names::item(graph, item).map(|item| graph.without.push(item))));
+    outcomes.extend(options.without.iter().map(|item| one_item(graph, item).map(|item| graph.without.push(item))));
     outcomes.extend(options.context.iter().map(|(var, value)| context(graph, var, value)));
     outcomes.extend(options.avoid.iter().map(|step| avoid(graph, step)));
     let problems: Vec<Problem> = outcomes.into_iter().filter_map(Result::err).collect();
     if problems.is_empty() { Ok(()) } else { Err(problems.into()) }
 }
 
+fn one_item(graph: &Graph, typed: &str) -> Result<ItemId, Problem> {
+    names::item(graph, typed).map_err(|problem| match problem.help {
+        None if typed.contains(',') => problem.help("name one item at a time, and repeat the option"),
+        _ => problem,
+    })
+}
+
 fn have(graph: &mut Graph, typed: &str, copies: u32) -> Result<(), Problem> {
-    let item = names::item(graph, typed)?;
+    let item = one_item(graph, typed)?;
     if copies > MAX_COPIES {
         return Err(Problem::error("limit", None, format!("{copies} of `{typed}` is over the limit of {MAX_COPIES}")));
     }
@@ -130,12 +137,12 @@ pub fn context_value(graph: &Graph, var: VarId, typed: &str) -> Result<i32, Prob
 
 /// `A ==> B` stands for every way from A to B, and `A ==> B (2)` for the second alone.
 fn avoid(graph: &mut Graph, typed: &str) -> Result<(), Problem> {
-    let ends = |step: &Step| {
-        let (from, to) = (step.from?, SpotId::from_value(graph.exprs.as_constant(step.to?)?)?);
+    let ends = |(id, step): (StepId, &Step)| {
+        let (from, to) = (step.from?, graph.fixed_destination(id)?);
         matches!(step.kind, StepKind::Exit | StepKind::Local)
             .then(|| format!("{} ==> {}", graph.spots[from].name, graph.spots[to].name))
     };
-    let pairs: Vec<Option<String>> = graph.steps.iter().map(ends).collect();
+    let pairs: Vec<Option<String>> = graph.steps.iter_enumerated().map(ends).collect();
     let is_numbered = typed.trim_end().ends_with(')');
     let spellings: Vec<(usize, &str)> = (graph.steps.iter().zip(&pairs).enumerate())
         .filter(|(_, (step, _))| step.location().is_none())

@@ -63,12 +63,19 @@ impl Reading {
         }
     }
 
-    /// Reads the game, and shows its warnings.
     pub fn load(&self, graph: &Path) -> Result<Game, Error> {
-        let game = Game::load(graph, &self.options())?;
-        output::tell(game.warnings());
-        Ok(game)
+        load(graph, &self.options())
     }
+}
+
+/// Reads the game, shows its warnings, and keeps its files from being written over.
+pub fn load(graph: &Path, options: &LoadOptions) -> Result<Game, Error> {
+    let game = Game::load(graph, options)?;
+    output::tell(game.warnings());
+    // A placement is our own output, and may be made anew from itself.
+    let files = game.graph.sources.files.iter().map(|file| file.path.as_str());
+    output::keep(files.filter(|&file| options.placement.as_deref() != Some(Path::new(file))));
+    Ok(game)
 }
 
 #[derive(Args)]

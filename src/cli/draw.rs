@@ -98,11 +98,26 @@ impl Args {
             Language::Markdown => format!("```mermaid\n{}```\n", picture.mermaid()),
             Language::Json => format!("{:#}\n", serde_json::json!(picture)),
         };
+        if matches!(language, Language::Mermaid | Language::Markdown) {
+            warn_if_past_mermaid(&picture, &text);
+        }
         match &self.out {
             Some(path) => output::save(path, &text)?,
             None => output::print(text)?,
         }
         Ok(status)
+    }
+}
+
+/// Unless its host says otherwise, Mermaid draws an error in place of a larger chart.
+fn warn_if_past_mermaid(picture: &Picture, text: &str) {
+    const ARROWS: usize = 500;
+    const CHARACTERS: usize = 50_000;
+    if picture.arrows.len() > ARROWS || text.chars().count() > CHARACTERS {
+        output::tell(format_args!(
+            "By default Mermaid draws at most {ARROWS} arrows and {CHARACTERS} characters, and this has more. \
+             Try --around, a coarser --by, or SVG.\n"
+        ));
     }
 }
 

@@ -1,8 +1,10 @@
 //! Where answers go: stdout, stderr and files.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use clap::Args;
 use serde::Serialize;
@@ -48,8 +50,21 @@ pub fn tell(text: impl Display) {
     _ = anstream::stderr().write_all(format!("{text:#}").as_bytes());
 }
 
+/// The files that the game was read from, which no output may replace.
+static KEPT: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+
+/// Makes [`save`] refuse these files.
+pub fn keep<'a>(files: impl Iterator<Item = &'a str>) {
+    let files = files.filter_map(|file| Path::new(file).canonicalize().ok()).filter(|file| file.is_file());
+    KEPT.lock().unwrap_or_else(PoisonError::into_inner).extend(files);
+}
+
 /// Writes the whole of `text`, or leaves `path` as it was.
 pub fn save(path: &Path, text: &str) -> Result<(), Error> {
+    if path.canonicalize().is_ok_and(|file| KEPT.lock().unwrap_or_else(PoisonError::into_inner).contains(&file)) {
+        let message = format!("the game was read from `{}`, so it was left as it is", path.display());
+        return Err(Problem::error("unwritable-file", None, message).help("name another file to write").into());
+    }
     let write = || -> io::Result<()> {
         // A pipe or a device is written to, and a link is followed, where a rename would put a file in their place.
         if path.metadata().is_ok_and(|existing| !existing.is_file()) {

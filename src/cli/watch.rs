@@ -4,9 +4,9 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use super::common::Subject;
+use super::common::{self, Subject};
 use super::{Status, output};
-use crate::analysis::{Analyzer, Error, Game, Options};
+use crate::analysis::{Analyzer, Error, Options};
 use crate::read::LoadOptions;
 
 /// Looking costs little, and works on every file system and with every way that editors save.
@@ -29,9 +29,7 @@ impl Watch {
     pub fn ask(&self, subject: &Subject, ask: impl Fn(&Analyzer) -> Result<Status, Error>) -> Result<Status, Error> {
         let (load, options) = (self.remembering(subject.reading.options()), subject.asking.options());
         self.run(&inputs([&subject.graph], &load, &options), |_| {
-            let game = Game::load(&subject.graph, &load)?;
-            output::tell(game.warnings());
-            ask(&Analyzer::new(game, &options)?)
+            ask(&Analyzer::new(common::load(&subject.graph, &load)?, &options)?)
         })
     }
 

@@ -1,14 +1,17 @@
 //! `spotflood why`.
 
+use std::path::PathBuf;
+
 use super::Status;
 use super::common::Subject;
-use super::output::Format;
+use super::output::{self, Format};
 use crate::analysis::{Answer, Error, WhyOptions};
 
 /// Show a short route to a place or an item, or what is in the way
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   spotflood why graphs/tidewrack.yaml Beacon
+  spotflood why graphs/tidewrack.yaml Grapnel --out so-far.txt
   spotflood why graphs/puzzles/refill.yaml 'Far side' --without Battery
   spotflood why OoT-Randomizer/data --spoiler seed.json 'Sheik in Crater' --full")]
 pub struct Args {
@@ -20,6 +23,9 @@ pub struct Args {
     /// Show every step of the route, not only its milestones
     #[arg(long, help_heading = None)]
     full: bool,
+    /// Write the route to this file, for `replay`, `draw --route` and `--after`
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    out: Option<PathBuf>,
     /// The most sets of missing items, and blocked steps, to list
     #[arg(long, value_name = "N", default_value_t = WhyOptions::LIMIT, help_heading = None)]
     limit: usize,
@@ -30,6 +36,13 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Status, Error> {
         let mut why = self.subject.analyzer()?.why(self.target.as_deref(), &WhyOptions { limit: self.limit })?;
+        match self.out.as_ref().map(|path| (path, &why.route)) {
+            Some((path, Some(route))) => output::save(path, &route.to_string())?,
+            Some((path, None)) => {
+                output::tell(format_args!("There is no route, so {} is not written.\n", path.display()))
+            }
+            None => {}
+        }
         if let Some(route) = why.route.as_ref().filter(|_| self.full && !self.format.json) {
             why.milestones = route.steps().to_vec();
         }

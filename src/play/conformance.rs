@@ -1,7 +1,7 @@
 //! Checks the logic-graph reader and play against what logic-graph's own compiled games recorded.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use hashbrown::HashMap;
 use serde_json::{Value as Json, json};
@@ -16,7 +16,7 @@ use crate::read::{LoadOptions, Reading, camel_case, load};
 const GAMES: [&str; 2] = ["sample", "AxiomVerge2"];
 
 fn corpus() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/corpus/logic-graph")
+    crate::corpus_folder::path().join("logic-graph")
 }
 
 fn expected(game: &str, file: &str) -> Vec<Json> {
@@ -124,7 +124,7 @@ fn check_step(play: &Play, record: &Json, state: &mut State, stored: &[u32], at:
 }
 
 #[test]
-#[ignore = "needs the corpus in ../shared"]
+#[ignore = "needs the corpus"]
 fn every_recorded_step_is_played_alike() {
     for (game, recorded_steps) in GAMES.into_iter().zip([1_500, 13_000]) {
         let (records, symbols) = (expected(game, "steps.jsonl"), expected(game, "symbols.json").remove(0));
@@ -177,7 +177,7 @@ fn supposing(graph: &Graph, value: ValueId, holding: Option<RuleId>) -> i32 {
 }
 
 #[test]
-#[ignore = "needs the corpus in ../shared"]
+#[ignore = "needs the corpus"]
 fn every_recorded_edge_has_its_time_and_price() {
     for game in GAMES {
         let graph = read(game, Vec::new());
@@ -227,7 +227,7 @@ fn every_recorded_edge_has_its_time_and_price() {
 }
 
 #[test]
-#[ignore = "needs the corpus in ../shared"]
+#[ignore = "needs the corpus"]
 fn counts_are_the_same() {
     for game in GAMES {
         let (graph, counts) = (read(game, Vec::new()), expected(game, "counts.json").remove(0));
@@ -257,7 +257,7 @@ fn counts_are_the_same() {
 }
 
 #[test]
-#[ignore = "needs the corpus in ../shared"]
+#[ignore = "needs the corpus"]
 fn symbols_are_the_same() {
     for game in GAMES {
         let (graph, symbols) = (read(game, Vec::new()), expected(game, "symbols.json").remove(0));

@@ -49,7 +49,8 @@ fn read_path(path: &Path, options: &LoadOptions, reading: &mut Reading) -> Optio
         let file = reading.open(path)?;
         let first_problem = reading.problems.len();
         let graph = graph_file(file, options, reading);
-        if let Some(problem) = part_of_folder(path).filter(|_| graph.is_none()) {
+        let mistaken = || part_of_folder(path).or_else(|| other_kind(path, &reading.text(file)));
+        if let Some(problem) = graph.is_none().then(mistaken).flatten() {
             reading.problems.truncate(first_problem);
             reading.report(problem);
         }
@@ -67,6 +68,13 @@ pub fn load_text(name: &str, text: &str, options: &LoadOptions, reading: &mut Re
 fn finish(mut graph: Option<Graph>, options: &LoadOptions, reading: &mut Reading) -> Option<Graph> {
     if let Some(path) = &options.placement {
         graph = graph.and_then(|mut graph| placement::apply(path, &mut graph, reading).map(|()| graph));
+    }
+    let settings = options.settings.as_ref().map(|path| path.display().to_string());
+    if let Some(file) =
+        reading.sources.files.iter().find(|file| Some(&file.path) == settings.as_ref() && file.text.trim().is_empty())
+    {
+        let message = format!("`{}` is empty, so it sets nothing", file.path);
+        reading.report(Problem::warning("empty-settings", None, message));
     }
     hints::explain_syntax_errors(reading);
     Some(Graph { sources: reading.sources.clone(), ..graph? })
@@ -101,6 +109,12 @@ fn part_of_folder(file: &Path) -> Option<Problem> {
     let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let message = format!("`{}` is not a graph file, but looks like part of {}", file.display(), format.name);
     Some(Problem::error("unknown-format", None, message).help(format!("give the folder, `{}`", folder.display())))
+}
+
+fn other_kind(file: &Path, text: &str) -> Option<Problem> {
+    let (kind, help) = hints::other_kind(text)?;
+    let message = format!("`{}` is not a graph file, but looks like {kind}", file.display());
+    Some(Problem::error("unknown-format", None, message).help(help))
 }
 
 fn unknown_folder(folder: &Path) -> Problem {

@@ -104,11 +104,12 @@ fn find<T: Copy>(
     reading: &mut Reading,
 ) -> Option<T> {
     let name = node.text("a name", reading)?;
-    let unknown = || {
-        Problem::error(id, node.span, format!("the game has no {what} called `{name}`"))
-            .suggesting(name, known.keys().copied())
-    };
-    known.get(name).copied().ok_or_else(|| reading.report(unknown())).ok()
+    let found = known.get(name).or_else(|| known.get(name.trim())).copied();
+    if found.is_none() {
+        let problem = Problem::error(id, node.span, format!("the game has no {what} called `{name}`"));
+        reading.report(problem.suggesting(name, reading.worth_suggesting(|| known.keys().copied())));
+    }
+    found
 }
 
 /// Reports the things of which some copies are left, or of which too many were placed.

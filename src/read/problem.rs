@@ -39,11 +39,16 @@ impl Problem {
     }
 
     /// Ends the message with "did you mean ...?" if one of `known` is close to `name`.
-    pub fn suggesting<'a>(mut self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        if let Some(nearest) = suggest(name, known) {
-            self.message.push_str(&format!("; did you mean `{nearest}`?"));
+    pub fn suggesting<'a>(self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        match suggest(name, known) {
+            Some(nearest) => self.meaning(nearest),
+            None => self,
         }
-        self
+    }
+
+    /// Ends the message with "did you mean ...?".
+    pub fn meaning(self, meant: &str) -> Self {
+        Self { message: format!("{}; did you mean `{meant}`?", self.message), ..self }
     }
 }
 
@@ -54,7 +59,8 @@ pub fn suggest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     if length > LONGEST_SUGGESTED {
         return None;
     }
-    let tolerance = (length / 3).clamp(1, 4);
+    // Any one letter is a step from any other.
+    let tolerance = if length == 1 { 0 } else { (length / 3).clamp(1, 4) };
     (known.into_iter())
         .filter(|candidate| candidate.chars().count().abs_diff(length) <= tolerance)
         .map(|candidate| (strsim::osa_distance(&lower, &candidate.to_lowercase()), candidate))

@@ -8,10 +8,13 @@ use std::sync::Arc;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Level, Problem};
-use crate::model::{FileId, SourceFile, Sources};
+use crate::model::{FileId, SourceFile, Sources, Span};
 
 /// The largest file that is read. The largest in the games tried is under 2 MiB.
 const MAX_FILE_BYTES: u64 = 128 << 20;
+
+/// The most entries of a YAML or JSON file. A graph of 100,000 spots has about two million.
+const MAX_ENTRIES: usize = 5_000_000;
 
 /// The most errors, and the most warnings, that are shown.
 pub const SHOWN_PROBLEMS: usize = 100;
@@ -33,7 +36,9 @@ impl Reading {
     /// Reads a file of another program's, whose names must stay as that program spells them.
     pub fn open_verbatim(&mut self, path: &Path) -> Option<FileId> {
         let text = self.read(path)?;
-        Some(self.add_verbatim(path.display().to_string(), &text))
+        let file = self.add_verbatim(path.display().to_string(), &text);
+        check_entries(file, &self.text(file)).map_err(|problem| self.report(problem)).ok()?;
+        Some(file)
     }
 
     fn read(&mut self, path: &Path) -> Option<String> {
@@ -58,7 +63,7 @@ impl Reading {
 
     /// Takes typed text as a source file.
     pub fn add(&mut self, path: String, text: &str) -> FileId {
-        self.add_verbatim(path, &as_seen(text))
+        self.add_verbatim(path, &with_line_feeds(&as_seen(text)))
     }
 
     /// Drops only the byte order mark that some editors write.
@@ -92,4 +97,25 @@ pub fn as_seen(text: &str) -> Cow<'_, str> {
     } else {
         text.nfc().map(|next| if next == '\u{a0}' { ' ' } else { next }).collect()
     }
+}
+
+/// Ends each line that a carriage return alone ends with a line feed instead, as YAML reads it too.
+fn with_line_feeds(text: &str) -> Cow<'_, str> {
+    if text.split('\r').skip(1).all(|rest| rest.starts_with('\n')) {
+        text.into()
+    } else {
+        text.replace("\r\n", "\n").replace('\r', "\n").into()
+    }
+}
+
+/// Refuses YAML or JSON with too many entries before a parser spends time and memory on them. Every key and value but
+/// the first follows one of these marks, so a count of the marks bounds the tree, wherever they stand.
+pub(super) fn check_entries(file: FileId, text: &str) -> Result<(), Problem> {
+    let is_mark = |(_, byte): &(usize, u8)| matches!(byte, b':' | b',' | b'-' | b'[' | b'{' | b'?');
+    // A shorter text cannot have so many.
+    let counted = if text.len() > MAX_ENTRIES { text } else { "" };
+    let Some((at, _)) = counted.bytes().enumerate().filter(is_mark).nth(MAX_ENTRIES) else { return Ok(()) };
+    let span = Span { file, start: at as u32, end: at as u32 + 1 };
+    let problem = Problem::error("limit", span, format!("a file may hold at most {MAX_ENTRIES} entries"));
+    Err(problem.help("each `:`, `,`, `-`, `[`, `{` and `?` counts as one"))
 }

@@ -8,12 +8,40 @@ use crate::model::{Span, Verb, one_line};
 
 /// The most places at which a line is tried to be split in two.
 const SPLITS: usize = 8;
+/// What may stand before a line's verb.
+const MARKS: [char; 3] = ['*', '!', ' '];
+/// The most lines of a route, and the most bytes of one line.
+const MAX_LINES: usize = 500_000;
+const MAX_LINE_BYTES: usize = 10_000;
 
 #[derive(Clone, Debug)]
 pub struct RouteLine {
     pub span: Span,
+    content: Content,
+}
+
+#[derive(Clone, Debug)]
+enum Content {
+    WhatIf(Instruction),
+    /// Kept as text, since all its readings together may be a hundred times as long.
+    Step(String),
+}
+
+impl RouteLine {
     /// Never empty. The likeliest comes first.
-    pub readings: Vec<Instruction>,
+    pub fn readings(&self) -> Vec<Instruction> {
+        match &self.content {
+            Content::WhatIf(instruction) => vec![instruction.clone()],
+            Content::Step(line) => orders(line).into_iter().map(Instruction::Step).collect(),
+        }
+    }
+
+    /// The item that it seems to be after, for advice if no reading fits.
+    pub fn collects(&self) -> Option<&str> {
+        let Content::Step(line) = &self.content else { return None };
+        let rest = after(line.trim_start_matches(MARKS), "collect ")?;
+        Some(rest.split_once(" from ").map_or(rest, |(item, _)| item))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,6 +66,11 @@ pub struct Order {
 
 /// Reads `text`, which was written at `span`: as a whole file, or as a value in one.
 pub fn route_lines(text: &str, span: Span, reading: &mut Reading) -> Vec<RouteLine> {
+    if text.lines().nth(MAX_LINES).is_some() || text.lines().any(|line| line.len() > MAX_LINE_BYTES) {
+        let message = format!("a route may have at most {MAX_LINES} lines, of at most {MAX_LINE_BYTES} bytes each");
+        reading.report(Problem::error("limit", span, message));
+        return Vec::new();
+    }
     let source = reading.text(span.file);
     let (mut rest, end) = (span.start as usize, span.end as usize);
     // YAML's escapes and folding can make a value differ from its source. Its lines then point at all of it.
@@ -61,11 +94,11 @@ pub fn route_lines(text: &str, span: Span, reading: &mut Reading) -> Vec<RouteLi
     for (line, span) in written {
         let line = one_line(line);
         let Some(comment) = line.strip_prefix('#') else {
-            lines.push(RouteLine { span, readings: orders(&line).into_iter().map(Instruction::Step).collect() });
+            lines.push(RouteLine { span, content: Content::Step(line) });
             continue;
         };
         match after(comment.trim_start(), "what-if:").map(|supposed| what_if(supposed.trim_start())) {
-            Some(Some(instruction)) => lines.push(RouteLine { span, readings: vec![instruction] }),
+            Some(Some(instruction)) => lines.push(RouteLine { span, content: Content::WhatIf(instruction) }),
             Some(None) => reading.report(
                 Problem::error("route-syntax", span, "this what-if cannot be read")
                     .help("write `# what-if: at most 2 of ITEM` or `# what-if: empty LOCATION`"),
@@ -86,7 +119,7 @@ fn what_if(text: &str) -> Option<Instruction> {
 
 fn orders(line: &str) -> Vec<Order> {
     let order = |verb: Verb, name: &str| Order { verb, name: name.to_owned(), way: None, item: None, lands: None };
-    let unmarked = line.trim_start_matches(['*', '!', ' ']);
+    let unmarked = line.trim_start_matches(MARKS);
     let after_any = |verbs: &[&str]| verbs.iter().find_map(|verb| after(unmarked, verb));
     let going = |name: &str| {
         let verbs = if name.contains("==>") { &[Verb::Exit, Verb::Move][..] } else { &[Verb::Move] };

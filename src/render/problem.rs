@@ -18,10 +18,13 @@ const MARKED: usize = 160;
 const MARKED_LINES: usize = 3;
 /// The most characters of a message, which may quote a name of any length.
 const MESSAGE: usize = 600;
+/// The most warnings about a game's own files that other commands than `check` show. More would bury every answer.
+const FEW_WARNINGS: usize = 3;
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(first_problems(&self.sources, &self.problems, f.alternate()).trim_end())
+        let text = briefly(&self.sources, &self.problems, |problem| problem.span.is_some(), f.alternate());
+        f.write_str(text.trim_end())
     }
 }
 
@@ -35,21 +38,39 @@ impl fmt::Debug for Error {
 impl std::error::Error for Error {}
 
 impl Game {
-    /// What loaded but is probably not what its author meant, as text. Empty if there is nothing to say.
+    /// What loaded but is probably not what its author meant, as text. Empty if there is nothing to say. More than a few
+    /// warnings about the game's own files are only counted, and [`Game::check`] has them all.
     pub fn warnings(&self) -> impl fmt::Display + '_ {
-        fmt::from_fn(|f| f.write_str(&first_problems(&self.graph.sources, &self.warnings, f.alternate())))
+        let sources = &self.graph.sources;
+        let is_own = |problem: &Problem| {
+            problem.span.is_some_and(|span| !self.companions.iter().any(|file| file == sources.path(span)))
+        };
+        fmt::from_fn(move |f| f.write_str(&briefly(sources, &self.warnings, is_own, f.alternate())))
     }
 }
 
+/// As [`first_problems`], but if many of the warnings `may_wait`, one line stands for them.
+fn briefly(sources: &Sources, all: &[Problem], may_wait: impl Fn(&Problem) -> bool, coloured: bool) -> String {
+    let waits = |problem: &&Problem| problem.level == Level::Warning && may_wait(problem);
+    let waiting = all.iter().filter(waits).count();
+    if waiting <= FEW_WARNINGS {
+        return first_problems(sources, all.iter(), coloured);
+    }
+    let title = annotate_snippets::Level::WARNING
+        .primary_title(format!("the game's files have {waiting} warnings, which `spotflood check` shows"));
+    let summary = Messages::new(sources, coloured).renderer.render(&[Group::with_title(title)]);
+    format!("{summary}\n\n{}", first_problems(sources, all.iter().filter(|problem| !waits(problem)), coloured))
+}
+
 /// As [`problems`], but past so many errors, or warnings, the rest are only counted.
-fn first_problems(sources: &Sources, all: &[Problem], coloured: bool) -> String {
+fn first_problems<'a>(sources: &Sources, all: impl Iterator<Item = &'a Problem>, coloured: bool) -> String {
     let mut counts = [0; 2];
     let is_shown = |problem: &&Problem| {
         counts[problem.level as usize] += 1;
         counts[problem.level as usize] <= SHOWN_PROBLEMS
     };
-    let shown: Vec<Problem> = all.iter().filter(is_shown).cloned().collect();
-    match (problems(sources, &shown, coloured), all.len() - shown.len()) {
+    let shown: Vec<Problem> = all.filter(is_shown).cloned().collect();
+    match (problems(sources, &shown, coloured), counts[0] + counts[1] - shown.len()) {
         (text, 0) => text,
         (text, hidden) => format!("{text}... and {hidden} more\n\n"),
     }

@@ -134,6 +134,8 @@ fn it_fits_a_phone_in_light_and_dark() {
         "Emulation.setDeviceMetricsOverride",
         json!({"width": 320, "height": 640, "deviceScaleFactor": 1, "mobile": true}),
     );
+    browser.eval("all('.canvas').forEach(startZoom)");
+    assert_eq!(browser.eval("all('#map .zoom')[0].checked"), true, "the map is too small to read");
     browser.eval("all('details').forEach((part) => (part.open = true)); all('.zoom')[0].click()");
     assert_eq!(browser.eval("document.documentElement.scrollWidth"), 320);
     let overflowing = "all('[data-node]').filter((node) =>

@@ -29,6 +29,6 @@ fn the_file_being_converted_is_not_written_over() {
     let (path, text) = (folder.path().join("game.yaml"), include_str!("../../graphs/starter.yaml"));
     std::fs::write(&path, text).unwrap();
     let refusal = run(&["convert", path.to_str().unwrap(), "-o", folder.path().join("./game.yaml").to_str().unwrap()]);
-    assert!(refusal.status == 2 && refusal.stderr.contains("being converted"), "{}", refusal.stderr);
+    assert!(refusal.status == 2 && refusal.stderr.contains("left as it is"), "{}", refusal.stderr);
     assert_eq!(std::fs::read_to_string(path).unwrap(), text);
 }

@@ -34,6 +34,8 @@ fn each_is_refused_with_its_position() {
             "limit",
         ),
         (game(&data), "limit"),
+        (game(&format!("spots: [{}]", ",".repeat(5_000_000))), "limit"),
+        (with_rule(&"!".repeat(1_000_001), ""), "limit"),
         (with_rule("$a", "helpers: {$a: Key or $b, $b: $a}"), "recursive-helper"),
         (with_rule("Key", "collect: {Key: $collect(Key)}"), "collect-loop"),
         (with_rule("Key{1 / (2 - 2)}", ""), "division-by-zero"),

@@ -5,6 +5,7 @@ mod diff;
 mod draw;
 mod files;
 mod limits;
+mod slips;
 
 mod check;
 mod explain;

@@ -13,6 +13,8 @@ fn init_writes_a_game_that_can_be_won_and_never_overwrites_one() {
     let file = path.to_str().unwrap();
     assert!(run(&["init", file]).stdout.contains(&format!("spotflood required '{file}'")));
     assert_eq!(run(&["required", file]).stderr, "");
+    assert_eq!(json(&["check", file])["findings"], json!([]));
+    assert_eq!(json(&["softlock", file])["verdict"], "safe");
     assert_eq!(json(&["required", file])["required"]["Hook"], 1);
     assert_eq!(json(&["required", file, "--set", "bomb_jump=true"])["optional"], json!(["Hook"]));
     assert_eq!(fs::read_to_string(folder.path().join("spotflood.schema.json")).unwrap(), run(&["schema"]).stdout);

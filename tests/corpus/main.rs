@@ -3,6 +3,8 @@
 
 mod check;
 mod convert;
+#[path = "../../src/corpus_folder.rs"]
+mod corpus_folder;
 mod diff;
 mod fill;
 mod logic_graph;
@@ -14,14 +16,13 @@ mod replay;
 mod shape;
 mod softlock;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use spotflood::{Analyzer, Game, LoadOptions, Options};
 
 /// A file or folder of the corpus, which must be there.
 fn corpus(path: &str) -> PathBuf {
-    let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/corpus");
-    let path = std::env::var_os("SPOTFLOOD_CORPUS").map_or_else(beside, PathBuf::from).join(path);
+    let path = corpus_folder::path().join(path);
     assert!(path.exists(), "the corpus has no {}", path.display());
     path
 }

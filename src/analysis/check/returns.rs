@@ -9,10 +9,10 @@ use indexmap::IndexMap;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use super::Finding;
 use super::kin::Kin;
 use super::lint::{Lint, listed, step_name};
 use super::survey::Survey;
+use super::{Finding, solver};
 use crate::model::{Compare, Graph, LocationRole, Part, Rule, RuleId, SpotId, StepId, Value, ValueId};
 
 pub fn lint(graph: &Graph, survey: &Survey, findings: &mut Vec<Finding>) {
@@ -52,7 +52,8 @@ pub fn lint(graph: &Graph, survey: &Survey, findings: &mut Vec<Finding>) {
         .filter(|edge| ![edge.source(), edge.target()].map(|node| Some(node.index())).contains(&end))
     {
         let [from, to] = [edge.source(), edge.target()].map(|node| region_of[node.index()]);
-        if let Some(step) = edge.weight.filter(|&step| ahead[from] != ahead[to] && told.insert(step)) {
+        let is_final = |&step: &StepId| ahead[from] != ahead[to] && !wins(graph, step) && told.insert(step);
+        if let Some(step) = edge.weight.filter(is_final) {
             let left: Vec<String> = ahead[from].difference(&ahead[to]).map(|thing| things[thing].clone()).collect();
             let name = step_name(graph, step);
             let finding = Lint::POINT_OF_NO_RETURN.at(
@@ -63,6 +64,29 @@ pub fn lint(graph: &Graph, survey: &Survey, findings: &mut Vec<Finding>) {
             findings.push(finding.help(format!("it leaves behind {}", listed(&left))).akin(Kin::Cause(to.to_string())));
         }
     }
+}
+
+/// Whether the goal is met after `step` whenever it can be taken, so that play ends there.
+fn wins(graph: &Graph, step: StepId) -> bool {
+    let is_met = |&part: &RuleId| match standing_at(graph, part) {
+        Some(spot) => graph.fixed_destination(step) == Some(spot),
+        None => {
+            let is_given =
+                matches!(graph.exprs[part], Rule::Has(item, 1) if graph.item_of(&graph.steps[step]) == Some(item));
+            is_given || (lasts(graph, part) && solver::implies(graph, graph.steps[step].req, &[part]))
+        }
+    };
+    match &graph.exprs[graph.goal] {
+        Rule::All(parts) => parts.iter().all(is_met),
+        _ => is_met(&graph.goal),
+    }
+}
+
+/// Whether no step can make `rule` fail once it holds.
+fn lasts(graph: &Graph, rule: RuleId) -> bool {
+    graph.exprs.parts([Part::Rule(rule)]).into_iter().all(|part| {
+        matches!(part, Part::Rule(rule) if matches!(graph.exprs[rule], Rule::Has(..) | Rule::Flag(_) | Rule::All(_) | Rule::Any(_)))
+    })
 }
 
 /// The spot, if all that `rule` asks is to stand there.

@@ -1,7 +1,5 @@
 //! Mutation tests on the real games. They change the graph rather than its text, and flood inventories in lanes.
 
-use std::path::{Path, PathBuf};
-
 use super::sample::Tracker;
 use super::{Diff, Direction};
 use crate::analysis::dice::Dice;
@@ -11,8 +9,7 @@ use crate::model::{Graph, ItemKind, Rule, RuleId, StepId};
 use crate::read::LoadOptions;
 
 fn load(graph: &str, spoiler: Option<&str>) -> Game {
-    let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/corpus");
-    let corpus = std::env::var_os("SPOTFLOOD_CORPUS").map_or_else(beside, PathBuf::from);
+    let corpus = crate::corpus_folder::path();
     let options = LoadOptions { spoiler: spoiler.map(|spoiler| corpus.join(spoiler)), ..LoadOptions::default() };
     Game::load(corpus.join(graph), &options).unwrap()
 }

@@ -1,7 +1,6 @@
 //! Printed formulas against the flood of `reach`, on real games. Lanes let it try thousands of inventories.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
@@ -13,8 +12,7 @@ use crate::read::LoadOptions;
 const BATCHES: u64 = 4;
 
 fn agrees(graph: &str, spoiler: Option<String>) {
-    let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/corpus");
-    let corpus = std::env::var_os("SPOTFLOOD_CORPUS").map_or_else(beside, PathBuf::from);
+    let corpus = crate::corpus_folder::path();
     let load = LoadOptions { spoiler: spoiler.map(|spoiler| corpus.join(spoiler)), ..LoadOptions::default() };
     let analyzer = Analyzer::new(Game::load(corpus.join(graph), &load).unwrap(), &Options::default()).unwrap();
     let needs = analyzer.all_needs(&NeedsOptions { limit: 0, ..NeedsOptions::default() }).unwrap().locations;

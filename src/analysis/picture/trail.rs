@@ -45,7 +45,10 @@ impl Trail {
                 trap.tricks.iter().find(|(trick, _)| *trick == setting.name).map_or(setting.value, |trick| trick.1);
         }
         let note = match trap.route.steps().last() {
-            Some(last) => format!("The route into the trap ends at {}, with the step: {last}", trap.ends_at),
+            Some(last) => {
+                let step = last.trim_start_matches(['*', '!', ' ']);
+                format!("The route into the trap ends at {}, with the step: {step}.", trap.ends_at)
+            }
             None => "The game is lost from the start.".to_owned(),
         };
         let trail = Self::walk(&graph, |reading| Some(reading.add("the trap".to_owned(), &trap.route.to_string())))?;

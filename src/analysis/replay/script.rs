@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 
 use crate::analysis::names;
-use crate::model::{Graph, ItemId, Span, SpotId, StepId, StepKind, Verb, one_line};
+use crate::model::{Graph, ItemId, Span, SpotId, Step, StepId, StepKind, Verb, one_line};
 use crate::play::WhatIf;
 use crate::read::{Instruction, Order, Problem, Reading, RouteLine};
 
@@ -131,9 +131,10 @@ impl<'g> Directory<'g> {
     }
 
     fn add(&self, line: &RouteLine, script: &mut Script) -> Result<(), Problem> {
+        let readings = line.readings();
         let mut likeliest: Option<Problem> = None;
         for how in [Match::Exact, Match::Loose] {
-            for instruction in &line.readings {
+            for instruction in &readings {
                 match self.add_as(instruction, how, line.span, script) {
                     Ok(()) => return Ok(()),
                     Err(problem) if how == Match::Loose => _ = likeliest.get_or_insert(problem),
@@ -141,7 +142,18 @@ impl<'g> Directory<'g> {
                 }
             }
         }
-        likeliest.map_or(Ok(()), Err)
+        likeliest
+            .map_or(Ok(()), |problem| Err(Problem { help: problem.help.or_else(|| self.whereabouts(line)), ..problem }))
+    }
+
+    /// For a `Collect` line with no location or a wrong one: the lines that would collect its item.
+    fn whereabouts(&self, line: &RouteLine) -> Option<String> {
+        const LISTED: usize = 3;
+        let item = self.items.find(line.collects()?, Match::Loose).ok()?[0];
+        let sources = self.graph.steps.iter().filter(|step| self.graph.item_of(step) == Some(item));
+        let spelled = |step: &Step| format!("* Collect {} from {}", self.graph.items[item].name, step.name);
+        let lines: Vec<String> = sources.take(LISTED).map(spelled).collect();
+        (!lines.is_empty()).then(|| format!("write, for instance:\n{}", lines.join("\n")))
     }
 
     fn add_as(&self, instruction: &Instruction, how: Match, span: Span, script: &mut Script) -> Result<(), Problem> {

@@ -8,6 +8,8 @@ use crate::analysis::{Answer, Counts, Error, Formula, Verdict};
 use crate::model::{FileId, Span};
 use crate::read::{Problem, Reading};
 
+const MAX_LINES: usize = 2_000_000;
+
 /// What is wrong with an entry.
 type Mistake = String;
 
@@ -22,6 +24,10 @@ pub fn parse(file: Option<FileId>, mut reading: Reading) -> Result<Snapshot, Err
 }
 
 fn snapshot(file: FileId, text: &str) -> Result<Snapshot, Problem> {
+    if text.lines().nth(MAX_LINES).is_some() {
+        let start = Span { file, start: 0, end: 0 };
+        return Err(Problem::error("limit", start, format!("a snapshot may have at most {MAX_LINES} lines")));
+    }
     let mut entries: Vec<(Span, String)> = Vec::new();
     let mut start = 0;
     for line in text.split_inclusive('\n') {

@@ -16,6 +16,7 @@ mod prices;
 mod schema;
 mod scope;
 mod settings;
+mod slips;
 mod steps;
 #[cfg(test)]
 mod tests;
@@ -27,7 +28,7 @@ pub use self::keys::{ITEM_KINDS, ROLES, word_for};
 #[cfg(feature = "cli")]
 pub use self::schema::graph_file_schema;
 use self::scope::Scope;
-use super::rule::{Lowering, Rules, is_name};
+use super::rule::{Lowering, Rules, is_name, parse};
 use super::yaml::{Map, Node, Style};
 use super::{LoadOptions, Problem, Reading};
 use crate::model::{Compare, EffectId, FileId, Graph, RuleId, Span, Value, Withholding};
@@ -203,19 +204,26 @@ impl<'r> Reader<'r> {
         node.filter(|node| !node.is_null()).map_or(EffectId::NOTHING, |node| self.lower().effect(node))
     }
 
-    /// Reports a rule that is one quoted item, since YAML keeps those quotes for itself.
+    /// Reports a rule that is one item whose name needs quotes, and has none or only those that YAML keeps for itself.
     fn has_lost_quotes(&mut self, node: &Node) -> bool {
-        let needs_quotes = |name: &str| !is_name(name) && self.scope.item(name).is_some();
-        let lost = node.style == Style::SingleQuoted && node.as_str().is_some_and(needs_quotes);
+        let Some(name) = node.as_str().filter(|name| !is_name(name) && self.scope.item(name).is_some()) else {
+            return false;
+        };
+        let lost = node.style == Style::SingleQuoted || (node.style != Style::Block && parse(name).is_err());
         if lost {
-            self.reading.report(unquoted::lost_quotes(node, &self.reading.text(node.span.file)));
+            self.reading.report(unquoted::lost_quotes(node, name, &self.reading.text(node.span.file)));
         }
         lost
     }
 
     /// The mapping under `key`, which is empty if there is none.
     fn section<'n>(&mut self, owner: Map<'n>, key: &str) -> Map<'n> {
-        owner.get(key).map(|node| node.map(&format!("`{key}`"), self.reading)).unwrap_or_default()
+        let Some(node) = owner.get(key) else { return Map::default() };
+        match slips::example(key).filter(|_| node.as_map().is_none()) {
+            Some(example) => self.reading.report(node.wrong_type(&format!("`{key}`"), "a mapping").help(example)),
+            None => return node.map(&format!("`{key}`"), self.reading),
+        }
+        Map::default()
     }
 
     /// A name that the author gives to something. It has to survive a trip through a line of route text.

@@ -66,6 +66,9 @@ impl Reader<'_> {
     }
 
     fn declare_spot<'n>(&mut self, entry: &'n Entry, area: Option<AreaId>) -> Option<SpotOutline<'n>> {
+        if self.is_outdented(entry) {
+            return None;
+        }
         let name = self.name(&entry.key, "a spot")?;
         let fields = entry.value.map("a spot", self.reading);
         fields.check_keys(keys::SPOT, "a spot", self.reading);
@@ -90,6 +93,7 @@ impl Reader<'_> {
 
     fn declare_location<'n>(&mut self, entry: &'n Entry, spot: &str) -> Option<Visit<'n>> {
         let name = format!("{spot} > {}", self.name(&entry.key, "a location")?);
+        self.check_colon(entry);
         let fields = entry.value.as_map().unwrap_or_default();
         let mut contents = ["item", "event"].into_iter().filter_map(|key| Some((key, fields.get(key)?)));
         let bare = Some(("item", &entry.value)).filter(|(_, item)| item.as_map().is_none() && !item.is_null());
@@ -99,6 +103,7 @@ impl Reader<'_> {
             let help = "to give something more, write `do: $collect(Item)`";
             self.reading.report(Problem::error("conflicting-keys", node.head(), message).help(help));
         }
+        held.into_iter().for_each(|(_, item)| self.check_copies(item));
         let (role, item) = match held {
             Some(("event", event)) => (LocationRole::Event, self.declare_item(event, ItemKind::Event)),
             Some((_, item)) => (LocationRole::Check, self.declare_item(item, ItemKind::Pickup)),

@@ -61,6 +61,9 @@ impl Reader<'_> {
 
     fn add_exit(&mut self, node: &Node, from: SpotId, exits: &mut Exits) {
         let fields = node.as_map().unwrap_or_default();
+        if self.is_keyed_by_spot(fields) {
+            return;
+        }
         fields.check_keys(keys::EXIT, "an exit", self.reading);
         let to = match node.as_map() {
             Some(_) => fields.require("to", "an exit", node.head(), self.reading),

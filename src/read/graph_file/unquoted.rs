@@ -8,6 +8,7 @@ use std::ops::Range;
 use hashbrown::HashMap;
 
 use crate::model::{FileId, Span};
+use crate::read::reading::check_entries;
 use crate::read::yaml::{self, Entry, Kind, Node, Style};
 use crate::read::{Problem, Reading};
 
@@ -19,6 +20,7 @@ const MAX_SHOWN_BYTES: usize = 200;
 /// As [`yaml::document`], reporting each rule that needs quotes and reading on as if it had them.
 pub fn document(file: FileId, reading: &mut Reading) -> Option<Node> {
     let text = reading.text(file);
+    check_entries(file, &text).map_err(|problem| reading.report(problem)).ok()?;
     let mut suspects = suspects(&text);
     if !suspects.is_empty()
         && let Some(documents) = yaml::documents(file, &text, &mut Vec::new())
@@ -188,12 +190,17 @@ fn problem(file: FileId, text: &str, suspects: &[Suspect], index: usize) -> Prob
     ))
 }
 
-/// For `req: 'Morph Ball'`, which is valid YAML, but whose quotes never reach the rule.
-pub fn lost_quotes(node: &Node, text: &str) -> Problem {
+/// For `req: Morph Ball`, and for `req: 'Morph Ball'`, whose quotes never reach the rule. Both are valid YAML.
+pub fn lost_quotes(node: &Node, name: &str, text: &str) -> Problem {
     let rule = node.span.start as usize..node.span.end as usize;
     let shown = short_line(text, &rule).unwrap_or(rule.clone());
-    Problem::error("unquoted-rule", node.span, "this needs double quotes, because it starts with a quote")
-        .help(correction(text, shown, [rule].into_iter()))
+    let message = match node.style {
+        Style::SingleQuoted => "this needs double quotes, because it starts with a quote",
+        _ => "in a rule this name needs quotes, and YAML needs its own around those",
+    };
+    let quoted = serde_json::Value::from(if name.contains('\'') { format!("\"{name}\"") } else { format!("'{name}'") });
+    let line = format!("{}{quoted}{}", &text[shown.start..rule.start], &text[rule.end..shown.end]);
+    Problem::error("unquoted-rule", node.span, message).help(format!("write: {}", line.trim()))
 }
 
 /// The line around `rule`, unless it is long.

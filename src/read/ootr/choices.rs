@@ -1,13 +1,15 @@
-//! The values that a user gives to settings, in a file or on the command line.
+//! The values that a user gives to settings, in a file or on the command line, and those of a spoiler log.
 
+use std::mem::discriminant;
 use std::path::Path;
 
 use serde_json::Value as Json;
 
-use super::tables::Tables;
+use super::json::Document;
+use super::tables::{SettingRow, Tables};
 use crate::model::Span;
 use crate::read::yaml::{self, Kind, Node};
-use crate::read::{Problem, Reading, suggest};
+use crate::read::{Level, Problem, Reading, suggest};
 
 pub struct Choice {
     pub name: String,
@@ -49,12 +51,12 @@ fn json(node: &Node) -> Json {
 }
 
 /// Refuses a word that the setting does not offer, since rules would quietly take it for none of those that it does.
-pub fn check_words(choice: &Choice, value: &Json, options: &[String]) -> Result<(), Problem> {
+pub fn check_words(name: &str, span: Option<Span>, value: &Json, options: &[String]) -> Result<(), Problem> {
     let mut words = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().filter_map(Json::as_str);
     let Some(word) = words.find(|word| !options.is_empty() && !options.iter().any(|option| option == word)) else {
         return Ok(());
     };
-    Err(Problem::error("bad-setting", choice.span, format!("`{}` has no option `{word}`", choice.name))
+    Err(Problem::error("bad-setting", span, format!("`{name}` has no option `{word}`"))
         .suggesting(word, options.iter().map(String::as_str))
         .help(format!("its options are `{}`", options.join("`, `"))))
 }
@@ -83,6 +85,29 @@ pub fn coerce(value: &Json, model: &Json) -> Result<Json, &'static str> {
         Json::String(default) if !default.is_empty() && (value.is_null() || text.is_empty()) => Err("a word"),
         // Other programs write a bare `off` back as false.
         _ if value == false => Ok("off".into()),
+        Json::String(default) if !default.is_empty() && !text.chars().all(is_of_word) => Err("a word"),
         _ => Ok(text.to_lowercase().into()),
     }
+}
+
+fn is_of_word(character: char) -> bool {
+    character.is_ascii_alphanumeric() || "_- ".contains(character)
+}
+
+/// A spoiler log's value for a setting. One that was edited by hand is read as a typed one is, since rules would
+/// quietly take `Glitchless`, or `"false"` in quotes, for something else.
+pub fn logged(name: &str, value: &Json, row: &SettingRow, log: &Document, reading: &mut Reading) -> Json {
+    let is_word = row.default.as_str().is_some_and(|default| !default.is_empty());
+    let is_as_written = discriminant(value) == discriminant(&row.default) && !is_word;
+    let is_free = row.default.is_null() || row.default == "" || value.is_null() || *value == row.if_absent;
+    let read = if is_as_written || is_free { Ok(value.clone()) } else { coerce(value, &row.default) };
+    let read = read.unwrap_or_else(|expected| {
+        let message = format!("`{name}` takes {expected}, not {value}");
+        reading.report(Problem::error("bad-setting", log.find(&[name]), message));
+        row.default.clone()
+    });
+    if let (false, Err(problem)) = (is_free, check_words(name, None, &read, &row.options)) {
+        reading.report(Problem { level: Level::Warning, span: Some(log.find(&[name])), ..problem });
+    }
+    read
 }

@@ -3,9 +3,9 @@
 use hashbrown::{HashMap, HashSet};
 use serde_json::Value as Json;
 
-use super::choices::{Choice, check_words, coerce, file_choices, known_names};
+use super::choices::{self, Choice, check_words, coerce, file_choices, known_names};
 use super::spoiler::Spoiler;
-use super::tables::{STALE, Tables};
+use super::tables::{STALE, SettingRow, Tables};
 use crate::read::{LoadOptions, Problem, Reading};
 
 /// The settings that ask for some number of things, and what the names of their amounts start with.
@@ -50,8 +50,13 @@ impl Settings {
             .iter()
             .map(|(name, row)| (name, if spoiler.is_some() { &row.if_absent } else { &row.default }));
         let logged = spoiler.map_or(&[][..], |spoiler| &spoiler.settings);
-        let values = base.chain(logged.iter().map(|(name, value)| (name, value)));
-        let values = values.map(|(name, value)| (name.clone(), value.clone())).collect();
+        let mut values: HashMap<String, Json> = base.map(|(name, value)| (name.clone(), value.clone())).collect();
+        let rows: HashMap<&String, &SettingRow> = tables.settings.iter().map(|(name, row)| (name, row)).collect();
+        for (name, value) in logged {
+            let known = rows.get(name).zip(spoiler);
+            let read = known.map(|(row, spoiler)| choices::logged(name, value, row, &spoiler.document, reading));
+            values.insert(name.clone(), read.unwrap_or_else(|| value.clone()));
+        }
         let mut settings = Self { values, tricks: Vec::new(), chosen: Vec::new(), unchecked: Vec::new() };
 
         let from_file = options.settings.as_ref().map(|path| file_choices(path, tables, reading)).unwrap_or_default();
@@ -101,7 +106,7 @@ impl Settings {
             tricks.insert(trick, coerce(value, &Json::Bool(false)).map_err(misfit)? == true);
         } else if let Some((name, row)) = tables.settings.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
             let value = coerce(value, &row.default).map_err(misfit)?;
-            check_words(choice, &value, &row.options)?;
+            check_words(name, *span, &value, &row.options)?;
             self.unchecked.extend((row.options.is_empty() && value != row.default).then(|| name.clone()));
             self.values.insert(name.clone(), value);
             self.chosen.push(name.clone());

@@ -8,6 +8,8 @@ use crate::read::Problem;
 
 /// How deep brackets and `not` may nest in one rule.
 const MAX_NESTING: u32 = 48;
+/// The longest rule, which is refused before its tree takes much memory.
+const MAX_BYTES: usize = 1_000_000;
 
 pub struct Expr<'t> {
     pub form: Form<'t>,
@@ -49,6 +51,9 @@ pub enum Operator {
 
 /// Parses `text`, the inside of a JSON string, which lies at `span`.
 pub fn parse(text: &str, span: Span) -> Result<Expr<'_>, Problem> {
+    if text.len() > MAX_BYTES {
+        return Err(Problem::error("limit", span, format!("a rule may be at most {MAX_BYTES} bytes long")));
+    }
     let mut parser = Parser { text, span, start: 0, end: 0, previous_end: 0, nesting: 0 };
     parser.advance();
     let rule = parser.any()?;

@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 use super::database::{Category, Node};
 use super::json;
 use super::pickups::Pickups;
-use super::seed::Seed;
+use super::seed::{Randomization, Seed};
 use super::world::World;
 use crate::model::LocationId;
 use crate::read::Reading;
@@ -30,7 +30,7 @@ impl World<'_> {
         for (id, kind) in pickups.kinds.iter_enumerated().filter(|&(id, _)| pickups.placed.contains(&Some(id))) {
             if keys.is_some_and(|keys| kind.name.starts_with(keys)) {
                 limits.confined.push((self.inventory.pickups[id], for_keys.clone()));
-            } else if kind.major && *available.randomization_mode != *"full" {
+            } else if kind.major && available.randomization_mode == Randomization::Split {
                 limits.confined.push((self.inventory.pickups[id], major.clone()));
             }
         }

@@ -24,6 +24,7 @@ mod world;
 use std::path::Path;
 use std::sync::Arc;
 
+use hashbrown::HashSet;
 use rayon::prelude::*;
 
 use self::database::{Header, Region};
@@ -55,6 +56,12 @@ pub fn read(folder: &Path, options: &LoadOptions, reading: &mut Reading) -> Opti
         None => None,
     };
 
+    let mut listed = HashSet::new();
+    if let Some(again) = header.regions.iter().find(|name| !listed.insert(Path::new(&***name).file_name())) {
+        let message = format!("the region file `{again}` is listed twice");
+        reading.report(Problem::error("duplicate-name", json::span(again, reading), message));
+        return None;
+    }
     let texts: Vec<Arc<str>> = header.regions.iter().filter_map(|name| open(&folder.join(&**name), reading)).collect();
     let parsed: Vec<Result<Region, Problem>> = texts.par_iter().map(|text| json::parse(text, reading)).collect();
     let regions: Vec<Region> = parsed.into_iter().filter_map(|region| reported(region, reading)).collect();

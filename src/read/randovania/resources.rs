@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use super::database::{Resource, ResourceKind, Resources};
+use super::database::{Resource, ResourceKind, Resources, Written};
 use super::json::{self, Entries};
 use crate::read::{Problem, Reading};
 
@@ -14,12 +14,14 @@ index_vec::define_index_type! {
 pub struct Catalogue<'a> {
     pub resources: &'a Resources<'a>,
     places: HashMap<(ResourceKind, &'a str), usize>,
+    pub templates: HashMap<&'a str, &'a Written<'a>>,
 }
 
 impl<'a> Catalogue<'a> {
     pub fn new(resources: &'a Resources<'a>) -> Self {
         use ResourceKind::{Damage, Events, Items, Misc, Tricks, Versions};
-        let mut catalogue = Self { resources, places: HashMap::new() };
+        let templates = resources.requirement_template.iter().map(|(name, template)| (&**name, &template.requirement));
+        let mut catalogue = Self { resources, places: HashMap::new(), templates: templates.collect() };
         for kind in [Items, Events, Tricks, Damage, Versions, Misc] {
             let names = catalogue.table(kind).keys().enumerate();
             catalogue.places.extend(names.map(|(place, name)| ((kind, name), place)));

@@ -111,12 +111,12 @@ impl<'a> World<'a> {
                 Problem::error("recursive-helper", json::span(name, self.reading), message)
             });
         }
-        let templates = &self.catalogue.resources.requirement_template;
-        let Some(template) = templates.get(name) else {
-            return Err(json::unknown("unknown-helper", "template", name, templates.keys(), self.reading));
+        let Some(&template) = self.catalogue.templates.get(name) else {
+            let known = self.catalogue.templates.keys().copied();
+            return Err(json::unknown("unknown-helper", "template", name, known, self.reading));
         };
         self.templates.insert(name, None);
-        let lowered = self.written(&template.requirement, depth);
+        let lowered = self.written(template, depth);
         self.templates.insert(name, Some(lowered));
         Ok(lowered)
     }

@@ -90,7 +90,7 @@ pub struct GameSpecific<'a> {
 pub struct Preset<'a> {
     pub trick_level: TrickLevels<'a>,
     pub damage_strictness: f64,
-    pub available_locations: AvailableLocations<'a>,
+    pub available_locations: AvailableLocations,
     pub standard_pickup_configuration: States<'a, StandardState>,
     pub ammo_pickup_configuration: States<'a, AmmoState>,
     pub logical_pickup_placement: MustCollect,
@@ -105,10 +105,18 @@ pub struct TrickLevels<'a> {
 }
 
 #[derive(Deserialize)]
-#[serde(bound = "'de: 'a")]
-pub struct AvailableLocations<'a> {
-    pub randomization_mode: Text<'a>,
+pub struct AvailableLocations {
+    pub randomization_mode: Randomization,
     pub excluded_indices: Vec<u32>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+pub enum Randomization {
+    #[serde(rename = "full")]
+    Full,
+    /// Major pickups keep to major locations.
+    #[serde(rename = "major/minor split")]
+    Split,
 }
 
 #[derive(Deserialize)]

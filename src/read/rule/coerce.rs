@@ -78,7 +78,9 @@ impl Lowering<'_> {
                 self.look_up(Namespace::Bare, &name, at).and_then(|term| self.expect_condition(term, at))
             }
             Term::Effect(_) => self.fail(self.mismatch(&term, "a condition", at).help("write `==` to compare")),
-            Term::Value(..) => self.fail(self.mismatch(&term, "a condition", at).help("compare it with something")),
+            Term::Value(..) => self.fail(
+                self.mismatch(&term, "a condition", at).help("compare it with something, or join items with `and`"),
+            ),
             _ => self.fail(self.mismatch(&term, "a condition", at)),
         }
     }

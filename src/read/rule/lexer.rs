@@ -33,6 +33,9 @@ pub enum Token<'a> {
     End,
 }
 
+/// The most tokens of one rule, which is refused before they take much memory.
+const MAX_TOKENS: usize = 1_000_000;
+
 /// Longer symbols come before those that they start with.
 const SYMBOLS: [(&str, Token<'static>); 20] = [
     ("==", Token::Compare(Compare::Eq)),
@@ -63,6 +66,10 @@ pub fn tokens(text: &str) -> Result<Vec<(Token<'_>, Range<usize>)>, SyntaxError>
     let mut rest = text.trim_start();
     while let Some(first) = rest.chars().next() {
         let start = text.len() - rest.len();
+        if tokens.len() == MAX_TOKENS {
+            let message = format!("a rule may have at most {MAX_TOKENS} words and signs");
+            return Err(SyntaxError { id: "limit", ..SyntaxError::new(0..text.len(), message) });
+        }
         let (token, length) = token(first, rest).map_err(|(message, help)| SyntaxError {
             help,
             ..SyntaxError::new(start..start + first.len_utf8(), message)
@@ -109,7 +116,11 @@ fn token(first: char, rest: &str) -> Result<(Token<'_>, usize), (String, Option<
         '`' | '\'' | '"' => match rest[1..].split_once(first) {
             Some((inner, _)) if first == '`' => Ok((Token::Place(inner.trim()), inner.len() + 2)),
             Some((inner, _)) => Ok((Token::Word(inner), inner.len() + 2)),
-            None => Err(("this quote is never closed".into(), None)),
+            None => {
+                let help =
+                    (first == '\'').then_some("put a name with an apostrophe in double quotes, as in \"Hero's Bow\"");
+                Err(("this quote is never closed".into(), help))
+            }
         },
         '0'..='9' | '.' if run(0, true).chars().all(|next| next.is_ascii_digit() || next == '.') => {
             Ok((Token::Number(run(0, true)), run(0, true).len()))

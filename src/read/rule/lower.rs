@@ -207,6 +207,10 @@ impl Lowering<'_> {
     pub(super) fn arithmetic(&mut self, arith: Arith, pair: &[Expr; 2], frame: Frame, at: At) -> Option<Term> {
         let [left, right] = pair.each_ref().map(|side| self.operand(side, frame, Want::Value(Type::Integer)));
         let (left, right) = (left?, right?);
+        // Taken as the bits of two counts, `Bow & Arrow` would load, and hold for a player who has neither.
+        if arith == Arith::BitAnd && [&left, &right].iter().any(|(term, _)| matches!(term, Term::Item(_))) {
+            return self.fail(self.error("type-mismatch", at, "`&` tests the bits of a number").help("write `and`"));
+        }
         if arith != Arith::BitAnd && (matches!(left.0, Term::Real(_)) || matches!(right.0, Term::Real(_))) {
             let (left, right) = (self.expect_real(left.0, left.1), self.expect_real(right.0, right.1));
             return self.join_reals(left?, right?, at, |left, right| Seconds::Arith(arith, left, right));

@@ -15,13 +15,12 @@ use serde_saphyr::granit_parser::{self as events, Event, Options, Parser, Scalar
 pub use node::{Entry, Kind, Map, Node};
 pub use scalar::Style;
 
+use super::reading::check_entries;
 use super::{Problem, Reading};
 use crate::model::{FileId, Span};
 
 /// How deep lists and mappings may nest.
 const MAX_DEPTH: usize = 64;
-/// How many values a file may hold. A graph of 100,000 spots has a few million.
-const MAX_NODES: usize = 10_000_000;
 /// How much aliases may repeat in one file, counting one for each value and for every eight bytes of text.
 const MAX_REPEATED: usize = 5_000_000;
 
@@ -40,7 +39,7 @@ pub fn document(file: FileId, reading: &mut Reading) -> Option<Node> {
 ///
 /// Of a key that is written twice the later value is kept, in the place of the first, with a `duplicate-key` warning.
 pub fn documents(file: FileId, text: &str, problems: &mut Vec<Problem>) -> Option<Vec<Node>> {
-    let mut builder = Builder { file, problems, open: Vec::new(), anchors: HashMap::new(), nodes: 0, repeated: 0 };
+    let mut builder = Builder { file, problems, open: Vec::new(), anchors: HashMap::new(), repeated: 0 };
     builder.read(text).map_err(|problem| builder.problems.push(problem)).ok()
 }
 
@@ -66,12 +65,12 @@ struct Builder<'a> {
     problems: &'a mut Vec<Problem>,
     open: Vec<Open>,
     anchors: HashMap<usize, (Node, Extent)>,
-    nodes: usize,
     repeated: usize,
 }
 
 impl Builder<'_> {
     fn read(&mut self, text: &str) -> Result<Vec<Node>, Problem> {
+        check_entries(self.file, text)?;
         let mut options = Options::default();
         options.set_emit_comments(false);
         let mut parser = Parser::new_from_str_with_options(text, options);
@@ -103,10 +102,6 @@ impl Builder<'_> {
                 Event::Alias { anchor_id, .. } => self.repeat(anchor_id, span)?,
                 _ => continue,
             };
-            self.nodes += 1;
-            if self.nodes > MAX_NODES {
-                return Err(Problem::error("limit", span, format!("a file may hold at most {MAX_NODES} values")));
-            }
             if anchor != 0 {
                 self.anchors.insert(anchor, (node.clone(), extent));
             }

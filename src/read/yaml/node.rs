@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::Style;
 use crate::model::Span;
-use crate::read::{Problem, Reading, suggest};
+use crate::read::{Problem, Reading, hints};
 
 #[derive(Clone, Debug)]
 pub struct Node {
@@ -200,8 +200,9 @@ impl<'a> Map<'a> {
         for entry in self.iter().filter(|entry| !known.contains(&entry.name())) {
             let name = entry.name();
             let problem = Problem::error("unknown-key", entry.key.span, format!("{what} has no key `{name}`"));
-            reading.report(match suggest(name, known.iter().copied()) {
-                Some(_) => problem.suggesting(name, known.iter().copied()),
+            reading.report(match hints::meant_key(name, known) {
+                Some(meant) if name.starts_with(&format!("{meant}:")) => problem.help("put a space after the colon"),
+                Some(meant) => problem.meaning(meant),
                 None => problem.help(format!("its keys are `{}`", known.join("`, `"))),
             });
         }

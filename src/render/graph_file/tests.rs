@@ -110,8 +110,7 @@ fn the_examples_play_alike_once_converted() {
 #[test]
 #[ignore = "needs the corpus"]
 fn real_games_play_alike_once_converted() {
-    let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/corpus");
-    let corpus = std::env::var_os("SPOTFLOOD_CORPUS").map_or_else(beside, PathBuf::from);
+    let corpus = crate::corpus_folder::path();
     let mut games = vec![("logic-graph/AxiomVerge2".to_owned(), None), ("logic-graph/sample".to_owned(), None)];
     games.extend(
         ["keysanity", "entrances_time"].map(|seed| ("ootr/data".into(), Some(format!("ootr/seeds/{seed}.json")))),

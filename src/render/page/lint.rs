@@ -1,5 +1,7 @@
 //! The findings of `check`, by kind.
 
+use std::fmt::{self, Display};
+
 use super::{Section, Tone, paragraph, search};
 use crate::analysis::{Check, Level};
 use crate::render::markup::escaped;
@@ -27,15 +29,31 @@ pub fn section(check: &Check) -> Section {
             write!(f, r#"<details class="group"{open}><summary><span class="tag {tone}">{level}</span> "#)?;
             writeln!(f, r#"{id} ({})</summary><ul class="rows">"#, kind.len())?;
             for finding in kind {
-                write!(f, "<li><div>{}</div>", escaped(&finding.message))?;
+                write!(f, "<li><div>{}</div>", with_code(&finding.message))?;
                 if let Some((file, line)) = finding.file.as_ref().zip(finding.line) {
                     write!(f, " <code>{}:{line}</code>", escaped(file))?;
                 }
-                finding.help.iter().try_for_each(|help| write!(f, r#" <div class="faint">{}</div>"#, escaped(help)))?;
+                finding
+                    .help
+                    .iter()
+                    .try_for_each(|help| write!(f, r#" <div class="faint">{}</div>"#, with_code(help)))?;
                 writeln!(f, "</li>")?;
             }
             writeln!(f, "</ul></details>")?;
         }
         writeln!(f, "</div>")
+    })
+}
+
+/// Sets what stands between backquotes as code. If a name holds a backquote of its own, they may not pair up, and stay.
+fn with_code(message: &str) -> impl Display {
+    fmt::from_fn(move |f| {
+        if message.matches('`').count() % 2 == 1 || message.contains("``") {
+            return write!(f, "{}", escaped(message));
+        }
+        message.split('`').zip([false, true].into_iter().cycle()).try_for_each(|(part, is_code)| match is_code {
+            true => write!(f, "<code>{}</code>", escaped(part)),
+            false => write!(f, "{}", escaped(part)),
+        })
     })
 }

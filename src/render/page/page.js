@@ -115,6 +115,20 @@ function startFigure(canvas) {
   canvas.addEventListener("mouseleave", () => pick(undefined));
 }
 
+// A picture that would have to shrink past reading starts at full size, with its top node in view.
+function startZoom(canvas) {
+  const [zoom, picture] = [canvas.closest("figure").querySelector(".zoom"), canvas.querySelector("svg")];
+  function centre() {
+    const boxes = all("[data-node]", canvas).map((node) => node.getBoundingClientRect());
+    const top = boxes.reduce((best, box) => (box.top < best.top ? box : best), boxes[0]);
+    if (top) canvas.scrollLeft += top.left + top.width / 2 - canvas.getBoundingClientRect().left - canvas.clientWidth / 2;
+  }
+  zoom.checked = canvas.clientWidth < 0.55 * picture.width.baseVal.value;
+  zoom.addEventListener("change", centre);
+  centre();
+}
+
 all(".searchable").forEach(startSearch);
 all("#tracker").forEach(startTracker);
 all(".canvas").forEach(startFigure);
+all(".canvas").forEach(startZoom);

@@ -53,12 +53,21 @@ fn quoted(lines: impl IntoIterator<Item = impl AsRef<str>>) -> String {
 
 /// Mermaid reads HTML, Markdown, maths, icons and directives inside a label, so most punctuation goes by number.
 fn escaped(text: &str) -> String {
+    const DIRECTION: [char; 9] = ['d', 'i', 'r', 'e', 'c', 't', 'i', 'o', 'n'];
     let characters: Vec<char> = text.chars().map(printable).collect();
     let is_inside_word = |at: usize| {
         let near = [at.checked_sub(1), Some(at + 1)].map(|near| near.and_then(|near| characters.get(near)));
         near.iter().all(|near| near.is_some_and(|near| near.is_alphanumeric()))
     };
     let each = characters.iter().enumerate().map(|(at, &character)| match character {
+        // Version 11 takes any line with `direction LR` in it for that statement, quoted or not.
+        _ if character.is_whitespace() && characters[..at].ends_with(&DIRECTION) => {
+            format!("#{};", u32::from(character))
+        }
+        // It looks for icons, as in `fa:fa-car`, and for its own stand-ins for entities after it has decoded them. A word
+        // joiner, which does not show, breaks each up.
+        ':' if characters[at + 1..].starts_with(&['f', 'a', '-']) => "#58;\u{2060}".to_owned(),
+        'ﬂ' | '¶' => format!("{character}\u{2060}"),
         ',' | '\'' | '/' | '?' => character.to_string(),
         '_' | '-' if is_inside_word(at) => character.to_string(),
         '.' if at + 1 == characters.len() && at > 0 && !characters[at - 1].is_ascii_digit() => character.to_string(),
@@ -66,4 +75,13 @@ fn escaped(text: &str) -> String {
         _ => character.to_string(),
     });
     each.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn no_name_is_a_statement_or_an_icon() {
+        let escaped = ["Misdirection LR", "fa:fa-car"].map(super::escaped);
+        assert_eq!(escaped, ["Misdirection#32;LR", "fa#58;\u{2060}fa-car"]);
+    }
 }

@@ -69,6 +69,7 @@ fn runaway_rules_are_refused() {
         chain(40, doubling, "here(Oar)"),
         chain(5000, |next| format!("h{next}"), "Oar"),
         deep_brackets,
+        Isle::with_rule(&format!("{}Oar", "Oar or ".repeat(200_000))),
     ] {
         let problems = isle.errors();
         assert!(problems.len() <= 2 && problems.iter().all(|problem| problem.contains(" limit: ")), "{problems:?}");
@@ -92,6 +93,8 @@ fn logs_that_cannot_be_used_say_why() {
             json!({"settings": {"world_count": 2}, "locations": {"World 1": {}, "World 2": {}}}),
             "log.json:3 unsupported: this log is of a multiworld",
         ),
+        (json!({"settings": {"bridge": "open."}, "locations": {}}), "log.json:3 bad-setting: `bridge` takes a word"),
+        (json!({"settings": {"bridge_stones": "two"}, "locations": {}}), "log.json:3 bad-setting"),
         (json!({"settings": {}}), "has no `locations`"),
         (json!([]), "log.json:1 wrong-type: not an OoT Randomizer spoiler log"),
         (json!({"settings": {}, "locations": {"Chest 0": "Oars"}}), "log.json:4 unknown-item: `Chest 0` holds `Oars`"),
@@ -103,6 +106,16 @@ fn logs_that_cannot_be_used_say_why() {
         let problems = Isle::with_rule("True").spoiler(&log).errors();
         assert!(matches!(&problems[..], [only] if only.contains(expected)), "{problems:?} lacks {expected}");
     }
+}
+
+#[test]
+fn a_log_that_was_edited_by_hand_is_read_as_meant() {
+    let opens = |settings| {
+        let log = json!({"settings": settings, "locations": {}});
+        Isle::with_rule("bridge == 'stones' and not logic_no_night_tokens_without_suns_song").spoiler(&log).opens(&[])
+    };
+    assert!(opens(json!({"bridge": " Stones ", "logic_no_night_tokens_without_suns_song": "false"})));
+    assert!(!opens(json!({"bridge": "open", "logic_no_night_tokens_without_suns_song": "false"})));
 }
 
 #[test]

@@ -118,6 +118,17 @@ fn a_seed_that_cannot_be_used_says_why_and_what_to_do() {
 }
 
 #[test]
+fn a_region_listed_twice_and_an_unknown_mode_are_refused() {
+    let mut game = Game::new();
+    game.header["regions"] = json!(["Isle.json", "./Isle.json"]);
+    assert_faults(&game, &[("duplicate-name", "./Isle.json")]);
+
+    let read = |mode: &str| Game::new().randomize(&["Bow"]).read_edited(|text| text.replace("\"full\"", mode));
+    assert!(read("\"major/minor split\"").0.is_some());
+    assert_eq!(faults(read("\"Full\""))[0].0, "wrong-type");
+}
+
+#[test]
 fn bad_settings_are_refused() {
     for (name, value, id) in [
         ("Swim", "6", "bad-setting"),

@@ -101,9 +101,9 @@ fn random_pickups_come_to_the_same_in_any_order() {
 }
 
 #[test]
-#[ignore = "needs the corpus in ../shared"]
+#[ignore = "needs the corpus"]
 fn every_seed_starts_with_what_randovania_gives_it() {
-    let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/corpus/randovania");
+    let corpus = crate::corpus_folder::path().join("randovania");
     let text = |path: &Path| std::fs::read_to_string(path).unwrap();
     let mut seeds = 0;
     for file in std::fs::read_dir(corpus.join("expected")).unwrap() {
