@@ -2,6 +2,7 @@
 //!
 //! Nothing here knows a format or touches a file. Readers build a [`Graph`]; every later layer only reads it.
 
+mod arena;
 mod expr;
 mod graph;
 mod ids;
@@ -11,7 +12,8 @@ mod spelling;
 mod step;
 mod written;
 
-pub use expr::{Arith, Compare, Effect, Exprs, Part, Rule, Value};
+pub use arena::Exprs;
+pub use expr::{Arith, Compare, Effect, Part, Rule, Value};
 pub use graph::{Area, Datum, Graph, ItemKind, Location, LocationRole, Setting, Start, VarKind, Variable, Withholding};
 pub use ids::{
     AreaId, DatumId, EffectId, FileId, FlagId, ItemId, LocationId, LockId, NONE, RuleId, SettingId, SpotId, StepId,

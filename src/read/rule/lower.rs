@@ -4,8 +4,6 @@ use super::term::{MAX_DEPTH, Real, Term, Want};
 use super::{At, Expr, Form, Frame, Lowering, Namespace, Symbol, Type};
 use crate::model::{Arith, Compare, Effect, EffectId, ItemId, Rule, RuleId, Seconds, Value, ValueId};
 
-/// The most parts that a duration may have.
-const MAX_REAL_PARTS: usize = 200;
 /// The most alternatives of a choice that is kept as written. Finding each in the source scans the whole rule.
 const MAX_KEPT_CHOICE: usize = 64;
 
@@ -204,127 +202,6 @@ impl Lowering<'_> {
         Some(self.graph.exprs.rule(Rule::Compare(compare, left?, right?)))
     }
 
-    pub(super) fn arithmetic(&mut self, arith: Arith, pair: &[Expr; 2], frame: Frame, at: At) -> Option<Term> {
-        let [left, right] = pair.each_ref().map(|side| self.operand(side, frame, Want::Value(Type::Integer)));
-        let (left, right) = (left?, right?);
-        // Taken as the bits of two counts, `Bow & Arrow` would load, and hold for a player who has neither.
-        if arith == Arith::BitAnd && [&left, &right].iter().any(|(term, _)| matches!(term, Term::Item(_))) {
-            return self.fail(self.error("type-mismatch", at, "`&` tests the bits of a number").help("write `and`"));
-        }
-        if arith != Arith::BitAnd && (matches!(left.0, Term::Real(_)) || matches!(right.0, Term::Real(_))) {
-            let (left, right) = (self.expect_real(left.0, left.1), self.expect_real(right.0, right.1));
-            return self.join_reals(left?, right?, at, |left, right| Seconds::Arith(arith, left, right));
-        }
-        let [left, right] = [left, right].map(|(term, at)| self.expect_value(term, Type::Integer, at));
-        let value = self.integers(arith, left?, right?, at)?;
-        Some(match arith {
-            Arith::BitAnd => Term::Condition(self.graph.exprs.rule(Rule::Compare(Compare::Eq, value, right?))),
-            _ => Term::Value(value, Type::Integer),
-        })
-    }
-
-    fn integers(&mut self, arith: Arith, left: ValueId, right: ValueId, at: At) -> Option<ValueId> {
-        let overflows = match (arith, self.graph.exprs.as_constant(left), self.graph.exprs.as_constant(right)) {
-            (Arith::Div, _, Some(0)) => return self.fail(self.error("division-by-zero", at, "this divides by zero")),
-            (Arith::Add, Some(left), Some(right)) => left.checked_add(right).is_none(),
-            (Arith::Sub, Some(left), Some(right)) => left.checked_sub(right).is_none(),
-            (Arith::Mul, Some(left), Some(right)) => left.checked_mul(right).is_none(),
-            (Arith::Div, Some(left), Some(right)) => left.checked_div(right).is_none(),
-            _ => false,
-        };
-        if overflows {
-            let message = format!("the result must be between {} and {}", i32::MIN, i32::MAX);
-            return self.fail(self.error("out-of-range", at, message));
-        }
-        Some(self.graph.exprs.value(Value::Arith(arith, left, right)))
-    }
-
-    fn join_reals(
-        &mut self,
-        left: Real,
-        right: Real,
-        at: At,
-        join: impl FnOnce(Box<Seconds>, Box<Seconds>) -> Seconds,
-    ) -> Option<Term> {
-        let parts = 1 + left.parts + right.parts;
-        if parts > MAX_REAL_PARTS {
-            return self.fail(self.error("limit", at, format!("a duration may have at most {MAX_REAL_PARTS} parts")));
-        }
-        let seconds = join(Box::new(left.seconds), Box::new(right.seconds));
-        if let Seconds::Arith(Arith::Div, _, divisor) = &seconds
-            && matches!(**divisor, Seconds::Const(0.0) | Seconds::Integer(ValueId::ZERO))
-        {
-            return self.fail(self.error("division-by-zero", at, "this divides by zero"));
-        }
-        Some(Term::Real(Real { seconds, parts }))
-    }
-
-    /// The branch of the first of `tests` that holds, or else `last`.
-    fn choice(
-        &mut self,
-        tests: Option<Vec<RuleId>>,
-        branches: &[[Expr; 2]],
-        last: Option<&Expr>,
-        frame: Frame,
-        want: Want,
-        at: At,
-    ) -> Option<Term> {
-        let exprs = branches.iter().map(|[_, branch]| branch).chain(last);
-        let terms = self.each(exprs, |this, branch| this.operand(branch, frame, want))?;
-        let tests: Vec<RuleId> = tests?.into_iter().map(|test| self.unpaid(test)).collect();
-        let real = terms.iter().any(|(term, _)| matches!(term, Term::Real(_)));
-        let own = terms.iter().map(|(term, _)| term.want()).find(|&own| own != Want::Anything);
-        let want = match (want, own) {
-            (Want::Anything, None) if terms.iter().any(|(term, _)| matches!(term, Term::Item(_))) => Want::Condition,
-            (Want::Anything, Some(Want::Value(Type::Flag))) | (Want::Value(Type::Flag), _) => Want::Condition,
-            (Want::Anything, Some(own)) => own,
-            _ => want,
-        };
-        if last.is_none() && (real || matches!(want, Want::Value(_))) {
-            return self.fail(self.error(
-                "missing-else",
-                at,
-                "a choice between values needs a last `ELSE` or `_` case",
-            ));
-        }
-        match want {
-            _ if real => {
-                let mut reals = self.each(terms, |this, (term, at)| this.expect_real(term, at))?;
-                let mut chosen = Term::Real(reals.pop()?);
-                for (test, then) in tests.into_iter().zip(reals).rev() {
-                    self.check_extent(&Term::Condition(test), at)?;
-                    let otherwise = self.expect_real(chosen, at)?;
-                    chosen =
-                        self.join_reals(then, otherwise, at, |then, otherwise| Seconds::If(test, then, otherwise))?;
-                }
-                Some(chosen)
-            }
-            Want::Condition => {
-                let rules = self.each(terms, |this, (term, at)| this.expect_condition(term, at))?;
-                Some(Term::Condition(first_of(&tests, &rules, RuleId::FALSE, |test, then, otherwise| {
-                    let fails = self.not(test);
-                    let branches = [[test, then], [fails, otherwise]].map(|both| self.graph.exprs.all(both));
-                    self.graph.exprs.any(branches)
-                })))
-            }
-            Want::Effect => {
-                let effects = self.each(terms, |this, (term, at)| this.expect_effect(term, at))?;
-                let join = |test, then, otherwise| self.graph.exprs.effect(Effect::If(test, then, otherwise));
-                Some(Term::Effect(first_of(&tests, &effects, EffectId::NOTHING, join)))
-            }
-            Want::Value(kind) => {
-                let values = self.each(terms, |this, (term, at)| this.expect_value(term, kind, at))?;
-                let join = |test, then, otherwise| self.graph.exprs.value(Value::If(test, then, otherwise));
-                Some(Term::Value(first_of(&tests, &values, ValueId::ZERO, join), kind))
-            }
-            Want::Anything if self.only_checking => None,
-            Want::Anything => {
-                let problem = self.error("type-mismatch", at, "nothing here says what these branches are values of");
-                self.fail(problem.help("assign the choice to a variable, or put a variable on the left of `==`"))
-            }
-        }
-    }
-
     fn assignment(
         &mut self,
         arith: Option<Arith>,
@@ -365,10 +242,4 @@ impl Lowering<'_> {
         }
         Some(self.graph.exprs.effect(Effect::Swap(left, right)))
     }
-}
-
-/// Chains `branches` under their `tests`. A branch beyond the last test takes the place of `missing`.
-fn first_of<T: Copy>(tests: &[RuleId], branches: &[T], missing: T, mut join: impl FnMut(RuleId, T, T) -> T) -> T {
-    let last = branches.get(tests.len()).copied().unwrap_or(missing);
-    tests.iter().zip(branches).rev().fold(last, |otherwise, (&test, &then)| join(test, then, otherwise))
 }

@@ -3,7 +3,10 @@
 //! A reader first adds its spots, areas, items, variables and settings to the graph, and its words and helpers to one
 //! [`Rules`]. Then `rules.lower(&names, &mut graph, reading).condition(node)` lowers a rule, reporting its mistakes.
 
+mod advice;
+mod arithmetic;
 mod builtin;
+mod choice;
 mod coerce;
 mod helper;
 mod lexer;

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::advice;
 use super::lexer::{Token, tokens};
 use super::syntax::{Expr, Form, SyntaxError};
 use crate::model::Arith;
@@ -303,26 +304,7 @@ impl<'a> Parser<'a> {
         let (token, at) = self.tokens[self.next].clone();
         let found =
             if token == Token::End { "the rule ends".into() } else { format!("found `{}`", &self.text[at.clone()]) };
-        const COPIES: &str = "ask for several copies as in `Bomb{3}`";
-        let is_multiplier =
-            |word: &str| word.strip_prefix(['x', '×']).is_some_and(|times| times.parse::<u32>().is_ok());
-        let help = match (self.next.checked_sub(1).map(|previous| self.tokens[previous].0), token) {
-            (_, Token::Assign(None)) => Some("write `==` to compare"),
-            (_, Token::Name("And" | "Or")) | (Some(Token::Name("Not")), _) => {
-                Some("write `and`, `or` and `not` in lower case")
-            }
-            (Some(Token::Number(_)), Token::Name(_)) => Some(COPIES),
-            (Some(Token::Name(_)), Token::Name(times)) if is_multiplier(times) => Some(COPIES),
-            (Some(Token::Name(_)), Token::Mark('(')) => {
-                Some("an item's name alone asks for it, and a call starts with `$`")
-            }
-            (Some(Token::Name(_) | Token::Word(_)), Token::Mark(',')) => Some("join them with `and` or `or`"),
-            (Some(Token::Name(_)), Token::Name(_) | Token::Number(_)) => {
-                Some("put a name with spaces in single quotes, as in 'Morph Ball'")
-            }
-            (_, Token::Compare(_)) => Some("join two comparisons with `and`"),
-            _ => None,
-        };
+        let help = advice::between(self.next.checked_sub(1).map(|previous| self.tokens[previous].0), token);
         SyntaxError { help, ..SyntaxError::new(at, format!("expected {wanted}, but {found}")) }
     }
 

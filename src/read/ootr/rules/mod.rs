@@ -5,6 +5,8 @@
 
 mod builtins;
 mod compare;
+mod helpers;
+mod mistakes;
 mod switches;
 
 use std::borrow::Cow;
@@ -14,13 +16,13 @@ use index_vec::IndexVec;
 use serde_json::Value as Json;
 
 use self::switches::Switches;
-use super::files::{Entry, Helper, Helpers};
+use super::files::{Entry, Helpers};
 use super::items::Items;
 use super::map::Map;
 use super::modes::Modes;
 use super::seed::Seed;
 use super::settings::is_truthy;
-use super::syntax::{Expr, Form, Word, WordKind, is_name_character};
+use super::syntax::{Expr, Form, Word, WordKind};
 use crate::model::{
     Compare, Graph, ItemId, ItemKind, LocationRole, Part, Rule, RuleId, Setting, SettingId, Span, SpotId, Step,
     StepKind, Value, VarKind,
@@ -293,52 +295,6 @@ impl<'a> Rules<'a> {
         exprs.rule(Rule::Not(operand))
     }
 
-    fn call(&mut self, name: &Word<'a>, arguments: &[Expr<'a>], scope: Scope<'_, 'a>) -> RuleId {
-        match self.helpers.get_key_value(&*name.text) {
-            Some((key, helper)) if !builtins::outranks_helpers(key) => {
-                if arguments.len() != helper.parameters.len() {
-                    return self.wrong_count(name, helper.parameters.len(), arguments.len());
-                }
-                let arguments: Option<Vec<Word>> =
-                    arguments.iter().map(|argument| self.argument(argument, scope)).collect();
-                arguments.map_or(RuleId::FALSE, |arguments| self.expand(key, helper, name.span, &arguments, scope))
-            }
-            _ => self.builtin(name, arguments, scope),
-        }
-    }
-
-    fn expand(
-        &mut self,
-        name: &'a str,
-        helper: &'a Helper<'a>,
-        span: Span,
-        arguments: &[Word<'a>],
-        scope: Scope<'_, 'a>,
-    ) -> RuleId {
-        let usage: Use = (name, arguments.iter().map(|word| (word.kind, word.text.clone())).collect());
-        if let Some(&rule) = self.expanded.get(&usage) {
-            return rule;
-        }
-        if let Some(first) = self.expanding.iter().position(|&open| open == name) {
-            let message = format!("helper `{name}` uses itself: {} -> {name}", self.expanding[first..].join(" -> "));
-            let help = "to mean the item of the same name, write it in quotes";
-            let problem = Problem::error("recursive-helper", span, message);
-            return self
-                .mistake(span, |rules| if rules.items.find(name).is_some() { problem.help(help) } else { problem });
-        }
-        let Some(body) = &helper.body else { return RuleId::FALSE };
-        let (outer, mistakes) = (std::mem::replace(&mut self.reads, Reads::empty()), self.mistakes);
-        self.expanding.push(name);
-        let rule = self.lower(body, Scope { parameters: &helper.parameters, arguments, ..scope });
-        self.expanding.pop();
-        // A mistake may lie in an argument, and must then be reported at each use.
-        if self.reads.is_empty() && (self.mistakes == mistakes || arguments.is_empty()) {
-            self.expanded.insert(usage, rule);
-        }
-        self.reads |= outer;
-        rule
-    }
-
     /// Whether `rule` has ever been met in `region`, at either age.
     fn once_met(&mut self, region: SpotId, rule: RuleId, span: Span) -> RuleId {
         if rule == RuleId::FALSE {
@@ -355,76 +311,5 @@ impl<'a> Rules<'a> {
             event
         });
         graph.exprs.rule(Rule::Has(event, 1))
-    }
-
-    fn argument(&mut self, argument: &Expr<'a>, scope: Scope<'_, 'a>) -> Option<Word<'a>> {
-        let Form::Word(word) = &argument.form else {
-            self.error("wrong-type", argument.span, "expected a name, a quoted name or a number here".to_owned());
-            return None;
-        };
-        Some(scope.substitute(word))
-    }
-
-    fn measure(&mut self, rule: RuleId) -> (u32, u32) {
-        while self.measures.len() <= rule.index() {
-            let (mut size, mut depth) = (1_u32, 1);
-            self.graph.exprs.operands(Part::Rule(self.measures.next_idx()), |operand| {
-                if let Part::Rule(operand) = operand {
-                    size = size.saturating_add(self.measures[operand].0);
-                    depth = depth.max(self.measures[operand].1 + 1);
-                }
-            });
-            self.measures.push((size, depth));
-        }
-        self.measures[rule]
-    }
-
-    fn too_large(&mut self, span: Span) -> RuleId {
-        let message = format!(
-            "with its helpers written out, this rule is over the limit of {MAX_SIZE} parts or {MAX_DEPTH} levels"
-        );
-        self.error("limit", span, message)
-    }
-
-    fn wrong_count(&mut self, name: &Word<'a>, wanted: usize, given: usize) -> RuleId {
-        let plural = if wanted == 1 { "" } else { "s" };
-        self.error(
-            "wrong-arguments",
-            name.span,
-            format!("`{}` takes {wanted} argument{plural}, not {given}", name.text),
-        )
-    }
-
-    fn error(&mut self, id: &'static str, span: Span, message: String) -> RuleId {
-        self.mistake(span, |_| Problem::error(id, span, message))
-    }
-
-    /// Reports a problem once, however often the helper that it lies in is used.
-    fn mistake(&mut self, span: Span, problem: impl FnOnce(&Self) -> Problem) -> RuleId {
-        self.mistakes += 1;
-        if self.reported.insert(span) {
-            let problem = problem(self);
-            self.reading.report(problem);
-        }
-        RuleId::FALSE
-    }
-}
-
-impl<'a> Scope<'_, 'a> {
-    /// Helpers are macros: a parameter stands for its argument as written, even as a word inside quotes.
-    fn substitute(&self, word: &Word<'a>) -> Word<'a> {
-        let argument =
-            |name: &str| self.parameters.iter().zip(self.arguments).find(|(parameter, _)| *parameter == name);
-        match word.kind {
-            WordKind::Name => argument(&word.text).map_or(word, |(_, argument)| argument).clone(),
-            WordKind::Quoted if !self.parameters.is_empty() => {
-                let pieces = word.text.split_inclusive(|character| !is_name_character(character)).flat_map(|piece| {
-                    let (name, rest) = piece.split_at(piece.trim_end_matches(|last| !is_name_character(last)).len());
-                    [argument(name).map_or(name, |(_, argument)| &argument.text), rest]
-                });
-                Word { text: pieces.collect::<String>().into(), ..*word }
-            }
-            _ => word.clone(),
-        }
     }
 }
