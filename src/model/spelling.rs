@@ -1,6 +1,6 @@
 //! How route text names things. The writer and the reader of routes share it, so that what one writes the other finds.
 
-use super::{Graph, SpotId, StepId, StepKind};
+use super::{Compare, Graph, Rule, RuleId, SpotId, Step, StepId, StepKind, Value};
 
 /// The kinds of step that route text tells apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,7 +21,29 @@ pub fn one_line(name: &str) -> String {
 impl Graph {
     /// The spot that `step` always leads to, if there is one.
     pub fn fixed_destination(&self, step: StepId) -> Option<SpotId> {
-        SpotId::from_value(self.exprs.as_constant(self.steps[step].to?)?)
+        self.destination_of(&self.steps[step])
+    }
+
+    /// As [`Graph::fixed_destination`].
+    pub fn destination_of(&self, step: &Step) -> Option<SpotId> {
+        SpotId::from_value(self.exprs.as_constant(step.to?)?)
+    }
+
+    /// The spot, if all that `rule` asks is to stand there.
+    pub fn standing_at(&self, rule: RuleId) -> Option<SpotId> {
+        let Rule::Compare(Compare::Eq, left, right) = self.exprs[rule] else { return None };
+        SpotId::from_value(self.exprs.as_constant(right)?).filter(|_| self.exprs[left] == Value::Position)
+    }
+
+    /// What answers call `step`. A local edge has no name of its own, and goes by its two ends.
+    pub fn step_name(&self, step: StepId) -> String {
+        let step = &self.steps[step];
+        match (step.from, self.destination_of(step)) {
+            (Some(from), Some(to)) if step.name.is_empty() => {
+                format!("{} ==> {}", self.spots[from].name, self.spots[to].name)
+            }
+            _ => step.name.clone(),
+        }
     }
 
     /// What a route calls `step`. Several steps may share it.

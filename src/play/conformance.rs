@@ -46,10 +46,6 @@ fn item(graph: &Graph, name: &str) -> ItemId {
     graph.items.position(|item| item.name == name).unwrap_or_else(|| panic!("no item {name}"))
 }
 
-fn fixed_destination(graph: &Graph, step: &Step) -> Option<SpotId> {
-    SpotId::from_value(graph.exprs.as_constant(step.to?)?)
-}
-
 fn encode(graph: &Graph, variable: &Variable, value: &Json) -> i32 {
     match &variable.kind {
         _ if value.is_null() => NONE,
@@ -81,7 +77,7 @@ fn apply_changes(graph: &Graph, record: &Json, state: &mut State) {
 fn label(graph: &Graph, step: &Step) -> (String, String) {
     let after = |name: &str, mark: &str| name.rsplit(mark).next().unwrap().to_string();
     let (kind, name) = match step.kind {
-        StepKind::Local => ("local", after(&graph.spots[fixed_destination(graph, step).unwrap()].name, " > ")),
+        StepKind::Local => ("local", after(&graph.spots[graph.destination_of(step).unwrap()].name, " > ")),
         StepKind::Exit => ("exit", after(&step.name, " ==> ")),
         StepKind::Location { .. } => ("location", after(&step.name, " > ")),
         StepKind::Action if step.from.is_some() => ("action", after(&step.name, " > ")),
@@ -190,8 +186,7 @@ fn every_recorded_edge_has_its_time_and_price() {
             if record["kind"] == "local" {
                 locals += 1;
                 let mut steps = graph.spots[spot(&graph, &record["from"])].steps.iter().map(|&step| &graph.steps[step]);
-                let step =
-                    steps.find(|step| step.kind == StepKind::Local && fixed_destination(&graph, step) == to).unwrap();
+                let step = steps.find(|step| step.kind == StepKind::Local && graph.destination_of(step) == to).unwrap();
                 for (movement, state) in
                     [("base", &on_foot), ("water", &equipped)].into_iter().take(if game == "sample" { 1 } else { 2 })
                 {
@@ -208,7 +203,7 @@ fn every_recorded_edge_has_its_time_and_price() {
             priced += 1;
             let step = graph.steps.iter().find(|step| record["id"] == step.name.as_str()).unwrap();
             let [price] = step.prices[..] else { panic!("{record}") };
-            assert_eq!(fixed_destination(&graph, step), to, "{record}");
+            assert_eq!(graph.destination_of(step), to, "{record}");
             assert_eq!(record["currency"], graph.variables[price.currency].name.as_str(), "{record}");
             assert_eq!(record["gate"], supposing(&graph, price.upfront.unwrap(), None), "{record}");
             // A last penalty that changes nothing leaves no trace in the model.

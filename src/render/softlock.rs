@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::text::{self, Paint, count, name};
-use crate::analysis::{Answer, DoorKeys, Edit, Fix, Rescue, Softlock, Trap, Verdict};
+use crate::analysis::{Answer, DoorKeys, Edit, Fix, Formula, Rescue, Softlock, Trap, Verdict};
 
 /// The most lines of one list that are shown. The JSON has them all.
 const SHOWN: usize = 12;
@@ -192,9 +192,7 @@ fn keys(f: &mut Formatter<'_>, doors: &[DoorKeys]) -> fmt::Result {
 
 /// The rule that asks for `copies` of `item`.
 fn rule(item: &str, copies: u32) -> String {
-    let is_plain = item.chars().all(|character| character.is_alphanumeric() || character == '_');
-    let item = if is_plain { item.to_owned() } else { format!("'{item}'") };
-    if copies == 1 { item } else { format!("{item}{{{copies}}}") }
+    Formula::Has(item.into(), copies).to_string()
 }
 
 impl Display for Rescue {

@@ -2,7 +2,7 @@
 
 use super::kin::Kin;
 use super::{Finding, Level};
-use crate::model::{Graph, Span, StepId, StepKind};
+use crate::model::Span;
 
 /// The most names that a message lists.
 const LISTED: usize = 5;
@@ -81,14 +81,5 @@ pub fn listed(names: &[String]) -> String {
     match parts.pop() {
         Some(last) if !parts.is_empty() => format!("{} and {last}", parts.join(", ")),
         last => last.unwrap_or_default(),
-    }
-}
-
-/// A step's name. A local edge has none of its own, and goes by its two ends.
-pub fn step_name(graph: &Graph, id: StepId) -> String {
-    let step = &graph.steps[id];
-    match (step.kind, step.from, graph.fixed_destination(id)) {
-        (StepKind::Local, Some(from), Some(to)) => format!("{} ==> {}", graph.spots[from].name, graph.spots[to].name),
-        _ => step.name.clone(),
     }
 }

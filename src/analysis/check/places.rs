@@ -5,7 +5,7 @@ use petgraph::unionfind::UnionFind;
 
 use super::Finding;
 use super::kin::Kin;
-use super::lint::{Lint, listed, step_name};
+use super::lint::{Lint, listed};
 use super::survey::Survey;
 use crate::model::{Graph, LocationRole, SpotId, StepId};
 
@@ -52,7 +52,7 @@ impl Island {
             let noun = if self.locations.len() == 1 { "location" } else { "locations" };
             message += &format!(", nor the {noun} {}", listed(&self.locations));
         }
-        let entrances: Vec<String> = self.entrances.iter().map(|&step| step_name(graph, step)).collect();
+        let entrances: Vec<String> = self.entrances.iter().map(|&step| graph.step_name(step)).collect();
         let help = match entrances.len() {
             0 => "no exit leads there from elsewhere".to_owned(),
             1 => format!("the way in, {}, can never be taken", listed(&entrances)),

@@ -10,10 +10,10 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::kin::Kin;
-use super::lint::{Lint, listed, step_name};
+use super::lint::{Lint, listed};
 use super::survey::Survey;
 use super::{Finding, solver};
-use crate::model::{Compare, Graph, LocationRole, Part, Rule, RuleId, SpotId, StepId, Value, ValueId};
+use crate::model::{Graph, LocationRole, Part, Rule, RuleId, SpotId, StepId, Value, ValueId};
 
 pub fn lint(graph: &Graph, survey: &Survey, findings: &mut Vec<Finding>) {
     let map = map(graph, survey);
@@ -23,7 +23,7 @@ pub fn lint(graph: &Graph, survey: &Survey, findings: &mut Vec<Finding>) {
         lying.extend(ways.filter_map(|&step| Some((things.len(), graph.steps[step].from?))));
         things.push(location.name.clone());
     }
-    let spot_of = |part: Part| if let Part::Rule(rule) = part { standing_at(graph, rule) } else { None };
+    let spot_of = |part: Part| if let Part::Rule(rule) = part { graph.standing_at(rule) } else { None };
     for spot in graph.exprs.parts([Part::Rule(graph.goal)]).into_iter().filter_map(spot_of) {
         lying.push((things.len(), spot));
         things.push(graph.spots[spot].name.clone());
@@ -44,7 +44,7 @@ pub fn lint(graph: &Graph, survey: &Survey, findings: &mut Vec<Finding>) {
         next.filter(|&next| next != region).for_each(|next| own[0].union_with(&earlier[next]));
     }
 
-    let end = standing_at(graph, graph.goal).map(SpotId::index);
+    let end = graph.standing_at(graph.goal).map(SpotId::index);
     let mut told: HashSet<StepId> = HashSet::new();
     for edge in map
         .raw_edges()
@@ -55,7 +55,7 @@ pub fn lint(graph: &Graph, survey: &Survey, findings: &mut Vec<Finding>) {
         let is_final = |&step: &StepId| ahead[from] != ahead[to] && !wins(graph, step) && told.insert(step);
         if let Some(step) = edge.weight.filter(is_final) {
             let left: Vec<String> = ahead[from].difference(&ahead[to]).map(|thing| things[thing].clone()).collect();
-            let name = step_name(graph, step);
+            let name = graph.step_name(step);
             let finding = Lint::POINT_OF_NO_RETURN.at(
                 graph.steps[step].span,
                 format!("after `{name}` there is no way back"),
@@ -68,7 +68,7 @@ pub fn lint(graph: &Graph, survey: &Survey, findings: &mut Vec<Finding>) {
 
 /// Whether the goal is met after `step` whenever it can be taken, so that play ends there.
 fn wins(graph: &Graph, step: StepId) -> bool {
-    let is_met = |&part: &RuleId| match standing_at(graph, part) {
+    let is_met = |&part: &RuleId| match graph.standing_at(part) {
         Some(spot) => graph.fixed_destination(step) == Some(spot),
         None => {
             let is_given =
@@ -87,12 +87,6 @@ fn lasts(graph: &Graph, rule: RuleId) -> bool {
     graph.exprs.parts([Part::Rule(rule)]).into_iter().all(|part| {
         matches!(part, Part::Rule(rule) if matches!(graph.exprs[rule], Rule::Has(..) | Rule::Flag(_) | Rule::All(_) | Rule::Any(_)))
     })
-}
-
-/// The spot, if all that `rule` asks is to stand there.
-fn standing_at(graph: &Graph, rule: RuleId) -> Option<SpotId> {
-    let Rule::Compare(Compare::Eq, left, right) = graph.exprs[rule] else { return None };
-    SpotId::from_value(graph.exprs.as_constant(right)?).filter(|_| graph.exprs[left] == Value::Position)
 }
 
 /// A node for each spot, and after them a hub for each step whose destination varies. A step is named on the edge that

@@ -3,7 +3,7 @@
 use super::Finding;
 use super::items::supply;
 use super::kin::Kin;
-use super::lint::{Lint, step_name};
+use super::lint::Lint;
 use super::survey::Survey;
 use crate::analysis::rule_text::RuleText;
 use crate::compile::Store;
@@ -16,7 +16,7 @@ pub fn lint(graph: &Graph, survey: &Survey, findings: &mut Vec<Finding>) {
         if survey.taken[id] || step.req == RuleId::FALSE || step.from.is_some_and(|from| !survey.reached[from]) {
             continue;
         }
-        let name = step_name(graph, id);
+        let name = graph.step_name(id);
         let needs =
             |price: &Price| least(&graph.exprs, price.upfront.filter(|_| graph.overdraft).unwrap_or(price.amount));
         let mut prices = step.prices.iter().chain(step.lock.iter().flat_map(|&lock| &graph.locks[lock].prices));

@@ -68,13 +68,7 @@ impl<'a> Tally<'a> {
     }
 
     pub fn steps(&self) -> Vec<HotSpot> {
-        let graph = &self.analyzer.graph;
-        let name =
-            |step: StepId| match (&graph.steps[step].name[..], graph.steps[step].from, graph.fixed_destination(step)) {
-                ("", Some(from), Some(to)) => format!("{} ==> {}", graph.spots[from].name, graph.spots[to].name),
-                (name, ..) => name.to_owned(),
-            };
-        self.worst(Some, name)
+        self.worst(Some, |step| self.analyzer.graph.step_name(step))
     }
 
     pub fn rules(&self) -> Vec<HotSpot> {

@@ -6,7 +6,6 @@
 use serde::Serialize;
 
 use super::proof::{Arena, Explorer, Stance, Trust, with_tricks};
-use super::trap::destination;
 use crate::model::{Compare, Graph, ItemId, ItemKind, LockId, Rule, RuleId, SpotId, Value};
 
 /// A count is of keys gained, as in the rule `Key{3}`. It is absent if the budget ran out.
@@ -62,7 +61,7 @@ fn endless(graph: &Graph) -> Graph {
         endless
             .steps
             .iter_mut()
-            .filter(|step| destination(graph, step) == Some(goal))
+            .filter(|step| graph.destination_of(step) == Some(goal))
             .for_each(|step| step.req = RuleId::FALSE);
     }
     endless

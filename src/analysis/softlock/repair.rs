@@ -3,7 +3,7 @@
 use super::Edit;
 use super::proof::Arena;
 use super::shorten::trail;
-use super::trap::{Remains, destination, step_name};
+use super::trap::Remains;
 use super::verdict::Loss;
 use crate::model::{Graph, ItemId, ItemKind, LocationId, LocationRole, Rule, SpotId, Step, StepId, StepKind};
 
@@ -133,7 +133,7 @@ impl Repair {
                 let span = graph.steps[step].span;
                 let (file, line) =
                     span.map(|span| (graph.sources.path(span).to_owned(), graph.sources.line(span))).unzip();
-                Edit::Guard { step: step_name(graph, step), item: item(wanted), copies, file, line }
+                Edit::Guard { step: graph.step_name(step), item: item(wanted), copies, file, line }
             }
             Self::WayBack { from, to } => Edit::WayBack { from: spot(from), to: spot(to) },
         }
@@ -142,7 +142,7 @@ impl Repair {
 
 /// `step`, and its way back if one piece of text gives both their rule.
 fn written_with(graph: &Graph, step: StepId) -> Vec<StepId> {
-    let (one, ends) = (&graph.steps[step], |step: &Step| (step.from, destination(graph, step)));
+    let (one, ends) = (&graph.steps[step], |step: &Step| (step.from, graph.destination_of(step)));
     let is_back =
         |other: &Step| one.span.is_some() && other.span == one.span && ends(other) == (ends(one).1, ends(one).0);
     graph.steps.indices().filter(|&other| other == step || is_back(&graph.steps[other])).collect()

@@ -9,7 +9,7 @@ use super::proof::{Arena, Exhausted, Explorer, Rules, Stance, Way, can_flood};
 use crate::analysis::Answer;
 use crate::analysis::rule_text::RuleText;
 use crate::flood::{Bit, Flood, Scenario};
-use crate::model::{Graph, ItemId, ItemKind, LocationRole, SettingId, SpotId, Step, StepId};
+use crate::model::{Graph, ItemId, ItemKind, LocationRole, SettingId, Step, StepId};
 use crate::play::{Illegal, Play, Route, State, WhatIf};
 
 /// A way to lose the game.
@@ -169,7 +169,7 @@ impl Remains {
 
     fn barriers(&self, arena: &Arena<'_>) -> Vec<Barrier> {
         let (graph, prints) = (arena.graph, &arena.roles.prints);
-        let leads_to_loss = |step: &Step| match (step.location(), destination(graph, step)) {
+        let leads_to_loss = |step: &Step| match (step.location(), graph.destination_of(step)) {
             (Some(location), _) => !self.visits.contains(graph.locations[location].flag.index()),
             (None, to) => to.is_some_and(|to| !self.spots.contains(to.index())),
         };
@@ -191,23 +191,9 @@ impl Remains {
                 Illegal::Withheld(withheld) => format!("gives {}, which is ruled out", item(withheld)),
                 Illegal::Elsewhere | Illegal::Visited => return None,
             };
-            Some(Barrier { step: step_name(graph, id), reason })
+            Some(Barrier { step: graph.step_name(id), reason })
         };
         steps.into_iter().filter_map(barrier).collect()
-    }
-}
-
-pub fn destination(graph: &Graph, step: &Step) -> Option<SpotId> {
-    SpotId::from_value(graph.exprs.as_constant(step.to?)?)
-}
-
-pub fn step_name(graph: &Graph, id: StepId) -> String {
-    let step = &graph.steps[id];
-    match (step.from, destination(graph, step)) {
-        (Some(from), Some(to)) if step.name.is_empty() => {
-            format!("{} ==> {}", graph.spots[from].name, graph.spots[to].name)
-        }
-        _ => step.name.clone(),
     }
 }
 

@@ -55,13 +55,8 @@ impl Analyzer {
                 Some(from) if !frontier.flood.reached(from) => queue.extend(ways_in.get(&from).into_iter().flatten()),
                 from => {
                     let from = from.unwrap_or(graph.start.spot);
-                    let to = graph.fixed_destination(id).map_or("", |to| &graph.spots[to].name);
                     blocked.push(BlockedStep {
-                        step: if step.name.is_empty() {
-                            format!("{} ==> {to}", graph.spots[from].name)
-                        } else {
-                            step.name.clone()
-                        },
+                        step: graph.step_name(id),
                         reason: frontier.reason(id, from),
                         file: step.span.map(|span| graph.sources.path(span).to_owned()),
                         line: step.span.map(|span| graph.sources.line(span)),

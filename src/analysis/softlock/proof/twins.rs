@@ -11,7 +11,7 @@ use petgraph::graph::DiGraph;
 
 use super::roles::{Roles, are_alike};
 use super::slots::Slot;
-use crate::model::{Compare, FlagId, Graph, ItemId, Rule, RuleId, SpotId, StepId, Value};
+use crate::model::{FlagId, Graph, ItemId, Rule, RuleId, SpotId, StepId};
 
 /// For each step, the flag of the twin that comes before it.
 pub fn elders(graph: &Graph, roles: &Roles) -> IndexVec<StepId, Option<FlagId>> {
@@ -40,7 +40,7 @@ fn cliques(graph: &Graph, roles: &Roles) -> IndexVec<SpotId, usize> {
     let is_quiet = |spot: &SpotId| !roles.goal.reads_position || goal_spot.is_some_and(|goal| goal != *spot);
     let free = graph.steps.iter().zip(&roles.prints).filter_map(|(step, print)| {
         let is_free = step.req == RuleId::TRUE && print.writes.is_empty() && print.spends.is_empty();
-        let to = SpotId::from_value(graph.exprs.as_constant(step.to.filter(|_| is_free)?)?)?;
+        let to = graph.destination_of(step).filter(|_| is_free)?;
         Some((step.from.filter(is_quiet)?.raw(), to.raw()))
     });
     let mut cliques: IndexVec<SpotId, usize> = (0..graph.spots.len()).collect();
@@ -54,9 +54,6 @@ fn cliques(graph: &Graph, roles: &Roles) -> IndexVec<SpotId, usize> {
 fn goal_spot(graph: &Graph, rule: RuleId) -> Option<SpotId> {
     match graph.exprs[rule] {
         Rule::All(ref operands) => operands.iter().find_map(|&operand| goal_spot(graph, operand)),
-        Rule::Compare(Compare::Eq, left, right) if graph.exprs[left] == Value::Position => {
-            SpotId::from_value(graph.exprs.as_constant(right)?)
-        }
-        _ => None,
+        _ => graph.standing_at(rule),
     }
 }
