@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 
 use super::common::{self, Subject};
 use super::{Status, output};
-use crate::analysis::{Analyzer, Error, Options};
+use crate::analysis::{Analyzer, Error, Game, Options};
 use crate::read::LoadOptions;
 
 /// Looking costs little, and works on every file system and with every way that editors save.
@@ -28,8 +28,14 @@ impl Watch {
     /// Reads the game and asks it a question, once or on every save.
     pub fn ask(&self, subject: &Subject, ask: impl Fn(&Analyzer) -> Result<Status, Error>) -> Result<Status, Error> {
         let (load, options) = (self.remembering(subject.reading.options()), subject.asking.options());
-        self.run(&inputs([&subject.graph], &load, &options), |_| {
-            ask(&Analyzer::new(common::load(&subject.graph, &load)?, &options)?)
+        if !self.watch {
+            return ask(&Analyzer::new(common::load(&subject.graph, &load)?, &options)?);
+        }
+        let mut kept: Option<Game> = None;
+        self.run(&inputs([&subject.graph], &load, &options), |changed| {
+            let is_only_route = changed.iter().all(|&input| Some(input) == options.after.as_deref());
+            let game = kept.take().filter(|_| is_only_route).map_or_else(|| common::load(&subject.graph, &load), Ok)?;
+            ask(&Analyzer::new(kept.insert(game).clone(), &options)?)
         })
     }
 
