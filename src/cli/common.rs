@@ -72,10 +72,14 @@ impl Reading {
 pub fn load(graph: &Path, options: &LoadOptions) -> Result<Game, Error> {
     let game = Game::load(graph, options)?;
     output::tell(game.warnings());
-    // A placement is our own output, and may be made anew from itself.
+    keep_files(&game, options);
+    Ok(game)
+}
+
+/// A placement is our own output, and may be made anew from itself.
+pub fn keep_files(game: &Game, options: &LoadOptions) {
     let files = game.graph.sources.files.iter().map(|file| file.path.as_str());
     output::keep(files.filter(|&file| options.placement.as_deref() != Some(Path::new(file))));
-    Ok(game)
 }
 
 #[derive(Args)]

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 
-use super::common::{Asking, Reading};
+use super::common::{self, Asking, Reading};
 use super::revision::Revision;
 use super::watch::{self, Watch};
 use super::{Status, output};
@@ -88,6 +88,7 @@ impl Args {
             let old = old.get_or_insert_with(read_old).as_ref().map_err(Error::clone)?;
             let new = new.get_or_insert_with(read_new).as_ref().map_err(Error::clone)?;
             new.game().or(old.game()).into_iter().for_each(|game| output::tell(game.warnings()));
+            [old, new].into_iter().filter_map(Version::game).for_each(|game| common::keep_files(game, &new_load));
             self.showing.show(&Diff::between(old, new, &asking)?)
         })
     }

@@ -37,10 +37,14 @@ pub fn print_json(answer: &impl Serialize) -> Result<(), Error> {
     to_stdout(written.and_then(|()| writeln!(stdout)).and_then(|()| stdout.flush()))
 }
 
-/// A reader that has seen enough, such as `head`, is no error.
 pub fn to_stdout(written: io::Result<()>) -> Result<(), Error> {
+    unless_closed(written, Path::new("stdout"))
+}
+
+/// A reader that has seen enough, such as `head`, is no error.
+fn unless_closed(written: io::Result<()>, path: &Path) -> Result<(), Error> {
     match written {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(unwritable(Path::new("stdout"), &error)),
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(unwritable(path, &error)),
         _ => Ok(()),
     }
 }
@@ -74,7 +78,7 @@ pub fn save(path: &Path, text: &str) -> Result<(), Error> {
         file.write_all(text.as_bytes())?;
         file.commit()
     };
-    write().map_err(|error| unwritable(path, &error))
+    unless_closed(write(), path)
 }
 
 pub fn unwritable(path: &Path, error: &io::Error) -> Error {

@@ -62,7 +62,11 @@ fn many_warnings_do_not_bury_the_answer() {
 
 #[test]
 fn no_output_replaces_the_game() {
-    for args in [&["report", "GRAPH", "-o", "GRAPH"], &["why", "GRAPH", "--out", "GRAPH"]] {
+    for args in [
+        &["report", "GRAPH", "-o", "GRAPH"][..],
+        &["diff", "GRAPH", "GRAPH", "--html", "GRAPH"],
+        &["why", "GRAPH", "--out", "GRAPH"],
+    ] {
         let Run { status, stderr, .. } = with_files(&format!("{GAME}    exits: [B]\n"), ("unused", ""), args);
         assert!(status == 2 && stderr.contains("left as it is"), "{stderr}");
     }
