@@ -10,7 +10,7 @@ use crate::analysis::{Answer, Error, WhyOptions};
 /// Show a short route to a place or an item, or what is in the way
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  spotflood why graphs/tidewrack.yaml Beacon
+  spotflood why graphs/tidewrack.yaml Great_Lens
   spotflood why graphs/tidewrack.yaml Grapnel --out so-far.txt
   spotflood why graphs/puzzles/refill.yaml 'Far side' --without Battery
   spotflood why OoT-Randomizer/data --spoiler seed.json 'Sheik in Crater' --full")]

@@ -40,6 +40,24 @@ fn the_schema_explains_every_key_and_defines_all_that_it_refers_to() {
 }
 
 #[test]
+fn the_examples_in_help_run() {
+    let mut tried = 0;
+    for command in ["required", "reach", "needs", "why", "replay", "diff", "check", "test", "shape"] {
+        let help = run(&[command, "--help"]).stdout;
+        let examples = help.lines().filter_map(|line| line.strip_prefix("  spotflood "));
+        for example in
+            examples.filter(|line| line.contains(" graphs/") && !line.contains("--out") && !line.contains("--html"))
+        {
+            let args = shlex::split(example).unwrap();
+            let outcome = run(&args.iter().map(String::as_str).collect::<Vec<&str>>());
+            assert_ne!(outcome.status, 2, "{example}\n{}", outcome.stderr);
+            tried += 1;
+        }
+    }
+    assert!(tried >= 9);
+}
+
+#[test]
 fn completions_know_the_commands_and_their_options() {
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
         let script = run(&["completions", shell]).stdout;
