@@ -88,6 +88,7 @@ pub fn apply(options: &Options, graph: &mut Graph) -> Result<(), Error> {
 fn one_item(graph: &Graph, typed: &str) -> Result<ItemId, Problem> {
     names::item(graph, typed).map_err(|problem| match problem.help {
         None if typed.contains(',') => problem.help("name one item at a time, and repeat the option"),
+        None if typed.contains('{') => problem.help("give a count as in `--have Bomb=3`"),
         _ => problem,
     })
 }

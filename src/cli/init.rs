@@ -25,7 +25,7 @@ impl Args {
         let shown = self.file.display().to_string();
         if self.file.symlink_metadata().is_ok() {
             let problem = Problem::error("unwritable-file", None, format!("`{shown}` is already there"));
-            return Err(problem.help("name a new file, as in `spotflood init dungeon.yaml`").into());
+            return Err(problem.help("name a file that does not exist yet").into());
         }
         if self.file.extension().is_some_and(|extension| extension == "json") {
             let problem = Problem::error("unwritable-file", None, "the starter is YAML, for the sake of its comments");

@@ -1,5 +1,7 @@
 //! Mistakes found in a user's input.
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::model::Span;
 
 /// The longest name that gets a suggestion. Comparing two takes time that grows with the square of this.
@@ -54,7 +56,9 @@ impl Problem {
 
 /// The name that `name` is most likely a misspelling of. Ties go to the closer in case, then to the one that sorts first.
 pub fn suggest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let lower = name.to_lowercase();
+    // Full-width letters, which an input method types, are as near as another case.
+    let folded = |name: &str| name.nfkc().collect::<String>().to_lowercase();
+    let lower = folded(name);
     let length = lower.chars().count();
     if length > LONGEST_SUGGESTED {
         return None;
@@ -63,7 +67,7 @@ pub fn suggest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     let tolerance = if length == 1 { 0 } else { (length / 3).clamp(1, 4) };
     (known.into_iter())
         .filter(|candidate| candidate.chars().count().abs_diff(length) <= tolerance)
-        .map(|candidate| (strsim::osa_distance(&lower, &candidate.to_lowercase()), candidate))
+        .map(|candidate| (strsim::osa_distance(&lower, &folded(candidate)), candidate))
         .filter(|&(distance, _)| distance <= tolerance)
         .min_by_key(|&(distance, candidate)| (distance, strsim::osa_distance(name, candidate), candidate))
         .map(|(_, candidate)| candidate)

@@ -9,7 +9,7 @@ use crate::model::{Span, Verb, one_line};
 /// The most places at which a line is tried to be split in two.
 const SPLITS: usize = 8;
 /// What may stand before a line's verb.
-const MARKS: [char; 3] = ['*', '!', ' '];
+const MARKS: [char; 4] = ['*', '!', '-', ' '];
 /// The most lines of a route, and the most bytes of one line.
 const MAX_LINES: usize = 500_000;
 const MAX_LINE_BYTES: usize = 10_000;
@@ -36,11 +36,28 @@ impl RouteLine {
         }
     }
 
+    /// The line without what looks like a closing comment, if it has one. That may be part of a name instead.
+    pub fn uncommented(&self) -> Option<Self> {
+        let Content::Step(line) = &self.content else { return None };
+        Some(Self { span: self.span, content: Content::Step(line.split_once(" # ")?.0.to_owned()) })
+    }
+
     /// The item that it seems to be after, for advice if no reading fits.
     pub fn collects(&self) -> Option<&str> {
         let Content::Step(line) = &self.content else { return None };
-        let rest = after(line.trim_start_matches(MARKS), "collect ")?;
+        let line = line.trim_start_matches(MARKS);
+        let rest = after(line, "collect ").unwrap_or(line);
         Some(rest.split_once(" from ").map_or(rest, |(item, _)| item))
+    }
+
+    /// For a line that no reading fits and that starts with no verb: the ways to write one.
+    pub fn forms(&self) -> Option<&'static str> {
+        let Content::Step(line) = &self.content else { return None };
+        // With no verb, the first reading is the whole line as a spot.
+        orders(line).first().is_some_and(|order| order.verb == Verb::Move && order.name == *line).then_some(
+            "a line is one of `Collect ITEM from LOCATION`, `Visit LOCATION`, `Move to SPOT`,\n\
+             `Take exit FROM ==> TO` and `Do ACTION`",
+        )
     }
 }
 

@@ -65,6 +65,14 @@ fn why_a_place_can_or_cannot_be_reached() {
 }
 
 #[test]
+fn an_item_that_nothing_gives_can_be_what_is_missing() {
+    let graph = "start: A\ngoal: Sword{2} and Bow\nspots: {A: {locations: {Urn: {item: Bow, req: Bow}}}}";
+    let run = crate::scratch::with_files(graph, ("unused", ""), &["why", "GRAPH", "--json"]);
+    let why: serde_json::Value = serde_json::from_str(&run.stdout).unwrap();
+    assert_eq!((&why["missing"], &why["missing_proved"]), (&json!([{"Bow": 1, "Sword": 2}]), &json!(true)));
+}
+
+#[test]
 fn required_shows_choices_and_importance() {
     snapshot("importance", &["required", "graphs/puzzles/either-will-do.yaml", "--importance"]);
     assert_eq!(json(&["required", "graphs/puzzles/either-will-do.yaml"])["choices"], json!([{"Bow": 1, "Sling": 1}]));

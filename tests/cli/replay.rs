@@ -54,10 +54,20 @@ fn gaps_are_filled_and_can_be_written_out() {
 }
 
 #[test]
+fn a_name_may_look_as_if_it_ended_in_a_comment() {
+    let graph = "start: A\ngoal: {at: 'B # 2'}\nspots: {A: {exits: [B, 'B # 2']}, B: , 'B # 2': }";
+    assert_eq!(
+        ["Move to B # 2", "Move to B # two"].map(|route| replay(graph, route).1["spot"].clone()),
+        ["B # 2", "B"]
+    );
+}
+
+#[test]
 fn a_route_as_people_type_it_is_the_same_route() {
     let clean = replay(KEEP, "* Collect Key from Hall > Table\nTake exit Hall ==> Vault (1)\n");
     for typed in [
         "\u{feff}# mine\r\n\r\n\tcollect  key from table \r\nmove to hall ==> vault",
+        "- Collect Key from Table  # not from Well\n- Take exit Hall ==> Vault # done",
         "Solution with 2 steps\nnonsense\nin full:\n*Collect Key from Hall > Table ==> Hall\nMove… to Hall ==> Vault (1)",
     ] {
         assert_eq!(replay(KEEP, typed), clean, "{typed}");

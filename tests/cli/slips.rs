@@ -25,6 +25,10 @@ fn a_first_graph_is_told_what_to_write() {
         ("    exits:\n      - to: B\n      req: Bow", "indentation"),
         ("  exits: [B]", "indent it further"),
         ("  C: {locations: [Bow]}", "say what it holds"),
+        ("  C: {locations: {Chest: [Bow, Key]}}", "a location for each"),
+        ("    actions: {Pull: {do: lever = true}}", "write it with a `^`"),
+        ("    actions: {Pull: {do: ^lever = true}}", "declare `lever` under `context`"),
+        ("    exits: [Ｈａｌｌ]\n  Hall:", "did you mean `Hall`?"),
         ("  C: {locations: {Chest:Bow}}", "space after the colon"),
         ("  C:\n    locations:\n      Chest: Bomb{3}", "one item called `Bomb{3}`"),
     ] {
@@ -34,6 +38,26 @@ fn a_first_graph_is_told_what_to_write() {
     let advised = r#"    exits: [{to: B, req: "\"Hero's Axe\""}, {to: B, req: "'Big Key'"}]"#;
     let Run { status, stderr, .. } = required(&format!("{GAME}{advised}\n  exits: {{locations: {{'a:b': }}}}\n"));
     assert_eq!((status, &*stderr), (0, ""));
+}
+
+#[test]
+fn a_first_command_is_told_what_to_write() {
+    let game = "graphs/tidewrack.yaml";
+    assert!(run(&["reach", game, "--have", "Purse{2}"]).stderr.contains("Bomb=3"));
+    assert!(run(&["draw", game, "--around", "shore"]).stderr.contains("`Shore`, add `--map`"));
+}
+
+#[test]
+fn a_first_route_is_told_what_to_write() {
+    for (line, advice) in [
+        ("Bow", "* Collect Bow from A > Pot"),
+        ("- Collect Bow", "* Collect Bow from A > Pot"),
+        ("1. Go to the far room", "Move to SPOT"),
+    ] {
+        let graph = format!("{GAME}    exits: [B]\n");
+        let Run { status, stderr, .. } = with_files(&graph, ("route.txt", line), &["replay", "GRAPH", "FILE"]);
+        assert!(status == 2 && stderr.contains(advice), "{line}\n{stderr}");
+    }
 }
 
 #[test]

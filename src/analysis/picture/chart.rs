@@ -6,10 +6,12 @@ use index_vec::{IndexVec, index_vec};
 use tracing::info_span;
 
 use super::choices::{Choice, Choices, Holding};
+use super::folding::Centre;
 use super::{Arrow, ArrowKind, Mark, Node, NodeKind, Picture, abridged, distances};
 use crate::analysis::progression::opening_items;
 use crate::analysis::{Analyzer, Answer, Error, Required, RequiredOptions, names};
 use crate::model::{Graph, ItemId, ItemKind, LocationId};
+use crate::read::Problem;
 
 /// The most items that a chart has, unless the user asks for more.
 const READABLE: usize = 48;
@@ -41,7 +43,7 @@ impl Analyzer {
 
     pub(crate) fn chart_of(&self, options: &ChartOptions, required: &Required) -> Result<Picture, Error> {
         let (graph, _span) = (&self.graph, info_span!("chart").entered());
-        let centre = options.around.as_ref().map(|name| names::item(graph, name)).transpose()?;
+        let centre = options.around.as_ref().map(|name| centre(graph, name)).transpose()?;
         let mut sources: Sources = index_vec![BTreeSet::new(); graph.items.len()];
         for (item, location) in graph.steps.iter().filter_map(|step| graph.item_of(step).zip(step.location())) {
             sources[item].insert(location);
@@ -127,6 +129,16 @@ impl Analyzer {
         items.sort_by_key(|&item| &graph.items[item].name);
         (items, lacks_events)
     }
+}
+
+/// The item to draw around. `--around` takes a place too, but only for the map.
+fn centre(graph: &Graph, typed: &str) -> Result<ItemId, Problem> {
+    names::item(graph, typed).map_err(|problem| {
+        let Ok(place) = Centre::find(graph, typed) else { return problem };
+        let for_map = format!("to draw around the place `{}`, add `--map`", place.name(graph));
+        let lines: Vec<String> = problem.help.iter().cloned().chain([for_map]).collect();
+        problem.help(lines.join("\n"))
+    })
 }
 
 /// Adds to `shown`, while there is room, the alternatives in the first choice of each.

@@ -134,6 +134,10 @@ impl<'g> Directory<'g> {
         let readings = line.readings();
         let mut likeliest: Option<Problem> = None;
         for how in [Match::Exact, Match::Loose] {
+            // A ` # ` is part of a name only if that is spelled exactly.
+            if let Some(uncommented) = line.uncommented().filter(|_| how == Match::Loose) {
+                return self.add(&uncommented, script);
+            }
             for instruction in &readings {
                 match self.add_as(instruction, how, line.span, script) {
                     Ok(()) => return Ok(()),
@@ -142,11 +146,11 @@ impl<'g> Directory<'g> {
                 }
             }
         }
-        likeliest
-            .map_or(Ok(()), |problem| Err(Problem { help: problem.help.or_else(|| self.whereabouts(line)), ..problem }))
+        let advice = || self.whereabouts(line).or_else(|| line.forms().map(String::from));
+        likeliest.map_or(Ok(()), |problem| Err(Problem { help: problem.help.or_else(advice), ..problem }))
     }
 
-    /// For a `Collect` line with no location or a wrong one: the lines that would collect its item.
+    /// For a line that names an item, with no location or a wrong one: the lines that would collect its item.
     fn whereabouts(&self, line: &RouteLine) -> Option<String> {
         const LISTED: usize = 3;
         let item = self.items.find(line.collects()?, Match::Loose).ok()?[0];

@@ -19,6 +19,15 @@ const SHARE: u64 = 4;
 impl Analyzer {
     /// The first `limit` sets, and whether they are proved. `what_if` rules out items, and must make the game unwinnable.
     pub(super) fn missing(&self, what_if: &WhatIf, limit: usize) -> (Vec<Counts>, bool) {
+        let (sets, proved) = self.missing_among(&[ItemKind::Pickup], what_if, limit);
+        // An item that nothing gives comes second, since a randomizer's tables list many. It may be all that a new graph lacks.
+        if sets.is_empty() && self.graph.items.iter().any(|item| item.kind == ItemKind::Resource) {
+            return self.missing_among(&[ItemKind::Pickup, ItemKind::Resource], what_if, limit);
+        }
+        (sets, proved)
+    }
+
+    fn missing_among(&self, kinds: &[ItemKind], what_if: &WhatIf, limit: usize) -> (Vec<Counts>, bool) {
         let (graph, compiled, diagrams) = (&self.graph, self.compiled(), Diagrams::default());
         let spent_first = tracker_spent_first(compiled, &self.lanes);
         let inventory = Inventory::new(compiled, &spent_first);
@@ -35,7 +44,7 @@ impl Analyzer {
             *plain.won() || has_effect || tests.any(|&test| !plain.signal(test))
         };
         let mut varied = inventory.order();
-        varied.retain(|&item| is_ruled_out(item) || (graph.items[item].kind == ItemKind::Pickup && may_help(item)));
+        varied.retain(|&item| is_ruled_out(item) || (kinds.contains(&graph.items[item].kind) && may_help(item)));
         let variable = |item: ItemId| diagrams.variable(&graph.items[item].name);
         let flooded = diagrams.within(MAX_STEPS, || {
             let mut scenario = Scenario { spent_first: &spent_first, ..Scenario::fresh(Diagram::ALWAYS) };

@@ -106,6 +106,7 @@ impl Reader<'_> {
         held.into_iter().for_each(|(_, item)| self.check_copies(item));
         let (role, item) = match held {
             Some(("event", event)) => (LocationRole::Event, self.declare_item(event, ItemKind::Event)),
+            Some((_, items)) if self.is_several(items) => (LocationRole::Check, None),
             Some((_, item)) => (LocationRole::Check, self.declare_item(item, ItemKind::Pickup)),
             None => (LocationRole::Check, None),
         };

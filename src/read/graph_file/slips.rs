@@ -38,6 +38,16 @@ impl Reader<'_> {
         is_outdented
     }
 
+    /// Reports `Chest: [Bow, Key]`.
+    pub(super) fn is_several(&mut self, items: &Node) -> bool {
+        let is_list = items.as_list().is_some();
+        if is_list {
+            let help = "a location holds one item, so write a location for each";
+            self.reading.report(items.wrong_type("an item", "a name").help(help));
+        }
+        is_list
+    }
+
     /// Warns of `{Chest:Key}`, which YAML reads as an empty location of that name.
     pub(super) fn check_colon(&mut self, location: &Entry) {
         let is_bare = location.value.is_null() && location.value.span == location.key.span;

@@ -85,7 +85,9 @@ pub fn coerce(value: &Json, model: &Json) -> Result<Json, &'static str> {
         Json::String(default) if !default.is_empty() && (value.is_null() || text.is_empty()) => Err("a word"),
         // Other programs write a bare `off` back as false.
         _ if value == false => Ok("off".into()),
-        Json::String(default) if !default.is_empty() && !text.chars().all(is_of_word) => Err("a word"),
+        Json::String(default) if !default.is_empty() && !text.chars().all(is_of_word) => {
+            Err("a word of plain letters, digits, `_` and `-`")
+        }
         _ => Ok(text.to_lowercase().into()),
     }
 }

@@ -44,6 +44,8 @@ impl Lowering<'_> {
         let mut problem = self.error(id, at, format!("no {noun} `{sigil}{name}`"));
         if let Some(meant) = self.other_spelling(name).or_else(|| self.nearest(namespace, name, sigil)) {
             problem.message.push_str(&format!("; did you mean {meant}?"));
+        } else if namespace == Namespace::Reference {
+            problem.help = Some(format!("declare `{name}` under `context`"));
         }
         problem
     }

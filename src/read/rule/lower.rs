@@ -209,7 +209,12 @@ impl Lowering<'_> {
         frame: Frame,
         at: At,
     ) -> Option<EffectId> {
+        let before = self.reading.problems.len();
         let target = self.operand(target, frame, Want::Anything);
+        for problem in self.reading.problems[before..].iter_mut().filter(|problem| problem.id == "unknown-item") {
+            problem.help =
+                Some("only a variable can be set: write it with a `^`, and declare it under `context`".into());
+        }
         let value = self.counterpart(target.as_ref(), value, frame);
         let (target, target_at) = target?;
         let (var, kind) = self.expect_variable(target.clone(), target_at)?;

@@ -157,7 +157,7 @@ impl Node {
         match &self.kind {
             Kind::List(_) => "a list".into(),
             Kind::Map(_) => "a mapping".into(),
-            Kind::Scalar(_) if self.is_null() => "empty".into(),
+            Kind::Scalar(text) if self.is_null() || text.is_empty() => "empty".into(),
             Kind::Scalar(text) if text.len() > 40 || text.contains('\n') => "text".into(),
             Kind::Scalar(text) if self.style == Style::Plain => format!("`{text}`"),
             Kind::Scalar(text) => format!("the quoted text `{text}`"),
