@@ -176,11 +176,7 @@ fn smallest(diagrams: &Diagrams, diagram: Diagram) -> Option<Held> {
 /// Sets aside the conditions that both have, then the alternatives that both have, and so on inwards.
 fn unshared(old: Formula, new: Formula) -> [Formula; 2] {
     for all in [true, false] {
-        let operands = |formula: &Formula| match (formula, all) {
-            (Formula::All(operands), true) | (Formula::Any(operands), false) => operands.clone(),
-            (other, _) => vec![other.clone()],
-        };
-        let (before, after) = (operands(&old), operands(&new));
+        let (before, after) = (old.clone().operands(all), new.clone().operands(all));
         let rest = |own: &[Formula], other: &[Formula]| -> Vec<Formula> {
             own.iter().filter(|operand| !other.contains(operand)).cloned().collect()
         };

@@ -47,9 +47,10 @@ impl<'a> Factoring<'a> {
             let meaning = |item: &str, least: u32| {
                 let (_, terms) = sums.iter().find(|(unit, _)| **unit == *item)?;
                 let each = terms.iter().map(|(item, _)| Formula::Has(item.clone(), 1));
-                Some(if least == 1 { Formula::Any(each.collect()) } else { Formula::Sum(terms.clone(), least) })
+                let is_any = terms.iter().all(|&(_, weight)| weight >= least);
+ Some(if is_any { Formula::Any(each.collect()) } else { Formula::Sum(terms.clone(), least) })
             };
-            let formula = self.factor(merged)?.substituted(&meaning).tidied();
+            let formula = self.factor(merged)?.substituted(&meaning).tidied().gathered();
             (formula.size() <= MAX_TERMS && formula.diagram(diagrams) == diagram).then_some(formula)
         });
         self.finished.entry(diagram).or_insert(found.flatten()).clone()

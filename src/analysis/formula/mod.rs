@@ -4,6 +4,7 @@
 //! the order of a diagram's variables.
 
 mod factor;
+mod gather;
 mod separate;
 mod sums;
 mod symmetry;

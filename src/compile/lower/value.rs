@@ -171,6 +171,10 @@ impl Lowering<'_> {
                 continue;
             };
             let mut total = smallvec![(signal, Symbol::Exact(constant))];
+            if let Some(totals) = self.totals(&terms) {
+                listed.extend(self.arith(Arith::Add, total, totals));
+                continue;
+            }
             for &(term, weight) in terms.iter() {
                 let term = self.term(term);
                 let scaled = self.arith(Arith::Mul, term, surely(Symbol::Exact(weight)));
@@ -179,6 +183,32 @@ impl Lowering<'_> {
             listed.extend(total);
         }
         self.gather(listed)
+    }
+
+    /// What several counts may add up to, read off one counter. Listing each count apart would take a gate for every
+    /// combination, and hide from formulas that only the total matters.
+    fn totals(&mut self, terms: &[(Term, i32)]) -> Option<Cases> {
+        let counted = |&(term, weight): &(Term, i32)| match term {
+            Term::Count(item) if weight > 0 => Some((item, weight as u32)),
+            _ => None,
+        };
+        let items: Vec<(ItemId, u32)> = terms.iter().map(counted).collect::<Option<_>>().filter(|_| terms.len() > 1)?;
+        let unit = items.iter().fold(0, |unit, &(_, weight)| num_integer::gcd(unit, weight));
+        let most = items.iter().try_fold(0_u32, |most, &(item, weight)| most.checked_add(self.copies[item] * weight))?;
+        if (most / unit) as usize >= MAX_CASES || most > 1 << 20 {
+            return None;
+        }
+        self.draft.vague = true;
+        let units: Vec<(Term, u32)> = items.iter().map(|&(item, weight)| (Term::Count(item), weight / unit)).collect();
+        let mut cases = Cases::new();
+        for total in (0..=most).step_by(unit as usize) {
+            let fewer = items.iter().map(|&(item, weight)| self.draft.circuit.leaf(Leaf::Fewer(item, total / weight + 1)));
+            let mut signals: Vec<Signal> = fewer.collect();
+            signals.push(self.draft.at_least(units.clone(), total / unit));
+            cases.push((self.draft.circuit.all(signals), Symbol::Exact(total as i32)));
+        }
+        cases.push((self.draft.at_least(units, most / unit + 1), Symbol::UNKNOWN));
+        Some(cases)
     }
 
     fn term(&mut self, term: Term) -> Cases {

@@ -157,6 +157,20 @@ impl Listing<'_> {
         *results[place].insert(result)
     }
 
+    /// The diagram with each threshold of `variable` moved. `moved` must never put two in the opposite order.
+    pub fn rescaled(&self, variable: Variable, moved: impl Fn(u32) -> u32) -> Diagram {
+        let store = &mut *self.diagrams.store.borrow_mut();
+        let mut results = vec![Diagram::NEVER, Diagram::ALWAYS];
+        for test in &self.tests {
+            let (rank, low) = (test.variable.raw() + 1, results[test.low]);
+            let least = if test.variable == variable { moved(test.least) } else { test.least };
+            let hidden = Some(store.get(low)).filter(|below| (below.rank, below.least) == (rank, least));
+            results.push(store.node(rank, least, hidden.map_or(low, |below| below.low), results[test.high]));
+        }
+        store.spend(self.tests.len() as u64);
+        results[self.root]
+    }
+
     /// The inventories that hold at least as much of everything as some inventory of the diagram.
     pub fn upward(&self) -> Diagram {
         let store = &mut *self.diagrams.store.borrow_mut();

@@ -125,9 +125,16 @@ impl Diagrams {
         self.store.borrow_mut().sum_reaches(&terms, least, &mut hashbrown::HashMap::new())
     }
 
-    /// Rises with the share of inventories that `diagram` holds.
+    /// Rises with the chance that `diagram` holds, by 2^20 each time that doubles.
     fn likelihood(&self, diagram: Diagram) -> u32 {
-        self.store.borrow().likelihoods[diagram.0 as usize].to_bits()
+        (self.store.borrow().likelihoods[diagram.0 as usize].to_bits() >> 32) as u32
+    }
+
+    /// `known`, or else both `when` and `gate`.
+    #[inline]
+    fn widen(&self, known: Diagram, when: Diagram, gate: Diagram) -> Diagram {
+        let mut store = self.store.borrow_mut();
+        if store.fuel == 0 { known } else { store.widen(known, when, gate) }
     }
 
     #[inline]

@@ -8,6 +8,8 @@ use super::{Diagram, Variable};
 const MAX_NODES: usize = 1 << 24;
 /// Operations recurse once for each node on a path, and must fit a worker thread's stack.
 const MAX_HEIGHT: u16 = 3000;
+/// The chance of holding an item. Anything from 1/50 to 1/5 orders a flood about as well; 1/2 doubles its work.
+const RARITY: f64 = 1.0 / 16.0;
 const CACHE_SIZES: std::ops::Range<usize> = 1 << 10..1 << 20;
 
 /// `high` if the count reaches `least`, and otherwise `low`. Only `low` may ask about the same variable again, and
@@ -26,8 +28,21 @@ impl Node {
         Variable::from_raw(self.rank - 1)
     }
 
+    /// Of two nodes, the one with the greater test is asked first.
+    #[inline]
+    fn test(self) -> u64 {
+        pair(self.rank, self.least)
+    }
+
+    /// What `whole`, whose top node this is, comes to if `test` fails and if it holds. No test of its own is greater.
+    #[inline]
+    fn split(self, whole: Diagram, test: u64) -> (Diagram, Diagram) {
+        let low = if self.test() == test { self.low } else { whole };
+        (low, if u64::from(self.rank) == test >> 32 { self.high } else { whole })
+    }
+
     fn hash(self) -> u64 {
-        mix(pair(self.low.0, self.high.0), pair(self.rank, self.least))
+        mix(pair(self.low.0, self.high.0), self.test())
     }
 }
 
@@ -42,18 +57,20 @@ pub struct Store {
     /// A node comes after those below it.
     pub nodes: Vec<Node>,
     heights: Vec<u16>,
-    /// The chance that each holds, if one copy of an item is as likely as none and more are ever less so.
-    pub likelihoods: Vec<f32>,
+    /// The chance that each holds, if items are rare, and further copies ever more so.
+    pub likelihoods: Vec<f64>,
     unique: HashTable<Diagram>,
     /// Recent results. A new one overwrites whatever is in its slot.
-    cache: Vec<((Operation, Diagram, Diagram), Diagram)>,
+    cache: Vec<(u64, u32, Diagram)>,
     /// Where each node last stood in a listing. An entry may be stale.
     pub places: Vec<u32>,
     pub fuel: u64,
 }
 
-const UNUSED: ((Operation, Diagram, Diagram), Diagram) =
-    ((Operation::And, Diagram::NEVER, Diagram::NEVER), Diagram::NEVER);
+/// Two operands, and then a third or an operation, which counts down from a number that no diagram has.
+type Key = (u64, u32);
+
+
 
 impl Default for Store {
     fn default() -> Self {
@@ -63,7 +80,7 @@ impl Default for Store {
             heights: vec![0; 2],
             likelihoods: vec![0.0, 1.0],
             unique: HashTable::new(),
-            cache: vec![UNUSED; CACHE_SIZES.start],
+            cache: vec![(0, 0, Diagram::NEVER); CACHE_SIZES.start],
             places: Vec::new(),
             fuel: u64::MAX,
         }
@@ -104,7 +121,7 @@ impl Store {
         self.nodes.push(node);
         self.heights.push(height);
         let [low, high, with_fewer] = [low, high, with_fewer].map(|part| self.likelihoods[part.0 as usize]);
-        self.likelihoods.push((low + (high - with_fewer) * 0.5 / (least as f32).sqrt()).max(0.0));
+        self.likelihoods.push((low + (high - with_fewer) * RARITY / f64::from(least).sqrt()).max(0.0));
         self.unique.insert_unique(node.hash(), new, |known| self.nodes[known.0 as usize].hash());
         if self.nodes.len() > self.cache.len() && self.cache.len() < CACHE_SIZES.end {
             // A slot is the low bits of a hash, so one copy of each entry is still in the right place.
@@ -130,27 +147,60 @@ impl Store {
     }
 
     fn expand(&mut self, operation: Operation, left: Diagram, right: Diagram) -> Diagram {
-        let (key, hash) = ((operation, left, right), mix(pair(left.0, right.0), operation as u64) as usize);
-        let (known, result) = self.cache[hash & (self.cache.len() - 1)];
-        if known == key {
+        self.remembered((pair(left.0, right.0), u32::MAX - operation as u32), |store| {
+            let (left_node, right_node) = (store.get(left), store.get(right));
+            let test = left_node.test().max(right_node.test());
+            let (own, other) = (left_node.split(left, test), right_node.split(right, test));
+            match (store.apply(operation, own.0, other.0), store.apply(operation, own.1, other.1)) {
+                halves if halves == own => left,
+                halves if halves == other => right,
+                (low, high) => store.node((test >> 32) as u32, test as u32, low, high),
+            }
+        })
+    }
+
+    /// `known`, or else both `when` and `gate`. Most crossings of an edge bring nothing new, and this finds that out
+    /// without making a node.
+    #[inline]
+    pub fn widen(&mut self, known: Diagram, when: Diagram, gate: Diagram) -> Diagram {
+        match (known, when, gate) {
+            (Diagram::ALWAYS, ..) | (_, Diagram::NEVER, _) | (.., Diagram::NEVER) => known,
+            _ if known == when || known == gate => known,
+            (Diagram::NEVER, ..) => self.apply(Operation::And, when, gate),
+            (_, Diagram::ALWAYS, only) | (_, only, Diagram::ALWAYS) => self.apply(Operation::Or, known, only),
+            _ if when == gate => self.apply(Operation::Or, known, when),
+            _ => self.expand_three(known, when, gate),
+        }
+    }
+
+    fn expand_three(&mut self, known: Diagram, when: Diagram, gate: Diagram) -> Diagram {
+        self.remembered((pair(known.0, when.0), gate.0), |store| {
+            let nodes = (store.get(known), store.get(when), store.get(gate));
+            let test = nodes.0.test().max(nodes.1.test()).max(nodes.2.test());
+            let (old, new, open) = (nodes.0.split(known, test), nodes.1.split(when, test), nodes.2.split(gate, test));
+            match (store.widen(old.0, new.0, open.0), store.widen(old.1, new.1, open.1)) {
+                halves if halves == old => known,
+                halves if halves == new => when,
+                (low, high) => store.node((test >> 32) as u32, test as u32, low, high),
+            }
+        })
+    }
+
+    /// Takes a step, unless its result is in the cache.
+    #[inline(always)]
+    fn remembered(&mut self, key: Key, step: impl FnOnce(&mut Self) -> Diagram) -> Diagram {
+        let hash = mix(key.0, key.1.into()) as usize;
+        let (operands, third, result) = self.cache[hash & (self.cache.len() - 1)];
+        if (operands, third) == key {
             return result;
         }
         if !self.spend(1) {
             return Diagram::NEVER;
         }
-        let (left_node, right_node) = (self.get(left), self.get(right));
-        let (rank, least) = (left_node.rank, left_node.least).max((right_node.rank, right_node.least));
-        let split = |whole: Diagram, node: Node| match (node.rank == rank, node.least == least) {
-            (true, true) => (node.low, node.high),
-            (true, false) => (whole, node.high),
-            (false, _) => (whole, whole),
-        };
-        let (left, right) = (split(left, left_node), split(right, right_node));
-        let (low, high) = (self.apply(operation, left.0, right.0), self.apply(operation, left.1, right.1));
-        let result = self.node(rank, least, low, high);
+        let result = step(self);
         if self.fuel > 0 {
             let slot = hash & (self.cache.len() - 1);
-            self.cache[slot] = (key, result);
+            self.cache[slot] = (key.0, key.1, result);
         }
         result
     }

@@ -1,8 +1,9 @@
 //! Spreads diagrams over the network. It comes to the same fixed point as the flood's own loop, and shares its circuit
 //! and counters, but an operation here costs thousands of times more than on lanes, which changes what pays:
 //!
-//! - The likeliest inventories go first. In arrival order most of the work is on half-finished diagrams, which are far
-//!   larger than finished ones.
+//! - The smallest inventories go first, wherever they are, and an edge whose gate has grown is crossed at once. In any
+//!   other order tried (arrival, largest gain, sweeps, hubs last) most of the work is on half-finished diagrams, which
+//!   are far larger than finished ones.
 //! - A node keeps, for each level, the cases that have at least that much. The cases that have just that much are
 //!   differences, which are larger and share less.
 //! - After a refill, a level is kept as what has been used since. A game with 50 sizes of tank is then flooded once,
@@ -14,15 +15,12 @@ use std::collections::BinaryHeap;
 use index_vec::{IndexVec, index_vec};
 
 use super::{Diagram, Diagrams};
-use crate::compile::{Change, Compiled, EdgeId, FilterId, LadderId, Levels, NodeId};
+use crate::compile::{Change, Compiled, EdgeId, FilterId, LadderId, Levels, NodeId, Signal, Watcher};
 use crate::flood::{Condition, Flood, Scenario};
 
-/// A node with more edges than this waits until all else is done, so that it passes many changes on at once.
-const HUB_EDGES: usize = 64;
-
-/// What has been collected is counted each time that likelihood, as the bits of a float, has fallen by this much: about a
-/// quarter. Counting after every job would work wide gates out again and again.
-const WAVE: u32 = 1 << 22;
+/// What has been collected is counted each time that likelihood has fallen by this much: about a quarter. Counting after
+/// every job would work wide gates out again and again.
+const WAVE: u32 = 1 << 19;
 
 /// What a level is measured from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,19 +38,20 @@ struct Shelf {
     fresh: bool,
 }
 
+/// A shelf to carry along its node's edges. The greatest goes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Job {
-    Edge(EdgeId),
-    Shelf(Base, i32, Reverse<NodeId>),
+struct Job {
+    priority: u32,
+    base: Base,
+    level: i32,
+    node: Reverse<NodeId>,
 }
 
 pub struct Tide<'a> {
     pub flood: Flood<'a, Diagrams>,
     /// For each node and base, highest level first.
     shelves: IndexVec<NodeId, [Vec<Shelf>; 2]>,
-    /// By rank and then by likelihood.
-    jobs: BinaryHeap<(u8, u32, Job)>,
-    waiting: IndexVec<EdgeId, bool>,
+    jobs: BinaryHeap<Job>,
     /// The ladder that says how large a full tank is.
     tank: Option<LadderId>,
     /// Its sizes, largest first, each with the cases that have just that and those that have at least that.
@@ -86,7 +85,6 @@ impl<'a> Tide<'a> {
             flood: Flood::begun(compiled, diagrams, scenario, ()),
             shelves: index_vec![Default::default(); network.node_count()],
             jobs: BinaryHeap::new(),
-            waiting: index_vec![false; network.edges.len()],
             tank: ladders.max_by_key(|(_, ladder)| ladder.edges.len()).map(|(id, _)| id),
             sizes: Vec::new(),
             tank_grew: false,
@@ -106,19 +104,16 @@ impl<'a> Tide<'a> {
             for (level, when) in
                 self.flood.arrivals[node].iter().map(|one| (one.levels[0], one.when)).collect::<Vec<_>>()
             {
-                self.arrive(node, Base::Zero, level, when);
+                self.arrive(node, Base::Zero, level, when, Diagram::ALWAYS);
             }
         }
-        let mut floor = (0, 0);
-        while let Some((rank, likelihood, job)) = self.jobs.pop().filter(|_| !diagrams.is_spent()) {
-            match job {
-                Job::Edge(edge) => self.retry(edge),
-                Job::Shelf(base, level, Reverse(node)) => self.carry(node, base, level),
-            }
-            floor = floor.max((rank, likelihood.saturating_sub(WAVE)));
-            if self.jobs.peek().is_none_or(|&(rank, likelihood, _)| (rank, likelihood) < floor) {
+        let mut floor = 0;
+        while let Some(job) = self.jobs.pop().filter(|_| !diagrams.is_spent()) {
+            self.carry(job.node.0, job.base, job.level);
+            floor = floor.max(job.priority.saturating_sub(WAVE));
+            if self.jobs.peek().is_none_or(|next| next.priority < floor) {
                 self.count();
-                floor = (0, 0);
+                floor = 0;
             }
         }
         for node in self.shelves.indices() {
@@ -127,44 +122,39 @@ impl<'a> Tide<'a> {
         }
     }
 
-    /// Brings the circuit and the tank up to date, and queues the edges that this opens.
+    /// Brings the circuit and the tank up to date, and crosses the edges that this opens.
     fn count(&mut self) {
-        let (diagrams, network) = (self.flood.cond, &self.flood.compiled.network);
-        self.flood.count();
-        let climbs = !self.flood.ladders.is_empty();
-        self.flood.climb_all();
-        if let Some(tank) = self.tank.filter(|_| climbs) {
-            let mut at_least = Diagram::NEVER;
-            let sizes = self.flood.rungs[tank].iter().map(|&(size, when)| {
-                at_least = diagrams.or(&at_least, &when);
-                (size, when, at_least)
-            });
-            let before = std::mem::replace(&mut self.sizes, sizes.collect());
-            if before != self.sizes && self.shelves.iter().any(|shelves| !shelves[Base::Full as usize].is_empty()) {
-                self.tank_grew = true;
-                let filtered = network.edges.indices().filter(|&edge| network.edges[edge].filter != FilterId::FREE);
-                filtered.for_each(|edge| self.flood.edges.push(edge));
+        loop {
+            self.flood.count();
+            self.size_tank();
+            if self.flood.edges.is_empty() || self.flood.cond.is_spent() {
+                return;
             }
-        }
-        while let Some(id) = self.flood.edges.pop() {
-            let edge = &network.edges[id];
-            let widest = self.shelves[edge.from].iter().filter_map(|shelves| shelves.last());
-            if let Some(likelihood) = widest.map(|shelf| diagrams.likelihood(shelf.when)).max()
-                && !std::mem::replace(&mut self.waiting[id], true)
-            {
-                let likelihood = likelihood.min(diagrams.likelihood(self.flood.signals[edge.gate]));
-                self.jobs.push((self.rank(edge.from), likelihood, Job::Edge(id)));
+            while let Some(edge) = self.flood.edges.pop() {
+                self.retry(edge);
             }
         }
     }
 
-    fn rank(&self, node: NodeId) -> u8 {
-        let is_hub = self.flood.compiled.network.edges_from(node).len() > HUB_EDGES;
-        if node < self.first_spot { 2 } else { u8::from(!is_hub) }
+    fn size_tank(&mut self) {
+        let (diagrams, network) = (self.flood.cond, &self.flood.compiled.network);
+        let climbs = !self.flood.ladders.is_empty();
+        self.flood.climb_all();
+        let Some(tank) = self.tank.filter(|_| climbs) else { return };
+        let mut at_least = Diagram::NEVER;
+        let sizes = self.flood.rungs[tank].iter().map(|&(size, when)| {
+            at_least = diagrams.or(&at_least, &when);
+            (size, when, at_least)
+        });
+        let before = std::mem::replace(&mut self.sizes, sizes.collect());
+        if before != self.sizes && self.shelves.iter().any(|shelves| !shelves[Base::Full as usize].is_empty()) {
+            self.tank_grew = true;
+            let filtered = network.edges.indices().filter(|&edge| network.edges[edge].filter != FilterId::FREE);
+            filtered.for_each(|edge| self.flood.edges.push(edge));
+        }
     }
 
     fn retry(&mut self, edge: EdgeId) {
-        self.waiting[edge] = false;
         let from = self.flood.compiled.network.edges[edge].from;
         for base in [Base::Full, Base::Zero] {
             for Shelf { level, when, fresh } in self.shelves[from][base as usize].clone() {
@@ -204,52 +194,66 @@ impl<'a> Tide<'a> {
         let (diagrams, network) = (self.flood.cond, &self.flood.compiled.network);
         let edge = &network.edges[id];
         let filter = &network.filters[if self.flood.coarse { FilterId::FREE } else { edge.filter }];
-        let (needs, mut when) = (filter.needs[0], diagrams.and(&when, &self.flood.signals[edge.gate]));
+        let (needs, mut gate) = (filter.needs[0], self.flood.signals[edge.gate]);
         if base == Base::Full && needs > i32::MIN {
-            when = diagrams.and(&when, &self.tank_holds(needs.saturating_sub(level)));
+            gate = diagrams.and(&gate, &self.tank_holds(needs.saturating_sub(level)));
         }
-        if when == Diagram::NEVER || (base == Base::Zero && level < needs) {
+        if gate == Diagram::NEVER || (base == Base::Zero && level < needs) {
             return;
         }
-        network.grants[id].iter().for_each(|&fact| self.flood.raise(fact, &when));
+        network.grants[id].iter().for_each(|&fact| self.grant(fact, when, gate));
         let Some(to) = edge.to else { return };
         let levels: Vec<(i32, Diagram)> = match (filter.changes[0], base) {
             (Change::Refill(ladder), _) if Some(ladder) == self.tank => {
-                return self.arrive(to, Base::Full, 0, diagrams.and(&when, &self.tank_holds(i32::MIN)));
+                return self.arrive(to, Base::Full, 0, when, diagrams.and(&gate, &self.tank_holds(i32::MIN)));
             }
             (Change::Refill(ladder), _) => self.flood.rungs[ladder].clone(),
             (Change::Shift(shift), _) if base == Base::Zero || shift.least == shift.most => {
-                return self.arrive(to, Base::Zero, shift.apply(level), when);
+                return self.arrive(to, Base::Zero, shift.apply(level), when, gate);
             }
             (Change::Shift(shift), _) => {
                 let before = || self.sizes.iter().map(|&(size, when, _)| (size.saturating_add(level), when));
                 let mut ends = before().take(1).chain(before().next_back()).map(|(had, _)| had.max(needs));
                 let is_unclamped = ends.all(|had| i64::from(shift.apply(had)) == i64::from(had) + shift.add);
                 match i32::try_from(i64::from(level) + shift.add) {
-                    Ok(left) if is_unclamped && shift.add <= 0 => return self.arrive(to, Base::Full, left, when),
+                    Ok(left) if is_unclamped && shift.add <= 0 => return self.arrive(to, Base::Full, left, when, gate),
                     _ => before().map(|(had, when)| (shift.apply(had), when)).collect(),
                 }
             }
         };
-        levels.into_iter().for_each(|(level, own)| self.arrive(to, Base::Zero, level, diagrams.and(&when, &own)));
+        levels.into_iter().for_each(|(level, own)| self.arrive(to, Base::Zero, level, when, diagrams.and(&gate, &own)));
     }
 
-    fn arrive(&mut self, node: NodeId, base: Base, level: i32, mut when: Diagram) {
+    fn grant(&mut self, fact: Signal, when: Diagram, gate: Diagram) {
+        let (diagrams, flood) = (self.flood.cond, &mut self.flood);
+        // Only counters have to be told which cases are the new ones.
+        let counts = |watcher: &Watcher| matches!(watcher, Watcher::Gain { .. } | Watcher::Add(..));
+        if flood.compiled.network.watchers[fact].iter().any(counts) {
+            return flood.raise(fact, &diagrams.and(&when, &gate));
+        }
+        let grown = diagrams.widen(flood.signals[fact], when, gate);
+        if std::mem::replace(&mut flood.signals[fact], grown) != grown {
+            flood.grown.push((fact, grown));
+        }
+    }
+
+    /// With the cases that are in both `when` and `gate`.
+    fn arrive(&mut self, node: NodeId, base: Base, level: i32, when: Diagram, mut gate: Diagram) {
         let diagrams = self.flood.cond;
         if let Some(&(_, full, _)) = self.sizes.iter().find(|size| base == Base::Zero && size.0 == level) {
-            self.arrive(node, Base::Full, 0, diagrams.and(&when, &full));
-            when = diagrams.and_not(&when, &full);
+            self.arrive(node, Base::Full, 0, when, diagrams.and(&gate, &full));
+            gate = diagrams.and_not(&gate, &full);
         }
         let shelves = &mut self.shelves[node][base as usize];
         let below = shelves.partition_point(|shelf| shelf.level >= level);
         let above = below.checked_sub(1).map(|index| shelves[index]);
         let known = above.map_or(Diagram::NEVER, |shelf| shelf.when);
-        let grown = diagrams.or(&known, &when);
+        let grown = diagrams.widen(known, when, gate);
         if grown == known || diagrams.is_spent() {
             return;
         }
         for shelf in &mut shelves[below..] {
-            let wider = diagrams.or(&shelf.when, &when);
+            let wider = diagrams.widen(shelf.when, when, gate);
             if std::mem::replace(&mut shelf.when, wider) == wider {
                 break;
             }
@@ -257,7 +261,9 @@ impl<'a> Tide<'a> {
         let replaced = usize::from(above.is_some_and(|shelf| shelf.level == level));
         shelves.splice(below - replaced..below, [Shelf { level, when: grown, fresh: true }]);
         shelves.dedup_by_key(|shelf| shelf.when);
-        self.jobs.push((self.rank(node), diagrams.likelihood(grown), Job::Shelf(base, level, Reverse(node))));
+        // The starting items' effects are over before play begins.
+        let priority = if node < self.first_spot { u32::MAX } else { diagrams.likelihood(grown) };
+        self.jobs.push(Job { priority, base, level, node: Reverse(node) });
         // The circuit wakes only the edges of nodes that have an arrival.
         if self.flood.arrivals[node].is_empty() {
             self.flood.arrive(node, Levels::default(), grown, ());
