@@ -30,6 +30,9 @@ pub struct Requirement {
     pub exact: bool,
     /// Whether `formula` was too large to work out, and so lets more through. As a rule it is then just `always`.
     pub over_budget: bool,
+    /// Whether its text may leave out the long parts of a long formula.
+    #[serde(skip)]
+    pub(crate) abridged: bool,
 }
 
 /// Makes requirements out of one game's diagrams.
@@ -90,6 +93,7 @@ impl<'a> Describer<'a> {
             any_of: sets,
             complete,
             exact: false,
+            abridged: false,
         }
     }
 }

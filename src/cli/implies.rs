@@ -20,6 +20,9 @@ pub struct Args {
     /// The most minimal sets to list
     #[arg(long, value_name = "SETS", default_value_t = NeedsOptions::LIMIT, help_heading = None)]
     limit: usize,
+    /// Show all of a long formula
+    #[arg(long, help_heading = None)]
+    full: bool,
     #[command(flatten)]
     format: Format,
 }
@@ -30,7 +33,11 @@ impl Args {
         let shows_sets = self.format.json || self.item.is_some();
         let options = ImpliesOptions { limit: if shows_sets { self.limit } else { 0 } };
         match self.item {
-            Some(item) => self.format.print(&analyzer.implies(&item, &options)?)?,
+            Some(item) => {
+                let mut implies = analyzer.implies(&item, &options)?;
+                implies.requirement.abridged = !self.full;
+                self.format.print(&implies)?;
+            }
             None => self.format.print(&analyzer.all_implies(&options)?)?,
         }
         Ok(Status::Answered)

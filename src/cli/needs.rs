@@ -23,6 +23,9 @@ pub struct Args {
     /// The most minimal sets to list
     #[arg(long, value_name = "SETS", default_value_t = NeedsOptions::LIMIT, help_heading = None)]
     limit: usize,
+    /// Show all of a long formula
+    #[arg(long, help_heading = None)]
+    full: bool,
     #[command(flatten)]
     format: Format,
 }
@@ -33,7 +36,11 @@ impl Args {
         let shows_sets = self.format.json || self.target.is_some();
         let options = NeedsOptions { over: self.over, limit: if shows_sets { self.limit } else { 0 } };
         match self.target {
-            Some(target) => self.format.print(&analyzer.needs(&target, &options)?)?,
+            Some(target) => {
+                let mut needs = analyzer.needs(&target, &options)?;
+                needs.requirement.abridged = !self.full;
+                self.format.print(&needs)?;
+            }
             None => self.format.print(&analyzer.all_needs(&options)?)?,
         }
         Ok(Status::Answered)

@@ -5,11 +5,36 @@ use std::fmt::{self, Display, Formatter};
 
 use unicode_width::UnicodeWidthStr;
 
-use super::text::{self, Paint, WIDTH, copies, name};
+use super::text::{self, Paint, WIDTH, copies, count, name};
 use crate::analysis::{Counts, Formula, Requirement};
 
+/// A formula that names items more often than this is abridged to those of its conditions that name no more than that.
+const LONG: usize = 40;
+const SHORT: usize = 6;
+
+/// `lead`, then the requirement's formula.
+pub fn statement(f: &mut Formatter<'_>, lead: impl Display, lead_width: usize, of: &Requirement) -> fmt::Result {
+    let size = of.formula.size();
+    if !of.abridged || size <= LONG {
+        return lay_out(f, lead, lead_width, &of.formula);
+    }
+    let conditions = of.formula.clone().operands(true);
+    let (short, long): (Vec<Formula>, Vec<Formula>) = conditions.into_iter().partition(|one| one.size() <= SHORT);
+    if long.is_empty() {
+        return lay_out(f, lead, lead_width, &of.formula);
+    }
+    let (terms, conditions) = (long.iter().map(Formula::size).sum::<usize>(), count(long.len(), "long condition"));
+    let rest = format!("{conditions}, of {terms} terms, which --full shows");
+    if short.is_empty() {
+        return writeln!(f, "{lead} {}", Paint::of(f).faint(rest));
+    }
+    writeln!(f, "{lead}")?;
+    lines(&Formula::All(short), WIDTH - 2).iter().try_for_each(|line| writeln!(f, "  {}", name(line)))?;
+    writeln!(f, "  and {}", Paint::of(f).faint(rest))
+}
+
 /// `lead`, then the formula on the same line or on indented lines below it.
-pub fn statement(f: &mut Formatter<'_>, lead: impl Display, lead_width: usize, formula: &Formula) -> fmt::Result {
+fn lay_out(f: &mut Formatter<'_>, lead: impl Display, lead_width: usize, formula: &Formula) -> fmt::Result {
     let line = formula.to_string();
     if lead_width + 1 + line.width() <= WIDTH {
         return writeln!(f, "{lead} {}", name(&line));

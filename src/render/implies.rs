@@ -64,7 +64,7 @@ fn implication(f: &mut Formatter<'_>, item: &str, hedge: &str, requirement: &Req
         Formula::Any(none) if none.is_empty() => writeln!(f, "{shown} {}", paint.bad("can never be gained.")),
         Formula::All(none) if none.is_empty() && requirement.exact => writeln!(f, "{shown} implies nothing."),
         Formula::All(none) if none.is_empty() => writeln!(f, "{shown} implies nothing that could be proved."),
-        formula => statement(f, format_args!("{shown} implies{hedge}"), width, formula),
+        _ => statement(f, format_args!("{shown} implies{hedge}"), width, requirement),
     }
 }
 

@@ -23,7 +23,7 @@ impl Display for Needs {
             Formula::All(none) if none.is_empty() && !requirement.over_budget => {
                 writeln!(f, "{target} needs nothing.")?
             }
-            formula => statement(f, format_args!("{target} needs"), self.target.width() + " needs".len(), formula)?,
+            _ => statement(f, format_args!("{target} needs"), self.target.width() + " needs".len(), requirement)?,
         }
         if requirement.over_budget {
             over_budget(f, "the formula is")?;
@@ -47,7 +47,7 @@ impl Display for AllNeeds {
         for (location, requirement) in &self.locations {
             let cut = if requirement.over_budget { " (cut down)" } else { "" };
             let lead = format_args!("{}{}:", paint.heading(name(location)), paint.unsure(cut));
-            statement(f, lead, location.width() + cut.len() + 1, &requirement.formula)?;
+            statement(f, lead, location.width() + cut.len() + 1, requirement)?;
         }
         match self.locations.values().filter(|requirement| requirement.over_budget).count() {
             0 => {}

@@ -68,7 +68,8 @@ fn forty_choices_are_forty_clauses() {
 #[test]
 fn sums_and_counts_of_items_stay_whole() {
     let items: Vec<String> = ('A'..='T').map(String::from).collect();
-    for rule in [format!("$at_least(10, {})", items.join(", ")), "A + 2 * B + 4 * C >= 21".to_owned()] {
+    let sums = ["A + 2 * B + 4 * C >= 21", "2 * A + 10 * B + 15 * C >= 61", "3 * A + 7 * B >= 40"].map(String::from);
+    for rule in sums.into_iter().chain([format!("$at_least(10, {})", items.join(", "))]) {
         assert_eq!(needs(&items, std::slice::from_ref(&rule)).formula.to_string(), rule);
     }
 }

@@ -31,7 +31,7 @@ fn mutate(graph: &mut Graph, is_exit: bool, dice: &mut Dice) {
     };
 }
 
-fn check_mutants(game: &Game, mutants: u64, may_sample: bool) {
+fn check_mutants(game: &Game, mutants: u64) {
     let options = Options { budget: 0, ..Options::default() };
     let old = Analyzer::new(game.clone(), &options).unwrap();
     let (before, mut told_apart) = (Tracker::new(&old), 0);
@@ -54,10 +54,8 @@ fn check_mutants(game: &Game, mutants: u64, may_sample: bool) {
         let inventories: Vec<Counts> = (0..LANES).map(inventory).collect();
         let (was, is) = (before.reach(&inventories), after.reach(&inventories));
         told_apart += u32::from(was.locations != is.locations);
-        // A diff that only sampled may miss a change, and has to say so.
-        let is_sampled = diff.limits.iter().any(|limit| limit.contains("sampled"));
-        assert!(!is_sampled || (may_sample && !diff.proved), "mutant {seed}: {diff}");
-        for (name, was) in was.locations.iter().filter(|_| !is_sampled) {
+        assert!(diff.limits.iter().all(|limit| !limit.contains("sampled")), "mutant {seed}: {diff}");
+        for (name, was) in &was.locations {
             let is = &is.locations[name];
             let reported = diff.changes.iter().find(|change| change.location == *name).map(|change| change.change);
             for (own, other, direction) in [(is, was, Direction::Looser), (was, is, Direction::Stricter)] {
@@ -84,13 +82,13 @@ fn check_mutants(game: &Game, mutants: u64, may_sample: bool) {
 #[test]
 #[ignore = "needs the corpus"]
 fn mutants_of_ocarina_of_time_are_caught() {
-    check_mutants(&load("ootr/data", Some("ootr/seeds/tournament.json")), 8, false);
+    check_mutants(&load("ootr/data", Some("ootr/seeds/tournament.json")), 8);
 }
 
 #[test]
 #[ignore = "needs the corpus"]
 fn slow_mutants_of_axiom_verge_2_are_caught() {
-    check_mutants(&load("logic-graph/AxiomVerge2", None), 3, true);
+    check_mutants(&load("logic-graph/AxiomVerge2", None), 3);
 }
 
 #[test]
@@ -98,6 +96,6 @@ fn slow_mutants_of_axiom_verge_2_are_caught() {
 fn mutants_of_randovania_games_are_caught() {
     for (game, mutants) in [("blank", 12), ("cave_story", 4), ("prime2", 1)] {
         let seed = format!("randovania/seeds/{game}/starter.rdvgame");
-        check_mutants(&load(&format!("randovania/games/{game}/logic_database"), Some(&seed)), mutants, false);
+        check_mutants(&load(&format!("randovania/games/{game}/logic_database"), Some(&seed)), mutants);
     }
 }

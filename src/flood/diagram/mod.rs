@@ -122,7 +122,11 @@ impl Diagrams {
     pub fn sum_reaches(&self, terms: &[(Variable, u32)], least: u32) -> Diagram {
         let mut terms = terms.to_vec();
         terms.sort_unstable();
-        self.store.borrow_mut().sum_reaches(&terms, least, &mut hashbrown::HashMap::new())
+        let mut store = self.store.borrow_mut();
+        let mut known = store.sums.remove(&terms).unwrap_or_default();
+        let diagram = store.sum_reaches(&terms, least, &mut known);
+        store.sums.insert(terms, known);
+        diagram
     }
 
     /// Rises with the chance that `diagram` holds, by 2^20 each time that doubles.

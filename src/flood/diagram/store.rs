@@ -53,6 +53,9 @@ pub enum Operation {
     AndNot,
 }
 
+/// When the first so many terms of a sum reach a total.
+type PartialSums = HashMap<(usize, u32), Diagram>;
+
 pub struct Store {
     /// A node comes after those below it.
     pub nodes: Vec<Node>,
@@ -62,6 +65,8 @@ pub struct Store {
     unique: HashTable<Diagram>,
     /// Recent results. A new one overwrites whatever is in its slot.
     cache: Vec<(u64, u32, Diagram)>,
+    /// What [`Store::sum_reaches`] has found for each sum.
+    pub sums: HashMap<Vec<(Variable, u32)>, PartialSums>,
     /// Where each node last stood in a listing. An entry may be stale.
     pub places: Vec<u32>,
     pub fuel: u64,
@@ -81,6 +86,7 @@ impl Default for Store {
             likelihoods: vec![0.0, 1.0],
             unique: HashTable::new(),
             cache: vec![(0, 0, Diagram::NEVER); CACHE_SIZES.start],
+            sums: HashMap::new(),
             places: Vec::new(),
             fuel: u64::MAX,
         }
@@ -210,7 +216,7 @@ impl Store {
         &mut self,
         terms: &[(Variable, u32)],
         least: u32,
-        known: &mut HashMap<(usize, u32), Diagram>,
+        known: &mut PartialSums,
     ) -> Diagram {
         let Some((&(variable, weight), rest)) = terms.split_last().filter(|_| least > 0) else {
             return if least == 0 { Diagram::ALWAYS } else { Diagram::NEVER };
@@ -227,7 +233,7 @@ impl Store {
             let high = self.sum_reaches(rest, least.saturating_sub(count.saturating_mul(weight)), known);
             result = self.node(variable.raw() + 1, count, result, high);
         }
-        known.insert((terms.len(), least), result);
+        known.extend((self.fuel > 0).then_some(((terms.len(), least), result)));
         result
     }
 }
