@@ -48,7 +48,7 @@ impl<'a> Factoring<'a> {
                 let (_, terms) = sums.iter().find(|(unit, _)| **unit == *item)?;
                 let each = terms.iter().map(|(item, _)| Formula::Has(item.clone(), 1));
                 let is_any = terms.iter().all(|&(_, weight)| weight >= least);
- Some(if is_any { Formula::Any(each.collect()) } else { Formula::Sum(terms.clone(), least) })
+                Some(if is_any { Formula::Any(each.collect()) } else { Formula::Sum(terms.clone(), least) })
             };
             let formula = self.factor(merged)?.substituted(&meaning).tidied().gathered();
             (formula.size() <= MAX_TERMS && formula.diagram(diagrams) == diagram).then_some(formula)

@@ -194,7 +194,8 @@ impl Lowering<'_> {
         };
         let items: Vec<(ItemId, u32)> = terms.iter().map(counted).collect::<Option<_>>().filter(|_| terms.len() > 1)?;
         let unit = items.iter().fold(0, |unit, &(_, weight)| num_integer::gcd(unit, weight));
-        let most = items.iter().try_fold(0_u32, |most, &(item, weight)| most.checked_add(self.copies[item] * weight))?;
+        let most =
+            items.iter().try_fold(0_u32, |most, &(item, weight)| most.checked_add(self.copies[item] * weight))?;
         if (most / unit) as usize >= MAX_CASES || most > 1 << 20 {
             return None;
         }
@@ -202,7 +203,8 @@ impl Lowering<'_> {
         let units: Vec<(Term, u32)> = items.iter().map(|&(item, weight)| (Term::Count(item), weight / unit)).collect();
         let mut cases = Cases::new();
         for total in (0..=most).step_by(unit as usize) {
-            let fewer = items.iter().map(|&(item, weight)| self.draft.circuit.leaf(Leaf::Fewer(item, total / weight + 1)));
+            let fewer =
+                items.iter().map(|&(item, weight)| self.draft.circuit.leaf(Leaf::Fewer(item, total / weight + 1)));
             let mut signals: Vec<Signal> = fewer.collect();
             signals.push(self.draft.at_least(units.clone(), total / unit));
             cases.push((self.draft.circuit.all(signals), Symbol::Exact(total as i32)));

@@ -75,8 +75,6 @@ pub struct Store {
 /// Two operands, and then a third or an operation, which counts down from a number that no diagram has.
 type Key = (u64, u32);
 
-
-
 impl Default for Store {
     fn default() -> Self {
         let constant = |itself: Diagram| Node { rank: 0, least: 0, low: itself, high: itself };
@@ -212,12 +210,7 @@ impl Store {
     }
 
     /// `terms` must be sorted, with distinct variables and no weight of 0.
-    pub fn sum_reaches(
-        &mut self,
-        terms: &[(Variable, u32)],
-        least: u32,
-        known: &mut PartialSums,
-    ) -> Diagram {
+    pub fn sum_reaches(&mut self, terms: &[(Variable, u32)], least: u32, known: &mut PartialSums) -> Diagram {
         let Some((&(variable, weight), rest)) = terms.split_last().filter(|_| least > 0) else {
             return if least == 0 { Diagram::ALWAYS } else { Diagram::NEVER };
         };
