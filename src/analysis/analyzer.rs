@@ -11,7 +11,7 @@ use super::options::{self, Options};
 use super::required::Supply;
 use super::{Error, Game};
 use crate::compile::{CompileOptions, Compiled, compile};
-use crate::flood::Lanes;
+use crate::flood::{self, Lanes};
 use crate::model::{Graph, ItemId, ItemKind};
 use crate::read::Problem;
 use crate::search::Atlas;
@@ -29,6 +29,7 @@ pub struct Analyzer {
     compiled: OnceLock<Compiled>,
     atlas: OnceLock<Atlas>,
     supply: OnceLock<Supply>,
+    spent_first: OnceLock<Vec<u32>>,
 }
 
 impl fmt::Debug for Analyzer {
@@ -48,7 +49,7 @@ impl Analyzer {
         let pool = options.threads.map(|threads| ThreadPoolBuilder::new().num_threads(threads.get()).build());
         let pool =
             pool.transpose().map_err(|error| refusal(format!("cannot start the threads: {error}")))?.map(Arc::new);
-        let (compiled, atlas, supply) = Default::default();
+        let (compiled, atlas, supply, spent_first) = Default::default();
         Ok(Self {
             graph,
             lanes,
@@ -59,6 +60,7 @@ impl Analyzer {
             compiled,
             atlas,
             supply,
+            spent_first,
         })
     }
 
@@ -72,8 +74,8 @@ impl Analyzer {
 
     /// An analyzer for a changed copy of the graph, with the same budget and threads.
     pub(crate) fn with_graph(&self, graph: Graph) -> Self {
-        let (compiled, atlas, supply) = Default::default();
-        Self { graph, pool: self.pool.clone(), compiled, atlas, supply, ..*self }
+        let (compiled, atlas, supply, spent_first) = Default::default();
+        Self { graph, pool: self.pool.clone(), compiled, atlas, supply, spent_first, ..*self }
     }
 
     pub(crate) fn compiled(&self) -> &Compiled {
@@ -87,6 +89,15 @@ impl Analyzer {
 
     pub(super) fn supply(&self) -> &Supply {
         self.supply.get_or_init(|| Supply::new(self.compiled()))
+    }
+
+    /// [`flood::spent_first`] for the game's own starting items.
+    pub(super) fn spent_first(&self) -> &[u32] {
+        // It is worked out before the lock is taken, since a thread that waits for its lanes may take up other work.
+        self.spent_first.get().unwrap_or_else(|| {
+            let thresholds = self.on_threads(|| flood::spent_first(self.compiled(), &self.lanes, &[]));
+            self.spent_first.get_or_init(|| thresholds)
+        })
     }
 
     /// Runs `work` so that its parallel iterators keep to the threads that the user allowed.
@@ -123,9 +134,9 @@ impl Analyzer {
     pub(crate) fn listed_items(&self) -> impl Iterator<Item = ItemId> + '_ {
         let (items, start) = (&self.graph.items, &self.graph.start);
         items.indices().filter(move |&item| match items[item].kind {
-            ItemKind::Pickup | ItemKind::Event => true,
-            ItemKind::Resource => start.have.iter().any(|&(own, copies)| own == item && copies > 0),
             ItemKind::Hidden => false,
+            ItemKind::Pickup | ItemKind::Event if !items[item].is_only_named => true,
+            _ => start.have.iter().any(|&(own, copies)| own == item && copies > 0),
         })
     }
 }

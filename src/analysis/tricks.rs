@@ -122,12 +122,12 @@ impl Tricks {
     /// `searched` that the flood leaves open are searched, each search with `budget`.
     pub fn proved_marks(&self, what_ifs: &[WhatIf], searched: usize, budget: u64) -> Vec<Mark> {
         let (analyzer, compiled) = (&self.analyzer, self.analyzer.compiled());
-        let spent_first = crate::flood::spent_first(compiled, &analyzer.lanes, &[]);
+        let spent_first = analyzer.spent_first();
         let candidates = self.candidates(
             false,
             &Obstacles {
                 count: what_ifs.len(),
-                base: Scenario { spent_first: &spent_first, until_won: true, ..Scenario::fresh(LaneSet::ALL) },
+                base: Scenario { spent_first, until_won: true, ..Scenario::fresh(LaneSet::ALL) },
                 suppose: &|index, lanes, scenario| scenario.suppose(&what_ifs[index], &lanes),
                 passed: &|flood| *flood.won(),
             },

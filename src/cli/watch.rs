@@ -1,6 +1,7 @@
 //! `--watch`: runs a command again whenever one of its files is saved.
 
 use std::io::{self, IsTerminal, Write};
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -29,7 +30,8 @@ impl Watch {
     pub fn ask(&self, subject: &Subject, ask: impl Fn(&Analyzer) -> Result<Status, Error>) -> Result<Status, Error> {
         let (load, options) = (self.remembering(subject.reading.options()), subject.asking.options());
         if !self.watch {
-            return ask(&Analyzer::new(common::load(&subject.graph, &load)?, &options)?);
+            // The process is about to end, which frees it far sooner.
+            return ask(&ManuallyDrop::new(Analyzer::new(common::load(&subject.graph, &load)?, &options)?));
         }
         let mut kept: Option<Game> = None;
         self.run(&inputs([&subject.graph], &load, &options), |changed| {

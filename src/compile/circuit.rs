@@ -2,7 +2,9 @@
 //!
 //! There is no NOT. A rule that can fail reads a second leaf that says "may be false", which is an input.
 
-use hashbrown::HashMap;
+use std::hash::BuildHasher;
+
+use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 use index_vec::IndexVec;
 use smallvec::SmallVec;
 
@@ -20,6 +22,7 @@ impl Signal {
     pub const FALSE: Self = Self::from_raw_unchecked(0);
     pub const TRUE: Self = Self::from_raw_unchecked(1);
 
+    #[inline]
     pub fn from_bool(holds: bool) -> Self {
         if holds { Self::TRUE } else { Self::FALSE }
     }
@@ -77,6 +80,11 @@ pub enum Occasion {
 }
 
 impl Leaf {
+    /// Whether the scenario decides it at the start. A flag may also be set later.
+    pub fn is_input(self) -> bool {
+        matches!(self, Self::Set(_)) || !(self.is_fact() || matches!(self, Self::AtLeast(..) | Self::Affords(..)))
+    }
+
     pub fn is_fact(self) -> bool {
         use Leaf::*;
         matches!(
@@ -95,7 +103,7 @@ impl Leaf {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug)]
 pub enum Gate {
     Const(bool),
     Leaf(Leaf),
@@ -125,21 +133,25 @@ const ABSORB_WIDTH: usize = 32;
 #[derive(Debug)]
 pub struct Circuit {
     pub gates: IndexVec<Signal, Gate>,
-    ids: HashMap<Gate, Signal>,
+    pub leaves: HashMap<Leaf, Signal>,
+    /// The other gates, each with its hash.
+    junctions: HashTable<(u64, Signal)>,
+    hasher: DefaultHashBuilder,
     simplify: bool,
 }
 
 impl Circuit {
     pub fn new(simplify: bool) -> Self {
-        Self { gates: [false, true].into_iter().map(Gate::Const).collect(), ids: HashMap::new(), simplify }
+        let (leaves, junctions, hasher) = Default::default();
+        Self { gates: [false, true].into_iter().map(Gate::Const).collect(), leaves, junctions, hasher, simplify }
     }
 
     pub fn leaf(&mut self, leaf: Leaf) -> Signal {
-        self.intern(Gate::Leaf(leaf))
+        *self.leaves.entry(leaf).or_insert_with(|| self.gates.push(Gate::Leaf(leaf)))
     }
 
     pub fn find(&self, leaf: Leaf) -> Option<Signal> {
-        self.ids.get(&Gate::Leaf(leaf)).copied()
+        self.leaves.get(&leaf).copied()
     }
 
     pub fn and(&mut self, left: Signal, right: Signal) -> Signal {
@@ -175,6 +187,7 @@ impl Circuit {
         outer.contains(&part) || self.operands(&part, all).iter().all(|operand| outer.binary_search(operand).is_ok())
     }
 
+    #[inline]
     fn operands<'a>(&'a self, signal: &'a Signal, all: bool) -> &'a [Signal] {
         match (&self.gates[*signal], all) {
             (Gate::All(operands), true) | (Gate::Any(operands), false) => operands,
@@ -184,13 +197,13 @@ impl Circuit {
 
     fn junction(&mut self, operands: impl IntoIterator<Item = Signal>, all: bool) -> Signal {
         let (neutral, decisive) = (Signal::from_bool(all), Signal::from_bool(!all));
-        let mut flat = Operands::new();
+        let mut flat: SmallVec<[Signal; 16]> = SmallVec::new();
         for operand in operands.into_iter().filter(|&operand| operand != neutral) {
             if operand == decisive {
                 return decisive;
             }
             match self.operands(&operand, all) {
-                inner if inner.len() <= FLATTEN_WIDTH => flat.extend_from_slice(inner),
+                inner @ [_, _, ..] if inner.len() <= FLATTEN_WIDTH => flat.extend_from_slice(inner),
                 _ => flat.push(operand),
             }
         }
@@ -211,11 +224,17 @@ impl Circuit {
         match flat[..] {
             [] => neutral,
             [only] => only,
-            _ => self.intern(if all { Gate::All(flat) } else { Gate::Any(flat) }),
+            _ => self.intern(&flat, all),
         }
     }
 
-    fn intern(&mut self, gate: Gate) -> Signal {
-        *self.ids.entry(gate).or_insert_with_key(|gate| self.gates.push(gate.clone()))
+    fn intern(&mut self, operands: &[Signal], all: bool) -> Signal {
+        let (hash, gates) = (self.hasher.hash_one((all, operands)), &mut self.gates);
+        let is_same = |&(_, known): &(u64, Signal)| {
+            gates[known].operands() == operands && matches!(gates[known], Gate::All(_)) == all
+        };
+        let entry = self.junctions.entry(hash, is_same, |&(hash, _)| hash);
+        let kind = if all { Gate::All } else { Gate::Any };
+        entry.or_insert_with(|| (hash, gates.push(kind(Operands::from_slice(operands))))).get().1
     }
 }

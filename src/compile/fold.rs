@@ -2,9 +2,11 @@
 
 use hashbrown::HashMap;
 use index_vec::{IndexVec, index_vec};
+use smallvec::SmallVec;
 
 use crate::model::{
-    Compare, Effect, EffectId, Exprs, Graph, Part, Price, Rule, RuleId, SpotId, StepId, Value, ValueId, VarId, VarKind,
+    Compare, Effect, EffectId, Exprs, Graph, Part, PartTable, Price, Rule, RuleId, SpotId, StepId, Value, ValueId,
+    VarId, VarKind,
 };
 
 /// A step that might be legal at some spot, with its `req` as it reads there.
@@ -76,7 +78,7 @@ struct Folder<'g> {
     graph: &'g Graph,
     exprs: Exprs,
     /// Parts that read the position. The rest fold the same way everywhere, and are folded once.
-    positional: HashMap<Part, bool>,
+    positional: PartTable<Option<bool>>,
     rules: HashMap<(RuleId, Option<SpotId>), RuleId>,
     values: HashMap<(ValueId, Option<SpotId>), ValueId>,
     effects: HashMap<(EffectId, Option<SpotId>), EffectId>,
@@ -85,18 +87,25 @@ struct Folder<'g> {
 impl<'g> Folder<'g> {
     fn new(graph: &'g Graph) -> Self {
         let (rules, values, effects) = Default::default();
-        Self { graph, exprs: graph.exprs.clone(), positional: HashMap::new(), rules, values, effects }
+        Self {
+            graph,
+            exprs: graph.exprs.clone(),
+            positional: PartTable::new(&graph.exprs, None),
+            rules,
+            values,
+            effects,
+        }
     }
 
     fn reads_position(&mut self, part: Part) -> bool {
-        if let Some(&known) = self.positional.get(&part) {
+        if let Some(known) = self.positional[part] {
             return known;
         }
         let exprs = &self.graph.exprs;
         let mut reads =
             matches!(part, Part::Value(value) if matches!(exprs[value], Value::Position | Value::Destination));
         exprs.operands(part, |operand| reads |= self.reads_position(operand));
-        self.positional.insert(part, reads);
+        self.positional[part] = Some(reads);
         reads
     }
 
@@ -145,8 +154,8 @@ impl<'g> Folder<'g> {
     }
 
     /// Folds `operands` up to the first that decides the whole.
-    fn operands(&mut self, operands: &[RuleId], here: Option<SpotId>, decisive: RuleId) -> Vec<RuleId> {
-        let mut folded = Vec::with_capacity(operands.len());
+    fn operands(&mut self, operands: &[RuleId], here: Option<SpotId>, decisive: RuleId) -> SmallVec<[RuleId; 8]> {
+        let mut folded = SmallVec::new();
         for &operand in operands {
             folded.push(self.rule(operand, here));
             if folded.last() == Some(&decisive) {

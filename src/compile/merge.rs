@@ -4,11 +4,12 @@
 use hashbrown::HashMap;
 use index_vec::{IndexVec, index_vec};
 use petgraph::graph::{DiGraph, NodeIndex};
+use smallvec::SmallVec;
 
 use super::circuit::{Circuit, CounterId, Gate, Leaf, Signal};
 use super::lower::{Draft, DraftEdge, Term};
 use super::network::{Change, Counter, Edge, EdgeId, FilterId, Ladder, LadderId, Network, NodeId, Rows, Watcher};
-use super::vital::Vital;
+use super::scope::Scope;
 use super::{CompileOptions, Context};
 use crate::model::{Graph, ItemId, LocationId, StepId, VarKind};
 
@@ -25,10 +26,12 @@ pub fn merge(mut draft: Draft, graph: &Graph, context: &Context, options: Compil
     let mut copy = LiveCopy::new(&draft, graph, context, options);
     let mut edges = std::mem::take(&mut draft.edges);
     let cliques = cliques(&edges, draft.places.len(), options);
+    let collects: IndexVec<StepId, bool> =
+        graph.steps.indices().map(|step| draft.circuit.find(Leaf::Taken(step)).is_some()).collect();
     for edge in &mut edges {
         edge.from = cliques[edge.from];
         let to = edge.to.map(|to| cliques[to]);
-        let keeps_outcome = edge.step.is_some_and(|step| draft.circuit.find(Leaf::Taken(step)).is_some());
+        let keeps_outcome = edge.step.is_some_and(|step| collects[step]);
         edge.to = to.filter(|&to| keeps_outcome || to != edge.from || draft.filters.entries[edge.filter].may_raise());
     }
     let won = copy.signal(&draft.circuit, draft.won);
@@ -40,9 +43,9 @@ pub fn merge(mut draft: Draft, graph: &Graph, context: &Context, options: Compil
         watchers.push((copy.signal(&draft.circuit, signal), Watcher::Add(counter, weight)));
     }
     let gained = copy.gains(&draft, graph, &mut watchers);
-    let (edges, grants) = copy.edges(&draft, edges, options);
-
     let node_count = cliques.iter().max().map_or(0, |last| last.index() + 1);
+    let (edges, grants) = copy.edges(&draft, &edges, node_count, |step| !options.merge || collects[step]);
+
     let mut ladders: IndexVec<LadderId, Ladder> =
         rungs.into_iter().map(|rungs| Ladder { rungs, edges: Vec::new() }).collect();
     for (id, edge) in edges.iter_enumerated() {
@@ -56,13 +59,9 @@ pub fn merge(mut draft: Draft, graph: &Graph, context: &Context, options: Compil
     for (id, ladder) in ladders.iter_enumerated() {
         watchers.extend(ladder.rungs.iter().map(|&(_, when)| (when, Watcher::Ladder(id))));
     }
-    let gates = copy.circuit.gates;
-    let mut leaves = HashMap::new();
+    let Circuit { gates, leaves, .. } = copy.circuit;
     for (signal, gate) in gates.iter_enumerated() {
         watchers.extend(gate.operands().iter().map(|&operand| (operand, Watcher::Gate(signal))));
-        if let &Gate::Leaf(leaf) = gate {
-            leaves.insert(leaf, signal);
-        }
     }
     watchers.retain(|&(signal, _)| signal > Signal::TRUE);
     let counters = counters(&draft, context, &gates);
@@ -74,7 +73,10 @@ pub fn merge(mut draft: Draft, graph: &Graph, context: &Context, options: Compil
             })
         },
     );
+    let collecting =
+        edges.iter_enumerated().filter_map(|(id, edge)| Some((edge.step.filter(|&step| collects[step])?, id)));
     Network {
+        collecting: Rows::new(graph.steps.len(), collecting.collect()),
         prelude: cliques[NodeId::new(0)],
         nodes: (draft.nodes.iter())
             .map(|nodes| nodes.iter().map(|&(mode, node)| (mode, cliques[node])).collect())
@@ -85,7 +87,7 @@ pub fn merge(mut draft: Draft, graph: &Graph, context: &Context, options: Compil
         grants,
         edges,
         ladders,
-        watchers: Rows::new(gates.len(), watchers),
+        whole: Scope::new(&gates, gates.indices(), watchers),
         gates,
         leaves,
         feeds: Rows::new(graph.items.len(), feeds.collect()),
@@ -93,7 +95,7 @@ pub fn merge(mut draft: Draft, graph: &Graph, context: &Context, options: Compil
         gained,
         funds: (0..context.currencies.len()).map(CounterId::new).collect(),
         won,
-        vital: Vital { gates: Vec::new(), watchers: Rows::new(0, Vec::new()) },
+        vital: Scope::default(),
         away: draft.away.iter().map(|&(node, var)| (cliques[node], var)).collect(),
         purchases: draft.purchases,
         filters: draft.filters.entries,
@@ -141,8 +143,8 @@ fn counters(draft: &Draft, context: &Context, gates: &IndexVec<Signal, Gate>) ->
     counters
 }
 
-/// Edges that agree in their ends, gate, filter and collecting step become one.
-type Likeness = (NodeId, Option<NodeId>, Signal, FilterId, Option<StepId>);
+/// Edges from one node that agree in their end, gate, filter and collecting step become one.
+type Likeness = (Option<NodeId>, Signal, FilterId, Option<StepId>);
 
 /// Copies into a new circuit only the signals that are asked for.
 struct LiveCopy {
@@ -177,7 +179,8 @@ impl LiveCopy {
                 self.circuit.leaf(leaf)
             }
             gate @ (Gate::All(operands) | Gate::Any(operands)) => {
-                let operands: Vec<Signal> = operands.iter().map(|&operand| self.signal(old, operand)).collect();
+                let operands: SmallVec<[Signal; 8]> =
+                    operands.iter().map(|&operand| self.signal(old, operand)).collect();
                 if matches!(gate, Gate::All(_)) { self.circuit.all(operands) } else { self.circuit.any(operands) }
             }
         };
@@ -220,12 +223,14 @@ impl LiveCopy {
         graph.items.indices().map(|item| self.circuit.any(by_item[item].iter().copied())).collect()
     }
 
-    /// The edges that move the player or grant a live fact, parallel ones joined, with what each grants.
+    /// The edges that move the player or grant a live fact, with what each grants. Parallel ones are joined, unless
+    /// their steps are `kept_apart`.
     fn edges(
         &mut self,
         draft: &Draft,
-        edges: Vec<DraftEdge>,
-        options: CompileOptions,
+        edges: &[DraftEdge],
+        node_count: usize,
+        kept_apart: impl Fn(StepId) -> bool,
     ) -> (IndexVec<EdgeId, Edge>, Rows<EdgeId, Signal>) {
         let old = &draft.circuit;
         let granters =
@@ -243,26 +248,25 @@ impl LiveCopy {
             }
         }
 
-        let mut kept: Vec<(Edge, Vec<Signal>)> = Vec::new();
-        let mut index: HashMap<Likeness, usize> = HashMap::new();
-        for (edge, gate) in edges.into_iter().zip(gates) {
-            let Some(gate) = gate.filter(|&gate| gate != Signal::FALSE) else { continue };
-            let DraftEdge { from, to, filter, step, .. } = edge;
-            let own = step.filter(|&step| !options.merge || old.find(Leaf::Taken(step)).is_some());
-            let at = *index.entry((from, to, gate, filter, own)).or_insert(kept.len());
-            kept.extend(
-                (at == kept.len()).then_some((Edge { from, to, gate, filter, step, is_vital: false }, Vec::new())),
-            );
-            kept[at].1.extend(edge.grants.iter().filter_map(|&fact| self.copies[fact]));
+        let live = gates.iter().enumerate().filter_map(|(index, gate)| {
+            Some((edges[index].from, (index, gate.filter(|&gate| gate != Signal::FALSE)?)))
+        });
+        let leaving: Rows<NodeId, (usize, Signal)> = Rows::new(node_count, live.collect());
+        let (mut kept, mut grants) = (IndexVec::with_capacity(edges.len()), Vec::new());
+        let mut ids: HashMap<Likeness, EdgeId> = HashMap::new();
+        for from in (0..node_count).map(NodeId::new) {
+            let first = grants.len();
+            for &(index, gate) in &leaving[from] {
+                let DraftEdge { to, filter, step, grants: ref facts, .. } = edges[index];
+                let entry = ids.entry((to, gate, filter, step.filter(|&step| kept_apart(step))));
+                let id = *entry.or_insert_with(|| kept.push(Edge { from, to, gate, filter, step, is_vital: false }));
+                grants.extend(facts.iter().filter_map(|&fact| Some((id, self.copies[fact]?))));
+            }
+            grants[first..].sort_unstable();
+            ids.clear();
         }
-        kept.sort_by_key(|(edge, _)| edge.from);
-        let mut grants: Vec<(EdgeId, Signal)> = Vec::new();
-        for (id, (_, facts)) in kept.iter_mut().enumerate() {
-            facts.sort_unstable();
-            facts.dedup();
-            grants.extend(facts.iter().map(|&fact| (EdgeId::new(id), fact)));
-        }
+        grants.dedup();
         let grants = Rows::new(kept.len(), grants);
-        (kept.into_iter().map(|(edge, _)| edge).collect(), grants)
+        (kept, grants)
     }
 }

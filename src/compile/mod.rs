@@ -12,13 +12,14 @@ mod lower;
 mod merge;
 mod modes;
 mod network;
-mod vital;
+mod scope;
 
 pub use circuit::{CounterId, Gate, Leaf, PurchaseId, Signal};
 pub use classify::{Class, Context, Store};
 pub use fold::Move;
 pub use modes::{Mode, ModeSet};
-pub use network::{Change, EdgeId, Filter, FilterId, LadderId, Levels, Network, NodeId, Rows, Watcher, covers};
+pub use network::{Change, EdgeId, Filter, FilterId, LEVELS, LadderId, Levels, Network, NodeId, Rows, Watcher, covers};
+pub use scope::Scope;
 
 use index_vec::IndexVec;
 use serde::Serialize;
@@ -63,7 +64,7 @@ pub fn compile(original: &Graph, options: CompileOptions) -> Compiled {
     let exact = exactness::is_exact(&graph, &context, &draft);
     let unmerged = Size { spots: draft.places.len(), edges: draft.edges.len() };
     let mut network = merge::merge(draft, &graph, &context, options);
-    vital::mark(&mut network, graph.steps.len());
+    scope::mark_vital(&mut network);
     tracing::info!(nodes = network.node_count(), edges = network.edges.len(), signals = network.gates.len(), exact);
     Compiled { graph, moves, context, network, unmerged, exact }
 }

@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use hashbrown::HashMap;
-use index_vec::{Idx, IndexVec};
+use index_vec::{Idx, IndexVec, index_vec};
 use smallvec::SmallVec;
 
 use super::circuit::{CounterId, Gate, Leaf, PurchaseId, Signal};
 use super::modes::Mode;
-use super::vital::Vital;
+use super::scope::Scope;
 use crate::model::{ItemId, SpotId, StepId, VarId};
 
 index_vec::define_index_type! { pub struct NodeId = u32; }
@@ -37,11 +37,12 @@ pub struct Network {
     pub edges: IndexVec<EdgeId, Edge>,
     pub(super) first_edge: Vec<u32>,
     pub grants: Rows<EdgeId, Signal>,
+    /// The edges of each step that collects.
+    pub collecting: Rows<StepId, EdgeId>,
     pub filters: IndexVec<FilterId, Filter>,
     pub ladders: IndexVec<LadderId, Ladder>,
     pub gates: IndexVec<Signal, Gate>,
     pub leaves: HashMap<Leaf, Signal>,
-    pub watchers: Rows<Signal, Watcher>,
     pub counters: IndexVec<CounterId, Counter>,
     /// For each item, the counters that a copy adds to.
     pub feeds: Rows<ItemId, (CounterId, u32)>,
@@ -51,7 +52,9 @@ pub struct Network {
     pub funds: Vec<CounterId>,
     pub purchases: IndexVec<PurchaseId, Purchase>,
     pub won: Signal,
-    pub vital: Vital,
+    pub whole: Scope,
+    /// The part that can bear on winning.
+    pub vital: Scope,
     /// Nodes inside a round trip, with the variable that holds the way back. The network has no edge for that way, so
     /// a flood that starts at one must start at the far end too.
     pub away: Vec<(NodeId, VarId)>,
@@ -202,17 +205,24 @@ pub struct Rows<I: Idx, T> {
     cells: Vec<T>,
 }
 
-impl<I: Idx, T> Rows<I, T> {
+impl<I: Idx, T: Copy> Rows<I, T> {
     /// Each row keeps its cells in the order given.
-    pub fn new(count: usize, mut cells: Vec<(I, T)>) -> Self {
-        cells.sort_by_key(|(row, _)| row.index());
-        let mut end = 0;
-        let rows = (0..count).map(|row| {
-            let start = end;
-            end += cells[start..].iter().take_while(|(owner, _)| owner.index() == row).count();
-            start as u32..end as u32
-        });
-        Self { rows: rows.collect(), cells: cells.into_iter().map(|(_, cell)| cell).collect() }
+    pub fn new(count: usize, unsorted: Vec<(I, T)>) -> Self {
+        let mut rows: IndexVec<I, Range<u32>> = index_vec![0..0; count];
+        unsorted.iter().for_each(|&(row, _)| rows[row].end += 1);
+        rows.iter_mut().fold(0, |start, row| start + std::mem::replace(row, start..start).end);
+        let mut cells: Vec<T> = unsorted.iter().map(|&(_, cell)| cell).collect();
+        for (row, cell) in unsorted {
+            cells[rows[row].end as usize] = cell;
+            rows[row].end += 1;
+        }
+        Self { rows, cells }
+    }
+}
+
+impl<I: Idx, T> Default for Rows<I, T> {
+    fn default() -> Self {
+        Self { rows: IndexVec::new(), cells: Vec::new() }
     }
 }
 

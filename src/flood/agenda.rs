@@ -10,6 +10,7 @@ use crate::compile::{Network, NodeId, Signal};
 
 const UNBORN: u32 = u32::MAX;
 
+#[derive(Clone)]
 pub struct Agenda<W> {
     wave: u32,
     node_waves: IndexVec<NodeId, u32>,
@@ -18,6 +19,7 @@ pub struct Agenda<W> {
     waiting: usize,
 }
 
+#[derive(Clone)]
 pub struct Wave<W> {
     pub nodes: Vec<NodeId>,
     /// Each with the cases in which it is new.
@@ -25,22 +27,23 @@ pub struct Wave<W> {
 }
 
 impl<W> Agenda<W> {
-    pub fn new(network: &Network) -> Self {
-        let (node_waves, fact_waves) =
-            (index_vec![UNBORN; network.node_count()], index_vec![UNBORN; network.gates.len()]);
+    /// With `is_single`, there is one case, and nothing ever waits.
+    pub fn new(network: &Network, is_single: bool) -> Self {
+        let [nodes, facts] = if is_single { [0, 0] } else { [network.node_count(), network.gates.len()] };
+        let (node_waves, fact_waves) = (index_vec![UNBORN; nodes], index_vec![UNBORN; facts]);
         Self { wave: 0, node_waves, fact_waves, waves: Vec::new(), waiting: 0 }
     }
 
     /// Where news of `node` is to wait, unless it is for this wave.
     #[inline(always)]
     pub fn wave_of_node(&mut self, node: NodeId) -> Option<&mut Wave<W>> {
-        let wave = born(&mut self.node_waves[node], self.wave);
+        let wave = born(self.node_waves.get_mut(node)?, self.wave);
         self.other(wave)
     }
 
     #[inline(always)]
     pub fn wave_of_fact(&mut self, fact: Signal) -> Option<&mut Wave<W>> {
-        let wave = born(&mut self.fact_waves[fact], self.wave);
+        let wave = born(self.fact_waves.get_mut(fact)?, self.wave);
         self.other(wave)
     }
 

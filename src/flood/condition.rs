@@ -4,6 +4,9 @@
 pub trait Condition {
     type When: Clone;
 
+    /// Whether there is only one case, which then cannot fall behind another.
+    const IS_SINGLE: bool = false;
+
     fn never(&self) -> Self::When;
     fn always(&self) -> Self::When;
     fn is_never(&self, when: &Self::When) -> bool;
@@ -19,31 +22,40 @@ pub trait Condition {
 }
 
 /// A single case.
+#[derive(Clone, Copy)]
 pub struct Bit;
 
 impl Condition for Bit {
     type When = bool;
 
+    const IS_SINGLE: bool = true;
+
+    #[inline(always)]
     fn never(&self) -> bool {
         false
     }
 
+    #[inline(always)]
     fn always(&self) -> bool {
         true
     }
 
+    #[inline(always)]
     fn is_never(&self, when: &bool) -> bool {
         !when
     }
 
+    #[inline(always)]
     fn and(&self, left: &bool, right: &bool) -> bool {
         left & right
     }
 
+    #[inline(always)]
     fn or(&self, left: &bool, right: &bool) -> bool {
         left | right
     }
 
+    #[inline(always)]
     fn and_not(&self, left: &bool, right: &bool) -> bool {
         left & !right
     }

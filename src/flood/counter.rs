@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::Condition;
 
+#[derive(Clone)]
 pub struct Tally<W> {
     /// Least significant first.
     bits: SmallVec<[W; 1]>,

@@ -5,6 +5,7 @@
 
 mod access;
 mod agenda;
+mod chapters;
 mod condition;
 mod counter;
 mod diagram;
@@ -20,11 +21,12 @@ mod start;
 mod worklist;
 
 pub use access::Access;
+pub use chapters::is_lost_by_cases;
 pub use condition::{Bit, Condition};
 pub use diagram::{Diagram, Diagrams, Family, Inventory, Listing, Primes, Range, Tide, Variable, Window};
 pub use lanes::{LANES, LaneSet, Lanes, Simd};
 pub use observer::Observer;
 pub use points::spent_first;
-pub use probe::{Probe, close_fatal_steps};
+pub use probe::{Probe, Suspects, close_fatal_steps};
 pub use scenario::Scenario;
 pub use worklist::Flood;

@@ -16,7 +16,7 @@ pub trait Observer {
     fn popped(&mut self, _node: NodeId) {}
 
     /// An observer that turns edges away makes the flood unsound, and so of use only as a guide.
-    fn admits(&self, _edge: EdgeId) -> bool {
+    fn admits(&mut self, _edge: EdgeId) -> bool {
         true
     }
 

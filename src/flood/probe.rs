@@ -4,51 +4,66 @@
 //! the first time that a step is taken, forgets where the player has been, and floods on from where the step leaves
 //! them with everything that could have been collected before. If that cannot win, no winning play takes the step.
 
-use hashbrown::HashMap;
+use smallvec::SmallVec;
 
-use super::{Condition, Flood, LANES, LaneSet, Lanes, Observer, Scenario};
-use crate::compile::{Compiled, EdgeId, Leaf, Levels, NodeId};
+use super::{Bit, Condition, Flood, LANES, LaneSet, Lanes, Observer, Scenario};
+use crate::compile::{Compiled, Leaf, Levels, NodeId};
 use crate::model::{Effect, EffectId, Graph, ItemId, Rule, StepId};
 
-/// Closes the collecting steps that no winning play takes, under a scenario whose cases are all alike, until none is
-/// left. Returns them, or `None` if that leaves no way to win.
+/// Which steps to probe.
+#[derive(Clone, Copy)]
+pub enum Suspects<'a> {
+    These(&'a [StepId]),
+    Each,
+    /// Each, and again for as long as that finds more.
+    UntilNone,
+}
+
+/// Closes the collecting steps among `suspects` that no winning play takes. Returns them, or `None` if that leaves no
+/// way to win.
 pub fn close_fatal_steps(
     compiled: &Compiled,
     lanes: &Lanes,
-    scenario: &mut Scenario<'_, LaneSet>,
+    scenario: &mut Scenario<'_, bool>,
+    suspects: Suspects<'_>,
 ) -> Option<Vec<StepId>> {
     let _span = tracing::debug_span!("probe").entered();
     let mut closed: Vec<StepId> = Vec::new();
-    while let fatal @ [_, ..] = &fatal_steps(compiled, lanes, scenario)?[..] {
-        scenario.closed.extend(fatal.iter().map(|&step| (step, LaneSet::ALL)));
+    loop {
+        let plain = Flood::run(compiled, &Bit, scenario);
+        if !*plain.won() {
+            return None;
+        }
+        let mut steps: Vec<StepId> = match suspects {
+            Suspects::These(_) | Suspects::Each if !closed.is_empty() => return Some(closed),
+            Suspects::These(steps) => steps.to_vec(),
+            Suspects::Each | Suspects::UntilNone => compiled.graph.steps.indices().collect(),
+        };
+        steps.retain(|&step| !compiled.network.collecting[step].is_empty() && *plain.taken(step));
+        let fatal: Vec<StepId> =
+            steps.chunks(LANES).flat_map(|batch| fatal_among(compiled, lanes, scenario, batch)).collect();
+        if fatal.is_empty() {
+            return Some(closed);
+        }
+        scenario.closed.extend(fatal.iter().map(|&step| (step, true)));
         closed.extend(fatal);
     }
-    Some(closed)
 }
 
-fn fatal_steps(compiled: &Compiled, lanes: &Lanes, scenario: &Scenario<'_, LaneSet>) -> Option<Vec<StepId>> {
-    let plain = Flood::run(compiled, lanes, scenario);
-    if lanes.is_never(plain.won()) {
-        return None;
-    }
-    let taken = compiled.graph.steps.indices().filter(|&step| !lanes.is_never(plain.taken(step)));
-    let steps: Vec<StepId> = taken.collect();
-    let fatal = |batch: &[StepId]| -> Vec<StepId> {
-        let each: Vec<(StepId, LaneSet)> = batch.iter().copied().zip((0..).map(LaneSet::only)).collect();
-        let mut scenario = Scenario { cases: LaneSet::first(batch.len()), ..scenario.clone() };
-        let probe = Probe::new(compiled, lanes, each, &mut scenario);
-        let mut flood = Flood::run(compiled, lanes, &scenario);
-        probe.leap(&mut flood);
-        batch.iter().enumerate().filter(|&(lane, _)| !flood.won().contains(lane)).map(|(_, &step)| step).collect()
-    };
-    Some(steps.chunks(LANES).flat_map(fatal).collect())
+fn fatal_among(compiled: &Compiled, lanes: &Lanes, scenario: &Scenario<'_, bool>, steps: &[StepId]) -> Vec<StepId> {
+    let each: Vec<(StepId, LaneSet)> = steps.iter().copied().zip((0..).map(LaneSet::only)).collect();
+    let mut scenario = scenario.in_each(LaneSet::first(steps.len()));
+    let probe = Probe::new(compiled, lanes, each, &mut scenario);
+    let mut flood = Flood::run(compiled, lanes, &scenario);
+    probe.leap(&mut flood);
+    steps.iter().enumerate().filter(|&(lane, _)| !flood.won().contains(lane)).map(|(_, &step)| step).collect()
 }
 
 /// Steps to look past, each in cases of its own.
 pub struct Probe<W> {
     steps: Vec<(StepId, W)>,
-    /// The items that each step is sure to give.
-    gains: Vec<Vec<ItemId>>,
+    /// What is sure to be false after each step.
+    spoiled: Vec<Vec<Leaf>>,
     /// Steps that can come only afterwards.
     later: Vec<(StepId, W)>,
 }
@@ -62,7 +77,7 @@ impl<W: Clone> Probe<W> {
         scenario: &mut Scenario<'_, W>,
     ) -> Self {
         let graph = &compiled.graph;
-        let gains: Vec<Vec<ItemId>> = steps.iter().map(|(step, _)| certain_gains(graph, scenario, *step)).collect();
+        let spoiled: Vec<Vec<Leaf>> = steps.iter().map(|(step, _)| spoiled_by(graph, scenario, *step)).collect();
         // The other ways to the same location come neither before a step nor after it.
         let ways = |step: StepId| {
             let others = graph.steps[step].location().map_or(&[][..], |location| &graph.locations[location].steps);
@@ -71,7 +86,9 @@ impl<W: Clone> Probe<W> {
         // Play ends at a win, so nothing that wins on the spot comes before the step.
         let mut later: Vec<(StepId, W)> = Vec::new();
         if let Rule::Has(prize, 1) = graph.exprs[graph.goal] {
-            for ((winning, _), _) in steps.iter().zip(&gains).filter(|(_, gains)| gains.contains(&prize)) {
+            for ((winning, _), _) in
+                steps.iter().zip(&spoiled).filter(|(_, spoiled)| spoiled.contains(&Leaf::Fewer(prize, 1)))
+            {
                 let others = steps.iter().filter(|(step, _)| !ways(*step).any(|way| way == *winning));
                 later.push((*winning, others.fold(cond.never(), |union, (_, when)| cond.or(&union, when))));
             }
@@ -80,57 +97,74 @@ impl<W: Clone> Probe<W> {
         scenario.closed.extend(steps.iter().flat_map(|(step, when)| ways(*step).map(|way| (way, when.clone()))));
         scenario.closed.extend(later.iter().cloned());
         scenario.until_won = false;
-        Self { steps, gains, later }
+        Self { steps, spoiled, later }
     }
 
     /// Takes each step, forgets every other place, and floods on until the game is won.
     pub fn leap<C: Condition<When = W>, O: Observer>(self, flood: &mut Flood<'_, C, O>) {
-        let (cond, graph, network) = (flood.cond, &flood.compiled.graph, &flood.compiled.network);
         self.steps.iter().for_each(|(step, when)| flood.reopen(*step, when));
-        let cases: HashMap<StepId, &W> = self.steps.iter().map(|(step, when)| (*step, when)).collect();
-        let edges: Vec<(EdgeId, &W)> =
-            network.edges.iter_enumerated().filter_map(|(id, edge)| Some((id, *cases.get(&edge.step?)?))).collect();
-        let mut landings: Vec<(NodeId, Levels, W, O::Mark)> = Vec::new();
+        let landings = flood.take(&self.steps);
+        for ((step, when), spoiled) in self.steps.iter().zip(self.spoiled) {
+            let used_up = flood.compiled.graph.steps[*step].location().map(|_| Leaf::Open(*step));
+            spoiled.into_iter().chain(used_up).for_each(|leaf| flood.withdraw(leaf, when));
+        }
+        flood.move_to(landings);
+        flood.until_won = true;
+        flood.open(self.later);
+    }
+}
+
+type Landing<C, O> = (NodeId, Levels, <C as Condition>::When, <O as Observer>::Mark);
+
+impl<C: Condition, O: Observer> Flood<'_, C, O> {
+    /// Grants the facts of collecting steps, each in its own cases, and returns where the steps end.
+    pub(super) fn take(&mut self, steps: &[(StepId, C::When)]) -> Vec<Landing<C, O>> {
+        let (cond, network) = (self.cond, &self.compiled.network);
+        let mut landings: Vec<Landing<C, O>> = Vec::new();
         // A step's later edges may be gated on facts that its earlier ones grant.
         loop {
-            flood.count();
-            flood.climb_all();
+            self.count();
+            self.climb_all();
             landings.clear();
-            for &(edge, cases) in &edges {
-                let arrivals = flood.arrivals[network.edges[edge].from].iter();
-                let before: Vec<_> = arrivals.map(|one| (cond.and(&one.when, cases), one.levels, one.mark)).collect();
-                for (when, levels, mark) in before {
-                    flood.cross(edge, &when, levels, mark, |_, to, levels, when, mark| {
-                        landings.push((to, levels, when, mark))
-                    });
+            for (step, cases) in steps {
+                for &edge in &network.collecting[*step] {
+                    let arrivals = self.arrivals[network.edges[edge].from].iter();
+                    let before: SmallVec<[_; 2]> =
+                        arrivals.map(|one| (cond.and(&one.when, cases), one.levels, one.mark)).collect();
+                    for (when, levels, mark) in before {
+                        self.cross(edge, &when, levels, mark, |_, to, levels, when, mark| {
+                            landings.push((to, levels, when, mark))
+                        });
+                    }
                 }
             }
-            flood.grown.extend(flood.agenda.take_facts());
-            if flood.grown.is_empty() {
-                break;
+            self.grown.extend(self.agenda.take_facts());
+            if self.grown.is_empty() {
+                return landings;
             }
         }
+    }
 
-        for ((step, when), gains) in self.steps.iter().zip(self.gains) {
-            gains.into_iter().for_each(|item| flood.withdraw(Leaf::Fewer(item, 1), when));
-            if let Some(location) = graph.steps[*step].location() {
-                flood.withdraw(Leaf::Unset(graph.locations[location].flag), when);
-                flood.withdraw(Leaf::Open(*step), when);
-            }
-        }
+    /// Forgets every place but `landings`, and takes in the leaves that were withdrawn. Nothing is spread yet.
+    pub(super) fn move_to(&mut self, mut landings: Vec<Landing<C, O>>) {
+        let (cond, network) = (self.cond, &self.compiled.network);
         // The network has no edge back from a round trip, so a step that ends inside one forgets nothing.
         let away = landings.iter().filter(|landing| network.away.iter().any(|&(inside, _)| inside == landing.0));
         let away = away.fold(cond.never(), |union, landing| cond.or(&union, &landing.2));
-        for (node, arrivals) in flood.arrivals.iter_mut_enumerated() {
+        for (node, arrivals) in self.arrivals.iter_mut_enumerated() {
             let kept = arrivals.drain(..).map(|one| (node, one.levels, cond.and(&one.when, &away), one.mark));
             landings.extend(kept.filter(|landing| !cond.is_never(&landing.2)));
         }
-        flood.withdraw(Leaf::Won, &cond.always());
-        flood.evaluate_gates();
-        flood.until_won = true;
-        landings.into_iter().for_each(|(node, levels, when, mark)| flood.arrive(node, levels, when, mark));
-        flood.open(self.later);
+        self.withdraw(Leaf::Won, &cond.always());
+        self.evaluate_gates();
+        landings.into_iter().for_each(|(node, levels, when, mark)| self.arrive(node, levels, when, mark));
     }
+}
+
+/// The leaves that are sure to be false once `step` has been taken, in every case of `scenario`.
+pub(super) fn spoiled_by<W>(graph: &Graph, scenario: &Scenario<'_, W>, step: StepId) -> Vec<Leaf> {
+    let unvisited = graph.steps[step].location().map(|location| Leaf::Unset(graph.locations[location].flag));
+    certain_gains(graph, scenario, step).into_iter().map(|item| Leaf::Fewer(item, 1)).chain(unvisited).collect()
 }
 
 /// Items that `step` gives whenever it is taken, in every case of `scenario`.

@@ -7,6 +7,7 @@ use std::ops::Range;
 use index_vec::{Idx, IndexVec};
 
 /// First in, first out.
+#[derive(Clone)]
 pub struct Queue<I: Idx> {
     order: VecDeque<I>,
     queued: IndexVec<I, bool>,
@@ -38,6 +39,7 @@ impl<I: Idx> Queue<I> {
 }
 
 /// A set of ids that gives up its lowest first.
+#[derive(Clone)]
 pub struct Ascending<I: Idx> {
     words: Vec<u64>,
     /// Every id lies in these words.

@@ -62,3 +62,29 @@ impl<'a, W: Clone> Scenario<'a, W> {
         self.empty.extend(what_if.empty.iter().map(|&location| (location, when.clone())));
     }
 }
+
+impl<'a> Scenario<'a, bool> {
+    /// The same in each of `cases`.
+    pub fn in_each<W: Clone>(&self, cases: W) -> Scenario<'a, W> {
+        let pairs = |entry: &(ItemId, u32, bool)| entry.2.then(|| (entry.0, entry.1, cases.clone()));
+        Scenario {
+            states: widened(&self.states, &cases),
+            have: self.have.iter().filter_map(pairs).collect(),
+            at_most: self.at_most.iter().filter_map(pairs).collect(),
+            empty: widened(&self.empty, &cases),
+            uncounted: self.uncounted.clone(),
+            closed: widened(&self.closed, &cases),
+            unbought: widened(&self.unbought, &cases),
+            spent_first: self.spent_first,
+            may_lack_all: self.may_lack_all,
+            coarse: self.coarse,
+            until_won: self.until_won,
+            vital_only: self.vital_only,
+            cases,
+        }
+    }
+}
+
+fn widened<T: Copy, W: Clone>(entries: &[(T, bool)], cases: &W) -> Vec<(T, W)> {
+    entries.iter().filter(|&&(_, holds)| holds).map(|&(entry, _)| (entry, cases.clone())).collect()
+}

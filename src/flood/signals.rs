@@ -8,8 +8,7 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
     /// Brings the circuit and the counters up to date with the facts granted, and queues the edges that this opens.
     #[inline(always)]
     pub(super) fn count(&mut self) {
-        let network = &self.compiled.network;
-        let watchers = if self.vital_only { &network.vital.watchers } else { &network.watchers };
+        let (network, watchers) = (&self.compiled.network, &self.scope.watchers);
         loop {
             let (signal, new) = if let Some(grown) = self.grown.pop() {
                 grown
@@ -63,17 +62,20 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
         let gate = &self.compiled.network.gates[signal];
         let [first, rest @ ..] = gate.operands() else { return self.signals[signal].clone() };
         let mut value = self.signals[*first].clone();
-        for &operand in rest {
-            value = match gate {
-                Gate::All(_) => self.cond.and(&value, &self.signals[operand]),
-                _ => self.cond.or(&value, &self.signals[operand]),
-            };
+        if matches!(gate, Gate::All(_)) {
+            for &operand in rest {
+                value = self.cond.and(&value, &self.signals[operand]);
+            }
+        } else {
+            for &operand in rest {
+                value = self.cond.or(&value, &self.signals[operand]);
+            }
         }
         value
     }
 
     #[inline(always)]
-    fn read_off(&mut self, counter: CounterId) {
+    pub(super) fn read_off(&mut self, counter: CounterId) {
         let (cond, network) = (self.cond, &self.compiled.network);
         for &signal in &network.counters[counter].thresholds {
             let reached = match network.gates[signal] {

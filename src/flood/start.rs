@@ -4,7 +4,7 @@ use index_vec::IndexVec;
 use smallvec::{SmallVec, smallvec};
 
 use super::{Condition, Flood, Observer, Scenario};
-use crate::compile::{Gate, Leaf, Levels, Signal, Store};
+use crate::compile::{Leaf, Levels, Signal, Store, Watcher};
 use crate::model::{FlagId, ItemId, NONE, SpotId, VarId};
 use crate::play::State;
 
@@ -31,31 +31,10 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
         let (cond, compiled) = (self.cond, self.compiled);
         let (graph, network) = (&compiled.graph, &compiled.network);
         let stocks = self.stocks(scenario);
-        let flagged = |flag: FlagId| match scenario.states[..] {
-            [] if graph.start.flags.contains(&flag) => cond.always(),
-            _ => self.union(scenario.states.iter().filter(|(state, _)| state.flag(flag)).map(|(_, when)| when)),
-        };
-        let stocked = |item: ItemId, test: &dyn Fn(&Stock<C::When>) -> bool| {
-            self.union(stocks[item].iter().filter(|stock| test(stock)).map(|stock| &stock.when))
-        };
-        let lack = scenario.may_lack_all;
-        let initial = |gate: &Gate| match *gate {
-            Gate::Const(true) | Gate::Leaf(Leaf::Gives(_)) => cond.always(),
-            Gate::Leaf(Leaf::Fewer(item, copies)) => stocked(item, &|stock| lack || stock.count() < copies),
-            Gate::Leaf(Leaf::StartsWith(item, copies)) => stocked(item, &|stock| stock.count() - stock.held >= copies),
-            Gate::Leaf(Leaf::StartsWithout(item)) => stocked(item, &|stock| lack || stock.count() == stock.held),
-            Gate::Leaf(Leaf::Allowed(item)) => stocked(item, &|stock| stock.count() < stock.ceiling),
-            Gate::Leaf(Leaf::Capped(item)) => stocked(item, &|stock| lack || stock.ceiling < u32::MAX),
-            Gate::Leaf(Leaf::Empty(_)) if lack => cond.always(),
-            Gate::Leaf(Leaf::Set(flag)) => flagged(flag),
-            Gate::Leaf(Leaf::Unset(flag)) => cond.and_not(&cond.always(), &flagged(flag)),
-            Gate::Leaf(Leaf::Open(step)) => match graph.steps[step].location() {
-                Some(location) => cond.and_not(&cond.always(), &flagged(graph.locations[location].flag)),
-                None => cond.always(),
-            },
-            _ => cond.never(),
-        };
-        self.signals = network.gates.iter().map(initial).collect();
+        self.signals[Signal::TRUE] = cond.always();
+        for &(signal, leaf) in &self.scope.inputs {
+            self.signals[signal] = self.input(leaf, scenario, &stocks);
+        }
         for (location, when) in &scenario.empty {
             self.withdraw(Leaf::Gives(*location), when);
             self.preset(Leaf::Empty(*location), when);
@@ -74,11 +53,45 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
             self.arrive(network.prelude, levels, scenario.cases.clone(), O::Mark::default());
         }
         scenario.states.iter().for_each(|(state, when)| self.enter(state, when));
-        self.evaluate_gates();
         for (item, stocks) in stocks.iter_enumerated() {
             stocks.iter().for_each(|stock| self.stock(item, stock));
         }
         scenario.uncounted.iter().for_each(|&item| self.rooms[item] = vec![cond.always()]);
+        // With the starting items counted first, one pass over the gates does for them all.
+        while let Some(counter) = self.counters.pop() {
+            self.read_off(counter);
+        }
+        let watchers = &self.scope.watchers;
+        self.grown.retain(|&(signal, _)| watchers[signal].iter().any(|watcher| matches!(watcher, Watcher::Add(..))));
+        self.evaluate_gates();
+    }
+
+    #[inline]
+    fn input(&self, leaf: Leaf, scenario: &Scenario<'_, C::When>, stocks: &Stocks<C::When>) -> C::When {
+        let (cond, graph, lack) = (self.cond, &self.compiled.graph, scenario.may_lack_all);
+        let flagged = |flag: FlagId| match scenario.states[..] {
+            [] if graph.start.flags.contains(&flag) => cond.always(),
+            _ => self.union(scenario.states.iter().filter(|(state, _)| state.flag(flag)).map(|(_, when)| when)),
+        };
+        let stocked = |item: ItemId, test: &dyn Fn(&Stock<C::When>) -> bool| {
+            self.union(stocks[item].iter().filter(|stock| test(stock)).map(|stock| &stock.when))
+        };
+        match leaf {
+            Leaf::Gives(_) => cond.always(),
+            Leaf::Fewer(item, copies) => stocked(item, &|stock| lack || stock.count() < copies),
+            Leaf::StartsWith(item, copies) => stocked(item, &|stock| stock.count() - stock.held >= copies),
+            Leaf::StartsWithout(item) => stocked(item, &|stock| lack || stock.count() == stock.held),
+            Leaf::Allowed(item) => stocked(item, &|stock| stock.count() < stock.ceiling),
+            Leaf::Capped(item) => stocked(item, &|stock| lack || stock.ceiling < u32::MAX),
+            Leaf::Empty(_) if lack => cond.always(),
+            Leaf::Set(flag) => flagged(flag),
+            Leaf::Unset(flag) => cond.and_not(&cond.always(), &flagged(flag)),
+            Leaf::Open(step) => match graph.steps[step].location() {
+                Some(location) => cond.and_not(&cond.always(), &flagged(graph.locations[location].flag)),
+                None => cond.always(),
+            },
+            _ => cond.never(),
+        }
     }
 
     fn stocks(&self, scenario: &Scenario<'_, C::When>) -> Stocks<C::When> {
@@ -127,7 +140,7 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
 
     fn stock(&mut self, item: ItemId, stock: &Stock<C::When>) {
         let (cond, network, count) = (self.cond, &self.compiled.network, stock.count());
-        for &(counter, weight) in &network.feeds[item] {
+        for &(counter, weight) in network.feeds[item].iter().filter(|_| count > 0) {
             let copies = if network.counters[counter].is_funds { count - stock.held } else { count };
             self.add(counter, copies.saturating_mul(weight), &stock.when, Signal::TRUE);
         }
@@ -202,9 +215,7 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
         self.cond.accelerate(
             #[inline(always)]
             || {
-                let (network, vital_only) = (&self.compiled.network, self.vital_only);
-                for index in 0..if vital_only { network.vital.gates.len() } else { network.gates.len() } {
-                    let signal = if vital_only { network.vital.gates[index] } else { Signal::new(index) };
+                for &signal in &self.scope.junctions {
                     self.signals[signal] = self.evaluate(signal);
                 }
             },

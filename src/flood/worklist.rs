@@ -10,7 +10,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use index_vec::IndexVec;
+use index_vec::{IndexVec, index_vec};
 use smallvec::SmallVec;
 
 use super::agenda::Agenda;
@@ -18,7 +18,8 @@ use super::counter::Tally;
 use super::queue::{Ascending, Queue};
 use super::{Condition, Observer, Scenario};
 use crate::compile::{
-    Change, Compiled, CounterId, EdgeId, FilterId, LadderId, Leaf, Levels, NodeId, PurchaseId, Signal, covers,
+    Change, Compiled, CounterId, EdgeId, FilterId, LEVELS, LadderId, Leaf, Levels, NodeId, PurchaseId, Scope, Signal,
+    covers,
 };
 use crate::model::{ItemId, StepId};
 
@@ -26,6 +27,7 @@ use crate::model::{ItemId, StepId};
 const MAX_COMBINATIONS: usize = 512;
 
 /// Levels with which a node can be reached. A case is in no arrival that another of its arrivals beats.
+#[derive(Clone)]
 pub(super) struct Arrival<W, M> {
     pub when: W,
     pub levels: Levels,
@@ -36,6 +38,7 @@ pub(super) struct Arrival<W, M> {
 
 type Arrivals<C, O> = SmallVec<[Arrival<<C as Condition>::When, <O as Observer>::Mark>; 1]>;
 
+#[derive(Clone)]
 pub struct Flood<'a, C: Condition, O: Observer = ()> {
     pub(super) cond: &'a C,
     pub(super) compiled: &'a Compiled,
@@ -60,7 +63,8 @@ pub struct Flood<'a, C: Condition, O: Observer = ()> {
     improved: BinaryHeap<(i32, Reverse<NodeId>)>,
     pub(super) coarse: bool,
     pub(super) until_won: bool,
-    pub(super) vital_only: bool,
+    vital_only: bool,
+    pub(super) scope: &'a Scope,
     pub(super) edges: Queue<EdgeId>,
     pub(super) counters: Queue<CounterId>,
     pub(super) ladders: Queue<LadderId>,
@@ -86,7 +90,7 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
             cond,
             compiled,
             observer,
-            signals: IndexVec::new(),
+            signals: index_vec![cond.never(); network.gates.len()],
             arrivals: (0..network.node_count()).map(|_| SmallVec::new()).collect(),
             tallies: network.counters.iter().map(|counter| Tally::new(cond, counter.most)).collect(),
             rooms: compiled.graph.items.iter().map(|_| Vec::new()).collect(),
@@ -95,12 +99,13 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
             rungs: network.ladders.iter().map(|_| Vec::new()).collect(),
             grown: Vec::new(),
             gates: Ascending::new(network.gates.len()),
-            agenda: Agenda::new(network),
+            agenda: Agenda::new(network, C::IS_SINGLE),
             nodes: Queue::new(network.node_count()),
             improved: BinaryHeap::new(),
             coarse: scenario.coarse || compiled.context.levels.is_empty(),
             until_won: scenario.until_won,
             vital_only: scenario.vital_only,
+            scope: if scenario.vital_only { &network.vital } else { &network.whole },
             edges: Queue::new(network.edges.len()),
             counters: Queue::new(network.counters.len()),
             ladders: Queue::new(network.ladders.len()),
@@ -223,10 +228,12 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
             return;
         }
         self.observer.tested(id);
-        let filter = &network.filters[edge.filter];
         let when = cond.and(when, &self.signals[edge.gate]);
-        let is_free = self.coarse || edge.filter == FilterId::FREE;
-        if cond.is_never(&when) || !(is_free || covers(&levels, &filter.needs)) || !self.observer.admits(id) {
+        if cond.is_never(&when) {
+            return;
+        }
+        let filter = (!self.coarse && edge.filter != FilterId::FREE).then(|| &network.filters[edge.filter]);
+        if filter.is_some_and(|filter| !covers(&levels, &filter.needs)) || !self.observer.admits(id) {
             return;
         }
         let mark = self.observer.crossed(id, mark);
@@ -236,28 +243,27 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
             }
         }
         let Some(to) = edge.to else { return };
-        if is_free {
-            return land(self, to, levels, when, mark);
-        }
-        let mut outcomes: SmallVec<[(Levels, C::When); 2]> = SmallVec::new();
-        outcomes.push((levels, when));
-        for (slot, change) in filter.changes.iter().enumerate().take(self.compiled.context.levels.len()) {
-            match *change {
-                Change::Shift(shift) => {
-                    outcomes.iter_mut().for_each(|(levels, _)| levels[slot] = shift.apply(levels[slot]))
-                }
-                Change::Refill(ladder) => {
-                    for (mut levels, when) in std::mem::take(&mut outcomes) {
-                        for (level, highest) in &self.rungs[ladder] {
-                            levels[slot] = *level;
-                            outcomes.push((levels, cond.and(&when, highest)));
-                        }
+        let changes = filter.map_or(&[][..], |filter| &filter.changes[..self.compiled.context.levels.len()]);
+        // A refill turns out one way for each rung of its ladder, so this counts through every choice of rungs.
+        let mut rungs = [0; LEVELS];
+        loop {
+            let (mut levels, mut when, mut carries) = (levels, when.clone(), true);
+            for ((level, change), rung) in levels.iter_mut().zip(changes).zip(&mut rungs) {
+                match *change {
+                    Change::Shift(shift) => *level = shift.apply(*level),
+                    Change::Refill(ladder) => {
+                        let Some((full, highest)) = self.rungs[ladder].get(*rung) else { return };
+                        (*level, when) = (*full, cond.and(&when, highest));
+                        *rung += usize::from(carries);
+                        carries = *rung == self.rungs[ladder].len();
+                        *rung = if carries { 0 } else { *rung };
                     }
                 }
             }
-        }
-        for (levels, when) in outcomes {
             land(self, to, levels, when, mark);
+            if carries {
+                return;
+            }
         }
     }
 

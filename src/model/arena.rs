@@ -225,6 +225,7 @@ impl Exprs {
 impl Index<RuleId> for Exprs {
     type Output = Rule;
 
+    #[inline]
     fn index(&self, id: RuleId) -> &Rule {
         &self.rules.nodes[id]
     }
@@ -233,6 +234,7 @@ impl Index<RuleId> for Exprs {
 impl Index<ValueId> for Exprs {
     type Output = Value;
 
+    #[inline]
     fn index(&self, id: ValueId) -> &Value {
         &self.values.nodes[id]
     }
@@ -241,6 +243,7 @@ impl Index<ValueId> for Exprs {
 impl Index<EffectId> for Exprs {
     type Output = Effect;
 
+    #[inline]
     fn index(&self, id: EffectId) -> &Effect {
         &self.effects.nodes[id]
     }

@@ -37,6 +37,7 @@ pub enum Compare {
 }
 
 impl Compare {
+    #[inline]
     pub fn holds(self, left: i32, right: i32) -> bool {
         match self {
             Self::Eq => left == right,

@@ -109,6 +109,8 @@ pub enum LocationRole {
 pub struct Item {
     pub name: String,
     pub kind: ItemKind,
+    /// A pickup that rules name and the author has yet to place. Formulas range over it, but answers do not list it.
+    pub is_only_named: bool,
     /// Runs each time a copy is gained.
     pub collect: EffectId,
     pub span: Option<Span>,
@@ -231,7 +233,7 @@ impl Graph {
     }
 
     pub fn add_item(&mut self, name: String, kind: ItemKind, span: Option<Span>) -> ItemId {
-        self.items.push(Item { name, kind, collect: EffectId::NOTHING, span })
+        self.items.push(Item { name, kind, is_only_named: false, collect: EffectId::NOTHING, span })
     }
 
     /// A location with a flag of its own and, as yet, no step that visits it.

@@ -10,6 +10,7 @@ mod placement;
 mod source;
 mod spelling;
 mod step;
+mod table;
 mod written;
 
 pub use arena::Exprs;
@@ -23,4 +24,5 @@ pub use placement::{LooseLock, PlacementLimits};
 pub use source::{Alternative, Assignments, SourceFile, Sources, Span, Switch};
 pub use spelling::{Verb, one_line};
 pub use step::{Lock, Price, Seconds, Step, StepKind, Timing};
+pub use table::PartTable;
 pub use written::WrittenRules;

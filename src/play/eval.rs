@@ -16,17 +16,28 @@ impl<'a> Eval<'a> {
         Self { graph, state, destination: state.position }
     }
 
+    #[inline]
     pub fn holds(&self, rule: RuleId) -> bool {
         self.cost(rule).is_finite()
     }
 
     /// The health that `rule` costs, which is infinite if it fails.
+    #[inline(always)]
     pub fn cost(&self, rule: RuleId) -> f32 {
+        // Most rules and values are leaves, which are not worth a call.
+        let holds = match self.graph.exprs[rule] {
+            Rule::Has(item, copies) => self.state.counts[item] >= copies,
+            Rule::Compare(compare, left, right) => compare.holds(self.value(left), self.value(right)),
+            _ => return self.compound_cost(rule),
+        };
+        if holds { 0.0 } else { f32::INFINITY }
+    }
+
+    fn compound_cost(&self, rule: RuleId) -> f32 {
         let holds = match &self.graph.exprs[rule] {
+            Rule::Has(..) | Rule::Compare(..) => return self.cost(rule),
             &Rule::Const(holds) => holds,
-            &Rule::Has(item, copies) => self.state.counts[item] >= copies,
             &Rule::Flag(flag) => self.state.flag(flag),
-            &Rule::Compare(compare, left, right) => compare.holds(self.value(left), self.value(right)),
             &Rule::Within(spot, area) => self.spot(spot).is_some_and(|spot| self.graph.is_within(spot, area)),
             &Rule::Not(operand) => !self.holds(operand),
             Rule::All(operands) => {
@@ -58,10 +69,18 @@ impl<'a> Eval<'a> {
         if holds { 0.0 } else { f32::INFINITY }
     }
 
+    #[inline(always)]
     pub fn value(&self, value: ValueId) -> i32 {
         match self.graph.exprs[value] {
             Value::Const(constant) => constant,
             Value::Var(var) => self.state.values[var],
+            _ => self.compound_value(value),
+        }
+    }
+
+    fn compound_value(&self, value: ValueId) -> i32 {
+        match self.graph.exprs[value] {
+            Value::Const(_) | Value::Var(_) => self.value(value),
             Value::Setting(setting) => self.graph.settings[setting].value,
             Value::Count(item) => i32::try_from(self.state.counts[item]).unwrap_or(i32::MAX),
             Value::Position => self.state.position.to_value(),

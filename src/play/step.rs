@@ -167,6 +167,21 @@ impl<'g> Play<'g> {
         self.run(state, step, bill)
     }
 
+    /// Takes `steps` from the start for as long as they are legal. Returns where that ends, and how many were.
+    pub fn follow(&self, steps: &[StepId]) -> (State, usize) {
+        let mut state = self.start();
+        match steps.iter().position(|&step| self.take(&mut state, step).is_err()) {
+            // The step that was refused may have left the state half changed.
+            Some(legal) => self.follow(&steps[..legal]),
+            None => (state, steps.len()),
+        }
+    }
+
+    /// Hands the player a copy of `item`, and runs its effect.
+    pub fn give(&self, state: &mut State, item: ItemId) {
+        Run::new(self, state, Withholding::GivesNothing).collect(item);
+    }
+
     /// As [`Play::take`], for a step that is at hand and whose rule is known to have this [`Play::cost`].
     pub fn take_at_cost(&self, state: &mut State, step: StepId, cost: f32) -> Result<bool, Illegal> {
         let bill = self.bill(state, step, cost)?;

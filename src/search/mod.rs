@@ -8,18 +8,20 @@ mod exhaustive;
 mod gaps;
 mod greedy;
 mod plan;
+mod tour;
 mod walk;
 
 pub use atlas::Atlas;
 pub use exhaustive::States;
 pub use gaps::{fill_gap, fill_gap_by_events, is_hidden, quick_way, travels};
+pub use tour::{Halt, Tour, Trail};
 
 use fixedbitset::FixedBitSet;
 
 use self::greedy::{Greedy, Patience};
 use crate::compile::Compiled;
-use crate::flood::{self, Bit, Flood, LaneSet, Lanes, Scenario};
-use crate::model::StepId;
+use crate::flood::{self, Bit, Flood, Lanes, Scenario, Suspects};
+use crate::model::{Graph, StepId};
 use crate::play::{Play, State, WhatIf};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,6 +37,11 @@ pub enum Outcome {
 pub struct Budget(pub u64);
 
 impl Budget {
+    /// What a search for a route through `graph` gets of the user's `budget`.
+    pub fn for_routes(graph: &Graph, budget: u64) -> Self {
+        Self(budget.saturating_mul(graph.steps.len().div_ceil(STEPS_A_BUDGET).max(1) as u64))
+    }
+
     /// Returns whether there was enough.
     pub fn spend(&mut self, states: usize) -> bool {
         let enough = self.0 >= states as u64;
@@ -45,6 +52,12 @@ impl Budget {
 
 /// A larger game gets the budget once for each this many steps, since one walk through it could use up the whole.
 const STEPS_A_BUDGET: usize = 25_000;
+
+/// How often the steps around a guide's failure are probed, before all steps are.
+const NEAR_PROBES: usize = 4;
+
+/// How many floods of a proof by cases take about as long as a whole one.
+const CHAPTER_FLOODS: usize = 6;
 
 /// One question for the search: can this game be won, from this state, under this what-if?
 pub struct Quest<'a> {
@@ -79,42 +92,77 @@ impl<'a> Quest<'a> {
         if budget == 0 {
             return (Outcome::Unknown, 0);
         }
-        let budget = budget.saturating_mul(self.compiled.graph.steps.len().div_ceil(STEPS_A_BUDGET).max(1) as u64);
+        let budget = Budget::for_routes(&self.compiled.graph, budget).0;
         let mut greedy = Greedy::new(self, lanes, Budget(budget));
         let share = budget.div_ceil(exhaustive::DEARER);
-        let mut left = Budget(share);
-        let outcome = self.try_each_way(lanes, &mut greedy, &mut left);
-        (outcome, (budget - greedy.budget.0).saturating_add(share - left.0))
+        let (mut for_cases, mut for_all) = (Budget(budget / 2), Budget(share));
+        let outcome = self.try_each_way(lanes, &mut greedy, &mut for_cases, &mut for_all);
+        let spent = [budget - greedy.budget.0, budget / 2 - for_cases.0, share - for_all.0];
+        (outcome, spent.into_iter().fold(0, u64::saturating_add))
     }
 
-    fn try_each_way(&self, lanes: &Lanes, greedy: &mut Greedy<'_>, budget: &mut Budget) -> Outcome {
-        let mut probed = self.scenario(self.from, LaneSet::ALL);
-        let has_levels = !self.compiled.context.levels.is_empty();
+    fn try_each_way(
+        &self,
+        lanes: &Lanes,
+        greedy: &mut Greedy<'_>,
+        for_cases: &mut Budget,
+        for_all: &mut Budget,
+    ) -> Outcome {
         // Where a guide fails, the game is as likely as not to be lost.
-        let first = if self.guide.is_empty() { Patience::HASTY } else { Patience::NONE };
-        for (patience, coarse) in [(first, true), (Patience::STEADY, false)] {
-            if let Some(route) = greedy.run(patience) {
+        if let Some(route) = greedy.run(if self.guide.is_empty() { Patience::HASTY } else { Patience::NONE }) {
+            return Outcome::Wins(route);
+        }
+        let mut scenario = self.scenario(self.from, true);
+        if !*Flood::run(self.compiled, &Bit, &Scenario { until_won: true, ..scenario.clone() }).won() {
+            return Outcome::Impossible;
+        }
+        scenario.coarse = true;
+        let probe = |scenario: &mut Scenario<'_, bool>, greedy: &mut Greedy<'_>, suspects: Suspects<'_>| {
+            let fatal = flood::close_fatal_steps(self.compiled, lanes, scenario, suspects)?;
+            greedy.ban(&fatal);
+            Some(!fatal.is_empty())
+        };
+        // The step that undid a guide is most often close to where it failed, and a few lanes flood far faster than all.
+        for _ in 0..if self.guide.is_empty() { 0 } else { NEAR_PROBES } {
+            let near = greedy.steps_nearby();
+            let Some(has_banned) = probe(&mut scenario, greedy, Suspects::These(&near)) else {
+                return Outcome::Impossible;
+            };
+            if let Some(route) = greedy.run(Patience::BRIEF) {
                 return Outcome::Wins(route);
             }
-            if coarse
-                && !*Flood::run(self.compiled, &Bit, &Scenario { until_won: true, ..self.scenario(self.from, true) })
-                    .won()
-            {
-                return Outcome::Impossible;
-            }
-            if coarse || has_levels {
-                probed.coarse = coarse;
-                let Some(fatal) = flood::close_fatal_steps(self.compiled, lanes, &mut probed) else {
-                    return Outcome::Impossible;
-                };
-                greedy.ban(&fatal);
+            if !has_banned {
+                break;
             }
         }
-        let fatal: Vec<StepId> = probed.closed.into_iter().map(|(step, _)| step).collect();
+        if probe(&mut scenario, greedy, Suspects::Each).is_none() {
+            return Outcome::Impossible;
+        }
+        if let Some(route) = greedy.run(Patience::STEADY) {
+            return Outcome::Wins(route);
+        }
+        if self.is_lost_by_cases(&scenario, for_cases) {
+            return Outcome::Impossible;
+        }
+        scenario.coarse = false;
+        if probe(&mut scenario, greedy, Suspects::UntilNone).is_none() {
+            return Outcome::Impossible;
+        }
         match greedy.run(Patience::DOGGED) {
             Some(route) => Outcome::Wins(route),
-            None => exhaustive::search(self, fatal, budget),
+            None => exhaustive::search(self, scenario.closed.into_iter().map(|(step, _)| step).collect(), for_all),
         }
+    }
+
+    fn is_lost_by_cases(&self, scenario: &Scenario<'_, bool>, budget: &mut Budget) -> bool {
+        // A chapter's floods each cover a small part of the game.
+        let cost = self.flood_cost().div_ceil(CHAPTER_FLOODS) + 1;
+        let allowed = budget.0 / cost as u64;
+        let mut floods = allowed;
+        let is_lost = flood::is_lost_by_cases(self.compiled, scenario, &self.atlas.harmful, &mut floods);
+        tracing::debug!(is_lost, floods = allowed - floods, allowed);
+        budget.spend((allowed - floods) as usize * cost);
+        is_lost
     }
 
     /// How much a plan would rather do without a collecting step, from 0 to 3.

@@ -10,7 +10,7 @@ use index_vec::{IndexVec, index_vec};
 use super::walk::Prize;
 use super::{Budget, Quest};
 use crate::compile::{Change, Class, Compiled, CounterId, EdgeId, Filter, Gate, Leaf, Levels, Signal};
-use crate::flood::{self, Bit, Flood, LaneSet, Lanes, Observer, Probe, Scenario};
+use crate::flood::{self, Bit, Flood, Lanes, Observer, Probe, Scenario};
 use crate::model::StepId;
 use crate::play::State;
 
@@ -40,9 +40,9 @@ impl<'a> Planner<'a> {
     /// The steps, besides those banned, that no win from `state` takes. `None` if that leaves no way to win.
     pub fn fatal_steps(&self, state: &State, lanes: &Lanes, budget: &mut Budget) -> Option<Vec<StepId>> {
         budget.spend(PROBE_FLOODS * self.quest.flood_cost());
-        let mut scenario = Scenario { coarse: true, ..self.quest.scenario(Some(state), LaneSet::ALL) };
-        scenario.closed.extend(self.banned.iter().map(|&step| (step, LaneSet::ALL)));
-        flood::close_fatal_steps(self.quest.compiled, lanes, &mut scenario)
+        let mut scenario = Scenario { coarse: true, ..self.quest.scenario(Some(state), true) };
+        scenario.closed.extend(self.banned.iter().map(|&step| (step, true)));
+        flood::close_fatal_steps(self.quest.compiled, lanes, &mut scenario, flood::Suspects::UntilNone)
     }
 
     /// `None` if the flood proves the game lost. A step is used only if the flood stalls with those that the quest is
@@ -180,7 +180,7 @@ struct Record {
 impl Observer for Record {
     type Mark = Option<Crossing>;
 
-    fn admits(&self, edge: EdgeId) -> bool {
+    fn admits(&mut self, edge: EdgeId) -> bool {
         !self.mirages.contains(edge.index())
     }
 

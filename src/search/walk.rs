@@ -84,15 +84,57 @@ impl<'a> Walker<'a> {
     }
 
     /// Walks out from `start`, nearest first, until `suits` accepts a chance or `limit` stops have been made.
-    pub fn walk(&mut self, start: &State, limit: usize, mut suits: impl FnMut(Chance) -> bool) -> Option<Chance> {
+    pub fn walk(&mut self, start: &State, limit: usize, suits: impl FnMut(Chance) -> bool) -> Option<Chance> {
+        self.set_out(start);
+        self.walk_on(start, limit, suits)
+    }
+
+    /// Whether a walk from `start` comes to a spot that `is_end` accepts. `seen` hears of the chances on the way.
+    pub fn reaches(
+        &mut self,
+        start: &State,
+        limit: usize,
+        is_end: impl Fn(SpotId, &Levels) -> bool,
+        mut seen: impl FnMut(Chance),
+    ) -> bool {
+        self.set_out(start);
+        let mut has_ended = false;
+        let ends = |stop: &Stop| {
+            has_ended = is_end(stop.spot, &stop.levels);
+            has_ended
+        };
+        self.explore(start, limit, ends, |chance| {
+            seen(chance);
+            false
+        });
+        has_ended
+    }
+
+    pub fn set_out(&mut self, start: &State) {
         self.stops.drain(..).for_each(|stop| self.best[stop.spot].clear());
         self.arena.clear();
         self.jumps.clear();
         self.new.clear();
         self.improved.clear();
         self.costs.hold(start);
+        self.stop_at(start, None, None);
+    }
+
+    /// Goes on with the walk from `start`. The chances at the stop where it last ended are offered again.
+    pub fn walk_on(&mut self, start: &State, limit: usize, suits: impl FnMut(Chance) -> bool) -> Option<Chance> {
+        let chance = self.explore(start, limit, |_| false, suits)?;
+        self.new.push_front(chance.stop);
+        Some(chance)
+    }
+
+    fn explore(
+        &mut self,
+        start: &State,
+        limit: usize,
+        mut ends: impl FnMut(&Stop) -> bool,
+        mut suits: impl FnMut(Chance) -> bool,
+    ) -> Option<Chance> {
         let mut state = start.clone();
-        self.stop_at(&state, None, None);
         let mut loaded = 0;
         while self.stops.len() <= limit {
             let index = self.new.pop_front().or_else(|| self.improved.pop().map(|(_, Reverse(index))| index))?;
@@ -102,6 +144,9 @@ impl<'a> Walker<'a> {
             }
             stop.is_walked = true;
             let stop = *stop;
+            if ends(&stop) {
+                break;
+            }
             if stop.values != std::mem::replace(&mut loaded, stop.values) {
                 self.load(&mut state, &stop);
             }
@@ -259,8 +304,7 @@ impl<'a> Walker<'a> {
             .chain(self.far_tests)
             .map(|&test| u64::from(self.play.holds(state, test)));
         let key = hash(modes.chain(tests));
-        let mut levels = Levels::default();
-        levels.iter_mut().zip(&self.compiled.context.levels).for_each(|(level, &var)| *level = state.values[var]);
+        let levels = self.levels_of(state);
         let (best, stops) = (&mut self.best[spot], &mut self.stops);
         let mut rivals = best.iter().map(|&rival| &stops[rival as usize]).filter(|rival| rival.key == key).peekable();
         let mut is_first = rivals.peek().is_none();
@@ -284,6 +328,13 @@ impl<'a> Walker<'a> {
             self.improved.push((levels[0], Reverse(index)))
         }
         true
+    }
+
+    #[inline]
+    pub fn levels_of(&self, state: &State) -> Levels {
+        let mut levels = Levels::default();
+        levels.iter_mut().zip(&self.compiled.context.levels).for_each(|(level, &var)| *level = state.values[var]);
+        levels
     }
 
     pub fn stops(&self) -> usize {

@@ -9,7 +9,7 @@ use super::answer::Divergence;
 use super::edits::{NEW, OLD};
 use super::naming::Names;
 use crate::analysis::Analyzer;
-use crate::flood::{self, Bit, Flood, Scenario};
+use crate::flood::{Bit, Flood, Scenario};
 use crate::model::{FlagId, Graph, ItemKind, LocationRole, StepId};
 use crate::play::{Play, Route, State, WhatIf};
 
@@ -54,8 +54,7 @@ pub fn compare(graphs: [&Graph; 2], budget: u64) -> Agreement {
 pub fn bear_out_flood(analyzer: &Analyzer) -> bool {
     let (graph, compiled) = (&analyzer.graph, analyzer.compiled());
     let Some(space) = Space::explore(graph, analyzer.budget) else { return false };
-    let spent_first = flood::spent_first(compiled, &analyzer.lanes, &[]);
-    let flood = Flood::run(compiled, &Bit, &Scenario { spent_first: &spent_first, ..Scenario::fresh(true) });
+    let flood = Flood::run(compiled, &Bit, &Scenario { spent_first: analyzer.spent_first(), ..Scenario::fresh(true) });
     let mut flooded = graph.locations.iter_enumerated().filter(|&(location, _)| flood.visited(location));
     flooded.all(|(_, location)| space.states.iter().any(|state| state.flag(location.flag)))
 }

@@ -13,7 +13,7 @@ pub const MAX_STEPS: u64 = 8_000_000;
 pub struct Holdings<'a> {
     pub(super) analyzer: &'a Analyzer,
     pub(super) diagrams: &'a Diagrams,
-    pub(super) spent_first: Vec<u32>,
+    pub(super) spent_first: &'a [u32],
     pub(super) inventory: Inventory<'a>,
     /// In the order of their variables.
     pub(super) pickups: Vec<ItemId>,
@@ -24,8 +24,8 @@ pub struct Holdings<'a> {
 impl<'a> Holdings<'a> {
     pub fn new(analyzer: &'a Analyzer, diagrams: &'a Diagrams) -> Self {
         let (graph, compiled) = (&analyzer.graph, analyzer.compiled());
-        let spent_first = analyzer.on_threads(|| flood::spent_first(compiled, &analyzer.lanes, &[]));
-        let inventory = Inventory::new(compiled, &spent_first);
+        let spent_first = analyzer.spent_first();
+        let inventory = Inventory::new(compiled, spent_first);
         let mut pickups = inventory.order();
         pickups.retain(|&item| graph.items[item].kind == ItemKind::Pickup);
         pickups.iter().for_each(|&item| _ = diagrams.variable(&graph.items[item].name));
@@ -57,7 +57,7 @@ impl<'a> Holdings<'a> {
     ) -> Option<(T, bool)> {
         let attempt = |coarse: bool| {
             self.diagrams.within(steps, || {
-                let scenario = Scenario { spent_first: &self.spent_first, coarse, ..Scenario::fresh(Diagram::ALWAYS) };
+                let scenario = Scenario { spent_first: self.spent_first, coarse, ..Scenario::fresh(Diagram::ALWAYS) };
                 let (flood, precise) =
                     self.inventory.gather(self.diagrams, &self.pickups, [&self.start, free], scenario);
                 (read(&flood), precise && !coarse)
@@ -75,7 +75,7 @@ impl<'a> Holdings<'a> {
         let mut always = vec![Diagram::ALWAYS; items.len()];
         for batch in caps.chunks(LANES - 1) {
             let mut scenario =
-                Scenario { spent_first: &self.spent_first, ..Scenario::fresh(LaneSet::first(batch.len() + 1)) };
+                Scenario { spent_first: self.spent_first, ..Scenario::fresh(LaneSet::first(batch.len() + 1)) };
             for (lane, &(item, cap)) in batch.iter().enumerate() {
                 scenario.at_most.push((item, self.allowance(item, cap), LaneSet::only(lane)));
             }

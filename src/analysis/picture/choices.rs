@@ -8,7 +8,7 @@ use hashbrown::HashSet;
 use rayon::prelude::*;
 
 use crate::analysis::Analyzer;
-use crate::flood::{self, Flood, LANES, LaneSet, Scenario};
+use crate::flood::{Flood, LANES, LaneSet, Scenario};
 use crate::model::ItemId;
 
 /// The most floods that are spent on choices of one size.
@@ -31,7 +31,7 @@ pub struct Choices {
 impl Choices {
     /// `items` come with the most copies that are worth telling apart.
     pub fn new(analyzer: &Analyzer, items: &[(ItemId, u32)]) -> Self {
-        let spent_first = flood::spent_first(analyzer.compiled(), &analyzer.lanes, &[]);
+        let spent_first = analyzer.spent_first();
         let finder = Finder { analyzer, items, spent_first };
         let mut of: Vec<Option<Vec<Choice>>> = vec![Some(Vec::new()); items.len() + 1];
         finder.blocked(&[Vec::new()])[0].iter().for_each(|&target| of[target] = None);
@@ -107,7 +107,7 @@ fn entails(narrow: &[Holding], wide: &[Holding]) -> bool {
 struct Finder<'a> {
     analyzer: &'a Analyzer,
     items: &'a [(ItemId, u32)],
-    spent_first: Vec<u32>,
+    spent_first: &'a [u32],
 }
 
 impl Finder<'_> {
@@ -115,7 +115,7 @@ impl Finder<'_> {
     fn blocked(&self, choices: &[Choice]) -> Vec<Vec<usize>> {
         let flood = |batch: &[Choice]| -> Vec<Vec<usize>> {
             let mut scenario =
-                Scenario { spent_first: &self.spent_first, ..Scenario::fresh(LaneSet::first(batch.len())) };
+                Scenario { spent_first: self.spent_first, ..Scenario::fresh(LaneSet::first(batch.len())) };
             let mut caps: BTreeMap<Holding, LaneSet> = BTreeMap::new();
             for (lane, choice) in batch.iter().enumerate() {
                 choice.iter().for_each(|&holding| caps.entry(holding).or_insert(LaneSet::first(0)).insert(lane));

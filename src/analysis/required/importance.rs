@@ -10,11 +10,11 @@ use serde::Serialize;
 use tracing::info_span;
 
 use super::Required;
-use super::question::{Question, Supply};
+use super::question::Question;
 use crate::analysis::Analyzer;
 use crate::analysis::dice::Dice;
 use crate::analysis::formula::Factoring;
-use crate::flood::{self, Bit, Condition, Diagram, Diagrams, Flood, LANES, LaneSet, Range, Scenario, Tide, Window};
+use crate::flood::{Bit, Condition, Diagram, Diagrams, Flood, LANES, LaneSet, Range, Scenario, Tide, Window};
 use crate::model::{ItemId, ItemKind, LocationId, LocationRole};
 use crate::play::WhatIf;
 use crate::search::Outcome;
@@ -46,7 +46,7 @@ pub enum Importance {
 
 struct Judge<'a> {
     analyzer: &'a Analyzer,
-    spent_first: Vec<u32>,
+    spent_first: &'a [u32],
     required: Vec<LocationId>,
     /// The locations in question, by name. The others that are not required make no difference.
     open: Vec<LocationId>,
@@ -64,7 +64,7 @@ impl Analyzer {
         let mut listed: Vec<LocationId> =
             locations.indices().filter(|&location| locations[location].role != LocationRole::Automatic).collect();
         listed.sort_by_key(|&location| &locations[location].name);
-        let (supply, spent_first) = (Supply::new(compiled), flood::spent_first(compiled, &self.lanes, &[]));
+        let (supply, spent_first) = (self.supply(), self.spent_first());
         let anything = Flood::run(compiled, &Bit, &Scenario { may_lack_all: true, ..Scenario::fresh(true) });
         let (needed, mut open): (Vec<LocationId>, Vec<LocationId>) =
             listed.iter().partition(|&&location| is_among(&required.required_locations, location));
@@ -110,7 +110,7 @@ impl Judge<'_> {
         let names: Vec<String> = (0..count).map(|index| format!("{index:02}")).collect();
         let gives: Vec<Diagram> = names.iter().map(|name| diagrams.at_least(diagrams.variable(name), 1)).collect();
         let mut left = diagrams.within(MAX_STEPS, || {
-            let mut scenario = Scenario { spent_first: &self.spent_first, ..Scenario::fresh(Diagram::ALWAYS) };
+            let mut scenario = Scenario { spent_first: self.spent_first, ..Scenario::fresh(Diagram::ALWAYS) };
             scenario
                 .empty
                 .extend(self.open.iter().zip(&gives).map(|(&location, &gives)| (location, diagrams.not(gives))));
@@ -195,7 +195,7 @@ impl Judge<'_> {
             let mut tried = vec![LaneSet::NONE; count];
             orders.iter().enumerate().for_each(|(lane, order)| tried[order[turn]].insert(lane));
             let mut scenario =
-                Scenario { spent_first: &self.spent_first, until_won: true, ..Scenario::fresh(LaneSet::ALL) };
+                Scenario { spent_first: self.spent_first, until_won: true, ..Scenario::fresh(LaneSet::ALL) };
             // An item may do harm, so a loss must also stand for every smaller set.
             scenario.may_lack_all = !compiled.exact;
             let empty = |index: usize| lanes.and_not(&LaneSet::ALL, &lanes.and_not(&gives[index], &tried[index]));

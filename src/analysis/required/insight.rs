@@ -26,10 +26,12 @@ impl Analyzer {
     /// They are left empty unless the game can be won.
     pub(super) fn with_insight(&self, mut required: Required, options: &RequiredOptions) -> Required {
         let wins = required.winnable == Answer::Yes;
-        (required.choices, required.marks) = rayon::join(
-            || options.choices.then(|| if wins { self.choices(&required) } else { Vec::new() }),
-            || options.marks.then(|| if wins { self.marks(&required) } else { BTreeMap::new() }),
-        );
+        if options.choices || options.marks {
+            (required.choices, required.marks) = rayon::join(
+                || options.choices.then(|| if wins { self.choices(&required) } else { Vec::new() }),
+                || options.marks.then(|| if wins { self.marks(&required) } else { BTreeMap::new() }),
+            );
+        }
         if options.importance {
             required.importance = Some(if wins { self.importance(&required) } else { BTreeMap::new() });
             let items = &self.graph.items;

@@ -20,7 +20,6 @@ pub(super) use self::question::{Question, Supply};
 use self::refute::{Implied, Refuter};
 pub(super) use self::work::Work;
 use super::{Analyzer, Answer, Counts, Error, Mark};
-use crate::flood;
 use crate::model::{Graph, ItemId, ItemKind, LocationId, LocationRole};
 use crate::play::Route;
 
@@ -120,8 +119,7 @@ impl Analyzer {
                 None => locations.push(location),
             }
         }
-        let spent_first =
-            work.phase("flood", debug_span!("thresholds"), || flood::spent_first(compiled, &self.lanes, &[]));
+        let spent_first = work.phase("flood", debug_span!("thresholds"), || self.spent_first());
         let is_started_with = |item: ItemId| {
             graph.start.have.iter().chain(&graph.start.held).any(|&(own, copies)| own == item && copies > 0)
         };
@@ -132,18 +130,11 @@ impl Analyzer {
             items_first.chain(locations.into_iter().map(Question::Empty)).map(Case::new).collect();
         // Refillables make a flood many times dearer and decide few questions, so they are left to the search.
         let coarse = !compiled.context.levels.is_empty() && !options.implications && !compiled.exact;
-        let refuter =
-            Refuter { compiled, lanes: &self.lanes, supply, spent_first: &spent_first, watched: &watched, coarse };
+        let refuter = Refuter { compiled, lanes: &self.lanes, supply, spent_first, watched: &watched, coarse };
         let implied = work.phase("flood", info_span!("flood"), || refuter.refute(&mut cases));
 
-        let mut prover = Prover {
-            analyzer: self,
-            supply,
-            spent_first: &spent_first,
-            cases,
-            proofs: Vec::new(),
-            searches: Vec::new(),
-        };
+        let mut prover =
+            Prover { analyzer: self, supply, spent_first, cases, proofs: Vec::new(), searches: Vec::new() };
         let mut winnable = if implied.is_some() { Answer::Yes } else { Answer::No };
         if implied.is_some() && (options.routes || !compiled.exact) {
             winnable = work.phase("route", info_span!("route"), || prover.win());

@@ -92,7 +92,8 @@ impl Refuter<'_> {
         let fits = |&width: &u32| {
             next.iter().map(|lane| caps(lane, width) as usize).sum::<usize>() <= next.len().next_multiple_of(CONTROL)
         };
-        let width = (1..=CONTROL.ilog2()).map(|power| 1 << power).take_while(fits).last().unwrap_or(1);
+        let widths: Vec<u32> = (2..CONTROL as u32).collect();
+        let width = 1 + widths.partition_point(fits) as u32;
         let higher = |&(index, question): &Lane, more: u32| match question {
             Question::AtMost(item, copies) => (index, Question::AtMost(item, copies + more)),
             Question::Empty(_) => (index, question),

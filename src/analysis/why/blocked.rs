@@ -9,7 +9,7 @@ use crate::analysis::Analyzer;
 use crate::analysis::reach::value_name;
 use crate::analysis::rule_text::RuleText;
 use crate::compile::{Leaf, Store};
-use crate::flood::{self, Access, Bit, Flood, Inventory, LaneSet, Scenario};
+use crate::flood::{Access, Bit, Flood, Inventory, LaneSet, Scenario};
 use crate::model::{Compare, Part, Rule, RuleId, SpotId, StepId, Value};
 use crate::play::{Illegal, Play, State, WhatIf};
 
@@ -39,9 +39,8 @@ struct Frontier<'a> {
 impl Analyzer {
     /// Walks back from the goal through what is out of reach, and on through the sources of what each step lacks.
     pub(super) fn blocked_steps(&self, what_if: &WhatIf, limit: usize) -> Vec<BlockedStep> {
-        let (graph, compiled) = (&self.graph, self.compiled());
-        let spent_first = flood::spent_first(compiled, &self.lanes, &[]);
-        let frontier = Frontier::new(self, what_if, &spent_first);
+        let graph = &self.graph;
+        let frontier = Frontier::new(self, what_if, self.spent_first());
         let mut ways_in: HashMap<SpotId, Vec<StepId>> = HashMap::new();
         for step in graph.steps.indices() {
             graph.fixed_destination(step).into_iter().for_each(|to| ways_in.entry(to).or_default().push(step));

@@ -34,6 +34,14 @@ pub struct DraftEdge {
     pub assigns: SmallVec<[VarId; 4]>,
 }
 
+impl DraftEdge {
+    /// One that grants and assigns nothing.
+    pub fn new(from: NodeId, to: Option<NodeId>, gate: Signal, filter: FilterId, step: Option<StepId>) -> Self {
+        let (grants, target, bookmark, assigns) = Default::default();
+        Self { from, to, gate, filter, grants, step, target, bookmark, assigns }
+    }
+}
+
 /// One summand of a counter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Term {

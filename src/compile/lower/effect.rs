@@ -67,8 +67,8 @@ pub struct Run {
 
 impl Run {
     pub fn edge(&self, to: Option<NodeId>, gate: Signal, filter: FilterId) -> DraftEdge {
-        let (from, step, target, assigns) = (self.from, self.step, self.target, self.assigns.clone());
-        DraftEdge { from, to, gate, filter, grants: SmallVec::new(), step, target, bookmark: None, assigns }
+        let (target, assigns) = (self.target, SmallVec::from_slice(&self.assigns));
+        DraftEdge { target, assigns, ..DraftEdge::new(self.from, to, gate, filter, self.step) }
     }
 
     pub fn new(from: NodeId, step: Option<StepId>, withholding: Withholding) -> Self {
@@ -154,7 +154,10 @@ impl Lowering<'_> {
     }
 
     pub(super) fn each(&mut self, paths: Paths, mut work: impl FnMut(&mut Self, Path) -> Paths) -> Paths {
-        let outcomes = paths.into_iter().flat_map(|path| work(self, path)).collect();
+        let outcomes = match &paths[..] {
+            [only] => work(self, only.clone()),
+            _ => paths.into_iter().flat_map(|path| work(self, path)).collect(),
+        };
         self.rejoin(outcomes)
     }
 

@@ -7,6 +7,7 @@
 mod draft;
 mod effect;
 mod nowhere;
+mod plain;
 mod rule;
 mod step;
 mod value;
@@ -15,14 +16,18 @@ pub use draft::{Draft, DraftEdge, Place, Term};
 
 use bitflags::bitflags;
 use hashbrown::{HashMap, HashSet};
-use index_vec::IndexVec;
+use index_vec::{IndexVec, index_vec};
 
 use super::circuit::{Circuit, Leaf, Signal};
 use super::classify::{Context, Store};
 use super::network::NodeId;
 use super::{CompileOptions, Mode, Move};
-use crate::model::{Effect, Graph, ItemId, Part, Rule, RuleId, SpotId, StepId, Value, ValueId, VarId, Withholding};
+use crate::model::{
+    Compare, DatumId, Effect, Graph, ItemId, Part, PartTable, Rule, RuleId, SpotId, StepId, Value, ValueId, VarId,
+    Withholding,
+};
 use effect::{Path, Run};
+use plain::Shape;
 use rule::Ways;
 use value::Cases;
 
@@ -32,7 +37,9 @@ pub fn lower(graph: &Graph, moves: &IndexVec<SpotId, Vec<Move>>, context: &Conte
         context,
         draft: Draft::new(graph, context, Circuit::new(options.merge)),
         run: Run::new(NodeId::new(0), None, Withholding::GivesNothing),
-        traits: HashMap::new(),
+        traits: PartTable::new(&graph.exprs, None),
+        shapes: index_vec![None; graph.steps.len()],
+        place_tests: HashMap::new(),
         signals: HashMap::new(),
         ways: HashMap::new(),
         cases: HashMap::new(),
@@ -51,7 +58,11 @@ pub fn lower(graph: &Graph, moves: &IndexVec<SpotId, Vec<Move>>, context: &Conte
             next += 1;
             match place {
                 Place::Spot(spot, mode) => {
-                    moves[spot].iter().for_each(|&candidate| lowering.step(node, spot, mode, candidate));
+                    for &candidate in &moves[spot] {
+                        if !lowering.plain_step(node, spot, mode, candidate) {
+                            lowering.step(node, spot, mode, candidate);
+                        }
+                    }
                     if !goal_is_global {
                         lowering.goal(node, spot, mode);
                     }
@@ -106,7 +117,10 @@ struct Lowering<'g> {
     context: &'g Context,
     draft: Draft,
     run: Run,
-    traits: HashMap<Part, Traits>,
+    traits: PartTable<Option<Traits>>,
+    shapes: IndexVec<StepId, Option<Shape>>,
+    /// When a variable's place, or a datum there, may compare so with a constant. Each takes a look at every spot.
+    place_tests: HashMap<(VarId, Option<DatumId>, Compare, i32), Signal>,
     signals: HashMap<(RuleId, bool, Mode), Signal>,
     ways: HashMap<(RuleId, bool, Mode), Ways>,
     cases: HashMap<(ValueId, Mode), Cases>,
@@ -119,10 +133,12 @@ struct Lowering<'g> {
 }
 
 impl Lowering<'_> {
+    #[inline]
     fn traits(&mut self, part: Part) -> Traits {
-        if let Some(&known) = self.traits.get(&part) {
-            return known;
-        }
+        self.traits[part].unwrap_or_else(|| self.work_out_traits(part))
+    }
+
+    fn work_out_traits(&mut self, part: Part) -> Traits {
         let (graph, context) = (self.graph, self.context);
         let written = |var: VarId| match context.stores[var] {
             Store::Mode(_) | Store::Level(_) => Traits::FORKS | Traits::MATTERS,
@@ -152,7 +168,7 @@ impl Lowering<'_> {
             },
         };
         graph.exprs.operands(part, |operand| traits |= self.traits(operand));
-        self.traits.insert(part, traits);
+        self.traits[part] = Some(traits);
         traits
     }
 

@@ -196,7 +196,12 @@ impl Lowering<'_> {
         if let Symbol::Place(var, datum) = *left {
             return gated(match (compare, datum) {
                 (Compare::Eq, None) if !self.run.in_hook => self.holds_place(var, constant),
-                _ => self.passes(left, |value| compare.holds(value, constant)),
+                _ if self.run.in_hook => self.vague(),
+                _ => self.place_tests.get(&(var, datum, compare, constant)).copied().unwrap_or_else(|| {
+                    let passes = self.passes(left, |value| compare.holds(value, constant));
+                    self.place_tests.insert((var, datum, compare, constant), passes);
+                    passes
+                }),
             });
         }
         // All else is known by an upper bound, which says nothing against a test that wants less.

@@ -5,13 +5,13 @@ use smallvec::SmallVec;
 use super::draft::{Buyer, DraftEdge, Place};
 use super::effect::{Once, Paths, Run};
 use super::value::{Symbol, surely};
-use super::{Hub, Lowering, Path, Traits};
+use super::{Hub, Lowering, Path};
 use crate::compile::circuit::{Leaf, Signal};
 use crate::compile::classify::Store;
 use crate::compile::network::{Change, Filter, FilterId, NodeId, Shift};
 use crate::compile::{Mode, Move};
 use crate::model::{
-    AreaId, Arith, Effect, EffectId, ItemId, LocationId, LockId, Part, Price, RuleId, SpotId, Step, ValueId, VarId,
+    AreaId, Arith, Effect, EffectId, ItemId, LocationId, LockId, Price, SpotId, Step, StepId, ValueId, VarId,
     Withholding,
 };
 
@@ -84,14 +84,6 @@ impl Lowering<'_> {
         let graph = self.graph;
         let step = &graph.steps[candidate.step];
         self.run = Run::new(node, Some(candidate.step), graph.withholding);
-        if let Some(to) = self.plain_destination(spot, candidate) {
-            let gate = self.may(candidate.req, true, &Path::new(Some(spot), mode));
-            if gate != Signal::FALSE {
-                let to = self.draft.node(Place::Spot(to, mode));
-                self.draft.edges.push(self.run.edge(Some(to), gate, FilterId::FREE));
-            }
-            return;
-        }
         self.run.once = step.location().map(Once::Visit);
         let mut paths = self.begin(step, candidate, Path::new(Some(spot), mode));
         if paths.is_empty() {
@@ -115,30 +107,10 @@ impl Lowering<'_> {
         self.emit(ends);
     }
 
-    /// Where a step leads, if it is no more than a gate. Most steps are, and they need no paths followed.
-    fn plain_destination(&mut self, from: SpotId, candidate: Move) -> Option<SpotId> {
-        let (graph, step) = (self.graph, &self.graph.steps[candidate.step]);
-        let to = graph
-            .fixed_destination(candidate.step)
-            .filter(|_| !candidate.collects && step.lock.is_none() && step.prices.is_empty())?;
-        let is_plain = graph
-            .effects_of(step, Some(from), Some(to))
-            .all(|effect| !self.traits(Part::Effect(effect)).contains(Traits::MATTERS))
-            && (candidate.req == RuleId::TRUE || !self.traits(Part::Rule(candidate.req)).contains(Traits::LEVEL));
-        is_plain.then_some(to)
-    }
-
     /// The ways in which the step may be legal, with what each owes.
     fn begin(&mut self, step: &Step, candidate: Move, mut start: Path) -> Paths {
         if candidate.collects {
-            let mut gates = vec![self.draft.circuit.leaf(Leaf::Open(candidate.step))];
-            gates.extend([step.before, step.effect, step.after].map(|effect| self.unrefused(effect)));
-            if let Some((location, item)) = step.location().zip(self.graph.item_of(step)) {
-                let gives = self.unrefused_copy(item, self.graph.items[item].collect);
-                let empty = self.draft.circuit.leaf(Leaf::Empty(location));
-                gates.push(self.draft.circuit.or(gives, empty));
-            }
-            start.gate = self.draft.circuit.all(gates);
+            start.gate = self.unspent(candidate.step);
         }
         let mut paths = Paths::new();
         for way in self.ways(candidate.req, true, &start) {
@@ -158,10 +130,30 @@ impl Lowering<'_> {
         }
     }
 
+    /// When a collecting step is neither used up nor refused.
+    pub(super) fn unspent(&mut self, id: StepId) -> Signal {
+        let (graph, step) = (self.graph, &self.graph.steps[id]);
+        let mut gate = self.draft.circuit.leaf(Leaf::Open(id));
+        for effect in [step.before, step.effect, step.after] {
+            let unrefused = self.unrefused(effect);
+            gate = self.draft.circuit.and(gate, unrefused);
+        }
+        if let Some((location, item)) = step.location().zip(graph.item_of(step)) {
+            let gives = self.unrefused_copy(item, graph.items[item].collect);
+            if gives != Signal::TRUE {
+                let empty = self.draft.circuit.leaf(Leaf::Empty(location));
+                let either = self.draft.circuit.or(gives, empty);
+                gate = self.draft.circuit.and(gate, either);
+            }
+        }
+        gate
+    }
+
     /// When no copy that `effect` is sure to give would have the step refused.
     fn unrefused(&mut self, effect: EffectId) -> Signal {
         let graph = self.graph;
         match &graph.exprs[effect] {
+            _ if effect == EffectId::NOTHING => Signal::TRUE,
             Effect::Sequence(effects) => {
                 let each: Vec<Signal> = effects.iter().map(|&effect| self.unrefused(effect)).collect();
                 self.draft.circuit.all(each)
@@ -244,14 +236,20 @@ impl Lowering<'_> {
         let graph = self.graph;
         paths.iter().for_each(|path| self.grant(path, Signal::TRUE, Leaf::Set(graph.locations[location].flag)));
         let Some(item) = item else { return paths };
+        self.place(location, item, candidate.step);
         let withheld = self.withheld(item);
         let circuit = &mut self.draft.circuit;
-        let [taken, gives, empty, allowed] =
-            [Leaf::Taken(candidate.step), Leaf::Gives(location), Leaf::Empty(location), Leaf::Allowed(item)]
-                .map(|leaf| circuit.leaf(leaf));
-        self.draft.placed.push((location, item, circuit.and(taken, gives)));
+        let [gives, empty, allowed] =
+            [Leaf::Gives(location), Leaf::Empty(location), Leaf::Allowed(item)].map(|leaf| circuit.leaf(leaf));
         let guards = [circuit.and(gives, allowed), circuit.or(empty, withheld)];
         self.branch(paths, [graph.items[item].collect, EffectId::NOTHING], |_, _| guards)
+    }
+
+    /// Records that `step` gives the `item` at `location`.
+    pub(super) fn place(&mut self, location: LocationId, item: ItemId, step: StepId) {
+        let circuit = &mut self.draft.circuit;
+        let [taken, gives] = [Leaf::Taken(step), Leaf::Gives(location)].map(|leaf| circuit.leaf(leaf));
+        self.draft.placed.push((location, item, circuit.and(taken, gives)));
     }
 
     /// Moves to `to`. Returns the paths that arrive somewhere known, and adds those that enter a hub to `ends`.

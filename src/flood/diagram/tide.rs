@@ -228,7 +228,7 @@ impl<'a> Tide<'a> {
         let (diagrams, flood) = (self.flood.cond, &mut self.flood);
         // Only counters have to be told which cases are the new ones.
         let counts = |watcher: &Watcher| matches!(watcher, Watcher::Gain { .. } | Watcher::Add(..));
-        if flood.compiled.network.watchers[fact].iter().any(counts) {
+        if flood.compiled.network.whole.watchers[fact].iter().any(counts) {
             return flood.raise(fact, &diagrams.and(&when, &gate));
         }
         let grown = diagrams.widen(flood.signals[fact], when, gate);

@@ -1,6 +1,6 @@
 //! Which of a seed's items fill may move, and where the settings let each one go.
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 
 use super::items::Items;
 use super::seed::Seed;
@@ -91,11 +91,12 @@ pub fn limits(graph: &Graph, seed: &Seed, tables: &Tables, items: &Items) -> Pla
     let mut pool: Vec<ItemId> = sites.iter().filter_map(|site| site.item).collect();
     pool.sort_unstable();
     pool.dedup();
+    let reserved: Vec<Option<&str>> = sites.iter().map(|site| limiter.reserved_for(site)).collect();
     let confined = pool.into_iter().filter(|&item| limiter.is_confined(item));
     PlacementLimits {
         shuffled: among(&|_| true),
         fixed: fixed.iter().map(|site| site.id).collect(),
-        confined: confined.map(|item| (item, among(&|site| limiter.allows(item, site)))).collect(),
+        confined: confined.map(|item| (item, limiter.allowed(item, &sites, &reserved))).collect(),
         filler_only: among(&|site| seed.settings.lists("disabled_locations", site.name)),
         key_items: graph.items.indices().filter(|&item| items.row(item).is_some_and(|row| row.advancement)).collect(),
         ..PlacementLimits::default()
@@ -138,21 +139,24 @@ impl Limiter<'_> {
         }
     }
 
-    fn allows(&self, item: ItemId, site: &Site) -> bool {
+    /// The sites where `item` may lie. `reserved` has the type of item that each is kept for.
+    fn allowed(&self, item: ItemId, sites: &[Site], reserved: &[Option<&str>]) -> Vec<LocationId> {
         let (kind, name) = (self.kind(item), &self.graph.items[item].name);
-        if let Some(reserved) = self.reserved_for(site) {
-            return reserved == kind;
-        }
         let home = HOMES.iter().find(|(part, _)| name.contains(part)).map_or(&**name, |(_, home)| home);
         let is_home = |area: &str| !area.is_empty() && home.contains(area);
-        let in_dungeon = self.seed.dungeons.iter().any(|(dungeon, _)| dungeon == site.area);
-        match self.mode(kind) {
-            "dungeon" => kind != "Song" && is_home(site.area),
-            "any_dungeon" => in_dungeon,
-            "overworld" => !in_dungeon,
-            "fortress" => matches!(site.area, "Gerudo Fortress" | "Thieves Hideout"),
-            "regional" => REGIONS.iter().any(|areas| areas.contains(&site.area) && areas.iter().copied().any(is_home)),
+        let is_dungeon = |area: &str| self.seed.dungeons.iter().any(|(dungeon, _)| dungeon == area);
+        let suits = |area: &str| match self.mode(kind) {
+            "dungeon" => kind != "Song" && is_home(area),
+            "any_dungeon" => is_dungeon(area),
+            "overworld" => !is_dungeon(area),
+            "fortress" => matches!(area, "Gerudo Fortress" | "Thieves Hideout"),
+            "regional" => REGIONS.iter().any(|areas| areas.contains(&area) && areas.iter().copied().any(is_home)),
             _ => false,
-        }
+        };
+        let mut areas: HashMap<&str, bool> = HashMap::new();
+        let allowed = sites.iter().zip(reserved).filter(|(site, reserved)| {
+            reserved.map_or_else(|| *areas.entry(site.area).or_insert_with(|| suits(site.area)), |only| only == kind)
+        });
+        allowed.map(|(site, _)| site.id).collect()
     }
 }

@@ -4,7 +4,28 @@ use super::Greedy;
 use crate::model::StepId;
 use crate::search::walk::Prize;
 
+/// How many collecting steps on either side of a point count as near it.
+const NEAR: usize = 3;
+
 impl Greedy<'_> {
+    /// What was collected last, what the guide collects next, and its winning step.
+    pub fn steps_nearby(&self) -> Vec<StepId> {
+        let (quest, state) = (self.quest, self.legs.last().map(|leg| &leg.state));
+        let taken = self.legs.iter().rev().filter_map(|leg| match leg.chosen? {
+            Prize::Step(step) => Some(step),
+            _ => None,
+        });
+        let is_open = |&step: &StepId| {
+            !quest.compiled.network.collecting[step].is_empty()
+                && state.is_some_and(|state| !quest.is_spent(state, step))
+        };
+        let next = quest.guide.iter().copied().filter(is_open).take(NEAR);
+        let mut steps: Vec<StepId> = taken.take(NEAR).chain(next).chain(quest.guide.last().copied()).collect();
+        steps.sort_unstable();
+        steps.dedup();
+        steps
+    }
+
     /// Repeats the guide up to the next thing that it collects, if that can be done.
     pub(super) fn follow_guide(&mut self) -> bool {
         let (quest, leg) = (self.quest, self.here());

@@ -31,6 +31,7 @@ pub struct Patience {
 
 impl Patience {
     pub const NONE: Self = Self { dead_ends: 0, stalls: 0 };
+    pub const BRIEF: Self = Self { dead_ends: 4, stalls: 0 };
     pub const HASTY: Self = Self { dead_ends: 12, stalls: 0 };
     pub const STEADY: Self = Self { dead_ends: 12, stalls: 4 };
     pub const DOGGED: Self = Self { dead_ends: 256, stalls: usize::MAX };

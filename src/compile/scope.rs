@@ -1,28 +1,45 @@
-//! Finds the part of a network that can bear on winning. Most locations hold nothing that any rule reads, so a flood
+//! How much of the circuit a flood works with. Most locations hold nothing that any rule reads, so a flood
 //! that asks only whether the game is won can leave much of it alone.
 
 use fixedbitset::FixedBitSet;
+use index_vec::IndexVec;
 
 use super::circuit::{Gate, Leaf, Signal};
 use super::network::{EdgeId, Network, Rows, Watcher};
-use crate::model::StepId;
 
-#[derive(Debug)]
-pub struct Vital {
-    /// In order.
-    pub gates: Vec<Signal>,
+#[derive(Debug, Default)]
+pub struct Scope {
+    /// The leaves that may hold when a flood starts.
+    pub inputs: Vec<(Signal, Leaf)>,
+    /// The ANDs and ORs, in order.
+    pub junctions: Vec<Signal>,
     pub watchers: Rows<Signal, Watcher>,
 }
 
-/// Marks the vital edges, and lists the gates and watchers that lead to them.
-pub fn mark(network: &mut Network, steps: usize) {
+impl Scope {
+    pub fn new(
+        gates: &IndexVec<Signal, Gate>,
+        signals: impl Iterator<Item = Signal>,
+        watchers: Vec<(Signal, Watcher)>,
+    ) -> Self {
+        let mut scope = Self { watchers: Rows::new(gates.len(), watchers), ..Self::default() };
+        for signal in signals {
+            match gates[signal] {
+                Gate::Leaf(leaf) if leaf.is_input() => scope.inputs.push((signal, leaf)),
+                Gate::All(_) | Gate::Any(_) => scope.junctions.push(signal),
+                Gate::Leaf(_) | Gate::Const(_) => {}
+            }
+        }
+        scope
+    }
+}
+
+/// Marks the edges that can bear on winning, and finds the scope that leads to them.
+pub fn mark_vital(network: &mut Network) {
     let count = network.gates.len();
     let ids = || network.edges.indices();
     let granters = ids().flat_map(|edge| network.grants[edge].iter().map(move |&fact| (fact, edge)));
     let granters: Rows<Signal, EdgeId> = Rows::new(count, granters.collect());
-    let is_collecting = |step: &StepId| network.leaves.contains_key(&Leaf::Taken(*step));
-    let of_step = ids().filter_map(|edge| Some((network.edges[edge].step.filter(is_collecting)?, edge)));
-    let of_step: Rows<StepId, EdgeId> = Rows::new(steps, of_step.collect());
     let is_counted = |watcher: &Watcher| match *watcher {
         Watcher::Gain { item, .. } => !network.feeds[item].is_empty(),
         Watcher::Add(..) | Watcher::Ladder(_) => true,
@@ -36,7 +53,7 @@ pub fn mark(network: &mut Network, steps: usize) {
     let (mut vital_signals, mut vital_edges) =
         (FixedBitSet::with_capacity(count), FixedBitSet::with_capacity(network.edges.len()));
     let mut signals: Vec<Signal> =
-        network.gates.indices().filter(|&signal| network.watchers[signal].iter().any(is_counted)).collect();
+        network.gates.indices().filter(|&signal| network.whole.watchers[signal].iter().any(is_counted)).collect();
     signals.push(network.won);
     let mut edges: Vec<EdgeId> = ids().filter(leads_on).collect();
     while !(signals.is_empty() && edges.is_empty()) {
@@ -47,7 +64,7 @@ pub fn mark(network: &mut Network, steps: usize) {
         if let Some(edge) = edges.pop().filter(|edge| !vital_edges.put(edge.index())) {
             signals.push(network.edges[edge].gate);
             // A probe has to see every way in which a step can end, or none.
-            edges.extend(network.edges[edge].step.iter().flat_map(|&step| &of_step[step]));
+            edges.extend(network.edges[edge].step.iter().flat_map(|&step| &network.collecting[step]));
         }
     }
 
@@ -57,9 +74,8 @@ pub fn mark(network: &mut Network, steps: usize) {
         _ => is_counted(watcher),
     };
     let vital = || vital_signals.ones().map(Signal::new);
-    let watchers =
-        vital().flat_map(|signal| network.watchers[signal].iter().filter(is_vital).map(move |&one| (signal, one)));
-    let gates = vital().filter(|&signal| matches!(network.gates[signal], Gate::All(_) | Gate::Any(_)));
-    network.vital = Vital { gates: gates.collect(), watchers: Rows::new(count, watchers.collect()) };
+    let watchers = vital()
+        .flat_map(|signal| network.whole.watchers[signal].iter().filter(is_vital).map(move |&one| (signal, one)));
+    network.vital = Scope::new(&network.gates, vital(), watchers.collect());
     vital_edges.ones().for_each(|edge| network.edges[edge].is_vital = true);
 }

@@ -1,0 +1,242 @@
+//! Proves a game lost by cases, where no one step is to blame: each order of the trips of no return fails in its own way.
+//!
+//! A *chapter* is a flood that collects only what is harmless and has a way back. Every other collecting step that it
+//! comes to begins a new chapter, in which the player is only where that step leaves them. Each play then stays within
+//! some chapter for ever, so if none wins, no play does. Which steps stay within a chapter decides only how sharp the
+//! proof is. It leaves refillables out, and pools variables as any flood does.
+
+use std::rc::Rc;
+
+use fixedbitset::FixedBitSet;
+
+use super::probe::spoiled_by;
+use super::{Bit, Flood, Observer, Scenario};
+use crate::compile::{Compiled, CounterId, EdgeId, Gate, Leaf, NodeId, Rows, Signal};
+use crate::model::StepId;
+
+/// Whether no play under `scenario` wins. `harmful` has the steps that give what some rule wants absent. It takes one
+/// from `floods` for each flood that it runs, and says no if they run out.
+pub fn is_lost_by_cases(
+    compiled: &Compiled,
+    scenario: &Scenario<'_, bool>,
+    harmful: &FixedBitSet,
+    floods: &mut u64,
+) -> bool {
+    let _span = tracing::debug_span!("chapters").entered();
+    let network = &compiled.network;
+    let arriving = network.edges.iter_enumerated().filter_map(|(id, edge)| Some((edge.to?, id)));
+    let leaves = network.gates.indices().filter(|&signal| matches!(network.gates[signal], Gate::Leaf(_)));
+    let scenario = Scenario { coarse: true, until_won: true, ..scenario.clone() };
+    let mut cases = Cases {
+        scenario: &scenario,
+        harmful,
+        arriving: Rows::new(network.node_count(), arriving.collect()),
+        leaves: leaves.collect(),
+        covers: Vec::new(),
+        pending: Vec::new(),
+        floods,
+    };
+    let mut held = FixedBitSet::with_capacity(network.edges.len());
+    held.extend(compiled.graph.steps.indices().flat_map(|step| &network.collecting[step]).map(|edge| edge.index()));
+    let barrier = Barrier { waiting: FixedBitSet::with_capacity(held.len()), held };
+    cases.rule_out(Flood::begun(compiled, &Bit, &scenario, barrier)).is_some()
+}
+
+type Chapter<'a> = Flood<'a, Bit, Barrier>;
+
+/// Holds back the edges of collecting steps, and notes those that the flood would have crossed.
+#[derive(Clone)]
+struct Barrier {
+    held: FixedBitSet,
+    waiting: FixedBitSet,
+}
+
+impl Observer for Barrier {
+    type Mark = ();
+
+    fn admits(&mut self, edge: EdgeId) -> bool {
+        let is_held = self.held.contains(edge.index());
+        self.waiting.set(edge.index(), is_held);
+        !is_held
+    }
+
+    fn crossed(&mut self, _: EdgeId, _: ()) {}
+    fn raised(&mut self, _: Signal, _: Option<()>) {}
+    fn added(&mut self, _: CounterId, _: u32, _: Signal) {}
+}
+
+struct Cases<'s, 'a> {
+    scenario: &'s Scenario<'a, bool>,
+    harmful: &'s FixedBitSet,
+    arriving: Rows<NodeId, EdgeId>,
+    leaves: Vec<Signal>,
+    /// The leaves and nodes of each chapter. One that has no more than another needs no looking at.
+    covers: Vec<FixedBitSet>,
+    /// A chapter, the index of its cover, and a step that leads out of it.
+    pending: Vec<(Rc<Chapter<'a>>, usize, StepId)>,
+    floods: &'s mut u64,
+}
+
+impl<'a> Cases<'_, 'a> {
+    /// `None`, here and below, if a chapter wins or the floods run out.
+    fn rule_out(&mut self, first: Chapter<'a>) -> Option<()> {
+        self.write(first)?;
+        while let Some((before, index, step)) = self.pending.pop() {
+            if self.covers[index + 1..].iter().any(|later| self.covers[index].is_subset(later)) {
+                continue;
+            }
+            let mut next = self.copy(&before)?;
+            next.admit(step);
+            let landings = next.take(&[(step, true)]);
+            self.spoiled(&before, step).for_each(|leaf| next.withdraw(leaf, &true));
+            next.observer.waiting.clear();
+            next.move_to(landings);
+            let cover = self.cover(&next);
+            if !self.covers.iter().any(|known| cover.is_subset(known)) {
+                self.write(next)?;
+            }
+        }
+        Some(())
+    }
+
+    /// Floods a chapter from where its player stands, and queues the steps that lead out of it.
+    fn write(&mut self, mut chapter: Chapter<'a>) -> Option<()> {
+        let network = &chapter.compiled.network;
+        let home: Vec<NodeId> = chapter.arrivals.indices().filter(|&node| !chapter.arrivals[node].is_empty()).collect();
+        let mut unbarred = self.copy(&chapter)?;
+        unbarred.observer.held.clear();
+        unbarred.settle();
+        if !*unbarred.won() {
+            self.covers.push(self.cover(&unbarred));
+            return Some(());
+        }
+        chapter.settle();
+        while let Some(fuller) = self.gather(&chapter, &home)? {
+            chapter = fuller;
+        }
+        if *chapter.signal(network.won) {
+            return None;
+        }
+        // The last is tried first, and a harmless step may well lead to a chapter that covers this one.
+        let mut steps = chapter.waiting();
+        steps.sort_by_key(|&step| self.spoiled(&chapter, step).next().is_none());
+        self.covers.push(self.cover(&chapter));
+        let chapter = Rc::new(chapter);
+        self.pending.extend(steps.into_iter().map(|step| (Rc::clone(&chapter), self.covers.len() - 1, step)));
+        Some(())
+    }
+
+    /// The chapter after all the waiting steps that are harmless and lead back `home`, if there are any.
+    fn gather(&mut self, chapter: &Chapter<'a>, home: &[NodeId]) -> Option<Option<Chapter<'a>>> {
+        let network = &chapter.compiled.network;
+        let mut steps = chapter.waiting();
+        steps.retain(|&step| self.spoiled(chapter, step).next().is_none());
+        while !steps.is_empty() && !*chapter.won() {
+            let mut fuller = self.copy(chapter)?;
+            steps.iter().for_each(|&step| fuller.admit(step));
+            fuller.until_won = false;
+            fuller.settle();
+            let leads_home = self.leading_to(&fuller, home);
+            let is_round_trip = |&id: &EdgeId| {
+                let edge = &network.edges[id];
+                chapter.arrivals[edge.from].is_empty() || edge.to.is_none_or(|to| leads_home.contains(to.index()))
+            };
+            let tried = steps.len();
+            steps.retain(|&step| network.collecting[step].iter().all(is_round_trip));
+            if steps.len() == tried {
+                return Some(Some(fuller));
+            }
+        }
+        Some(None)
+    }
+
+    /// The nodes from which the edges that `chapter` crosses lead to one of `ends`.
+    fn leading_to(&self, chapter: &Chapter<'_>, ends: &[NodeId]) -> FixedBitSet {
+        let network = &chapter.compiled.network;
+        let (mut leads, mut next) = (FixedBitSet::with_capacity(network.node_count()), ends.to_vec());
+        leads.extend(ends.iter().map(|node| node.index()));
+        while let Some(node) = next.pop() {
+            for &id in &self.arriving[node] {
+                let edge = &network.edges[id];
+                let is_crossed = chapter.signals[edge.gate]
+                    && !chapter.observer.held.contains(id.index())
+                    && !chapter.arrivals[edge.from].is_empty();
+                next.extend((is_crossed && !leads.put(edge.from.index())).then_some(edge.from));
+            }
+        }
+        leads
+    }
+
+    /// The leaves that hold in `chapter` and would not after a harmful `step`.
+    fn spoiled<'c>(&self, chapter: &'c Chapter<'a>, step: StepId) -> impl Iterator<Item = Leaf> + use<'c, 'a> {
+        let leaves =
+            self.harmful.contains(step.index()).then(|| spoiled_by(&chapter.compiled.graph, self.scenario, step));
+        leaves.into_iter().flatten().filter(|&leaf| *chapter.signal(chapter.compiled.network.signal(leaf)))
+    }
+
+    fn cover(&self, chapter: &Chapter<'_>) -> FixedBitSet {
+        let leaves = self.leaves.iter().map(|&leaf| chapter.signals[leaf]);
+        let mut cover = FixedBitSet::with_capacity(self.leaves.len() + chapter.arrivals.len());
+        let bits = leaves.chain(chapter.arrivals.iter().map(|arrivals| !arrivals.is_empty()));
+        cover.extend(bits.enumerate().filter(|&(_, holds)| holds).map(|(index, _)| index));
+        cover
+    }
+
+    fn copy(&mut self, chapter: &Chapter<'a>) -> Option<Chapter<'a>> {
+        *self.floods = self.floods.checked_sub(1)?;
+        Some(chapter.clone())
+    }
+}
+
+impl Chapter<'_> {
+    fn waiting(&self) -> Vec<StepId> {
+        let edges = &self.compiled.network.edges;
+        let mut steps: Vec<StepId> = self.observer.waiting.ones().filter_map(|edge| edges[edge].step).collect();
+        steps.sort_unstable();
+        steps.dedup();
+        steps
+    }
+
+    fn admit(&mut self, step: StepId) {
+        for &edge in &self.compiled.network.collecting[step] {
+            self.observer.held.remove(edge.index());
+            self.observer.waiting.remove(edge.index());
+            self.edges.push(edge);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compile::{CompileOptions, compile};
+    use crate::read::{LoadOptions, Reading, load_text};
+
+    /// Two pits with half the goal in each, and a way out of the left one under `rule`.
+    fn is_lost(rule: &str, mut floods: u64) -> bool {
+        let text = format!(
+            "start: Top
+goal: Sun and Moon
+spots:
+  Top: {{exits: [Left, Right]}}
+  Left: {{locations: {{Urn: Sun}}, exits: [{{to: Top, req: {rule}}}]}}
+  Right: {{locations: {{Urn: Moon, Shelf: Rope}}}}"
+        );
+        let graph = load_text("pits.yaml", &text, &LoadOptions::default(), &mut Reading::default()).unwrap();
+        let (compiled, scenario) =
+            (compile(&graph, CompileOptions { merge: true, keep_places: false }), Scenario::fresh(true));
+        assert!(*Flood::run(&compiled, &Bit, &scenario).won());
+        is_lost_by_cases(&compiled, &scenario, &FixedBitSet::new(), &mut floods)
+    }
+
+    #[test]
+    fn a_game_is_lost_if_either_pit_first_fails() {
+        assert!(is_lost("Rope", 100));
+    }
+
+    #[test]
+    fn nothing_is_claimed_if_one_order_wins_or_the_floods_run_out() {
+        assert!(!is_lost("Sun", 100));
+        assert!(!is_lost("Rope", 2));
+    }
+}

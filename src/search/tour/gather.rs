@@ -1,0 +1,91 @@
+//! Collects all that can be had without risk.
+
+use hashbrown::HashSet;
+use index_vec::{IndexVec, index_vec};
+use indexmap::IndexMap;
+
+use super::{Opening, Stretch, Tour};
+use crate::compile::{Levels, covers};
+use crate::model::{LocationRole, SpotId, StepId};
+use crate::play::State;
+use crate::search::walk::{Chance, Prize};
+
+/// The spots that the player has come through, each with the lowest levels that were enough there.
+type Havens = IndexVec<SpotId, Option<Levels>>;
+
+impl Tour<'_> {
+    /// Takes the nearest harmless prize that has a way back, until there is none. `earlier` are the steps so far.
+    pub(super) fn gather(&mut self, state: State, earlier: &[StepId]) -> Stretch {
+        let mut stretch = Stretch { steps: Vec::new(), state, prizes: 0, openings: Vec::new() };
+        let mut havens: Havens = index_vec![None; self.compiled.graph.spots.len()];
+        havens[stretch.state.position] = Some(self.scout.levels_of(&stretch.state));
+        let mut deferred: HashSet<Prize> = HashSet::new();
+        while !self.play.wins(&stretch.state) {
+            let mut left: IndexMap<Prize, Chance> = IndexMap::new();
+            let found = self.nearest_safe(&stretch, earlier, &havens, &mut deferred, &mut left);
+            self.budget.spend(self.scout.stops());
+            let Some(way) = found else {
+                let opening = |(&prize, chance): (&Prize, &Chance)| Opening { prize, way: self.scout.way_to(chance) };
+                stretch.openings = left.iter().map(opening).collect();
+                break;
+            };
+            for &step in &way {
+                _ = self.play.take(&mut stretch.state, step);
+                let (levels, haven) = (self.scout.levels_of(&stretch.state), &mut havens[stretch.state.position]);
+                if haven.is_none_or(|known| covers(&known, &levels)) {
+                    *haven = Some(levels);
+                }
+            }
+            stretch.steps.extend(way);
+            stretch.prizes += 1;
+        }
+        stretch
+    }
+
+    /// The way to the nearest safe prize. `left` gains the best chance of each that is passed over.
+    fn nearest_safe(
+        &mut self,
+        stretch: &Stretch,
+        earlier: &[StepId],
+        havens: &Havens,
+        deferred: &mut HashSet<Prize>,
+        left: &mut IndexMap<Prize, Chance>,
+    ) -> Option<Vec<StepId>> {
+        let (graph, atlas, limit) = (self.play.graph, self.atlas, self.budget.0 as usize);
+        let is_worthwhile = |step: StepId| match graph.steps[step].location() {
+            Some(location) => graph.locations[location].role == LocationRole::Check || atlas.is_useful(step),
+            // An action may give without end.
+            None => !earlier.contains(&step) && !stretch.steps.contains(&step),
+        };
+        self.scout.set_out(&stretch.state);
+        loop {
+            let chance = self.scout.walk_on(&stretch.state, limit, |chance| {
+                let is_risky = match chance.prize {
+                    Prize::Step(step) if !is_worthwhile(step) => return false,
+                    Prize::Step(step) => atlas.is_risky(step),
+                    Prize::Map(_) | Prize::Win => false,
+                };
+                let best = left.entry(chance.prize).or_insert(chance);
+                if chance.levels > best.levels {
+                    *best = chance;
+                }
+                !is_risky && !deferred.contains(&chance.prize)
+            })?;
+            let way = self.scout.way_to(&chance);
+            deferred.insert(chance.prize);
+            let Some(there) = self.after(&stretch.state, &way) else { continue };
+            let is_haven = |spot: SpotId, levels: &Levels| havens[spot].is_some_and(|least| covers(levels, &least));
+            let mut beyond: Vec<Prize> = Vec::new();
+            let is_safe =
+                self.play.wins(&there) || self.rear.reaches(&there, limit, is_haven, |one| beyond.push(one.prize));
+            self.budget.spend(self.rear.stops());
+            if is_safe {
+                return Some(way);
+            }
+            // What lies in the same pit has no way back either.
+            if !self.rear.has_reached(stretch.state.position) {
+                deferred.extend(beyond.into_iter().filter(|&prize| prize != Prize::Win));
+            }
+        }
+    }
+}

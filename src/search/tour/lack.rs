@@ -1,0 +1,65 @@
+//! Finds a few items with which a tour that is stuck could go on.
+
+use super::{Stretch, Tour};
+use crate::model::{ItemId, LocationId, LocationRole, StepId};
+use crate::play::State;
+use crate::search::walk::{Chance, Prize};
+
+impl Tour<'_> {
+    /// Copies that open something new, none of them spare, and all of one item if that can be. `None` if all that are
+    /// yet to be collected would open nothing.
+    pub(super) fn lacking(&mut self, stuck: &Stretch) -> Option<Vec<ItemId>> {
+        let all = self.uncollected(&stuck.state);
+        let with_all = (self.way_on(stuck, &all)?, all.clone());
+        let with_one = |copies: &[ItemId]| Some((self.way_on(stuck, copies)?, copies.to_vec()));
+        let (way, mut needed) = all.chunk_by(ItemId::eq).find_map(with_one).unwrap_or(with_all);
+        let is_enough = |copies: &[ItemId]| {
+            let state = self.after(&self.holding(&stuck.state, copies), &way);
+            state.is_some_and(|state| self.play.wins(&state) || self.ends_in_prize(&way))
+        };
+        for index in (0..needed.len()).rev() {
+            let copy = needed.remove(index);
+            if !is_enough(&needed) {
+                needed.insert(index, copy);
+            }
+        }
+        (!needed.is_empty()).then_some(needed)
+    }
+
+    /// The way to the nearest prize that only `copies` open.
+    fn way_on(&mut self, stuck: &Stretch, copies: &[ItemId]) -> Option<Vec<StepId>> {
+        let (state, graph, atlas) = (self.holding(&stuck.state, copies), self.play.graph, self.atlas);
+        if self.play.wins(&state) {
+            return Some(Vec::new());
+        }
+        let is_check = |step: StepId| {
+            graph.steps[step].location().is_some_and(|location| graph.locations[location].role == LocationRole::Check)
+        };
+        let is_new = |chance: Chance| {
+            let is_worthwhile = match chance.prize {
+                Prize::Step(step) => is_check(step) || atlas.is_useful(step),
+                Prize::Map(_) => false,
+                Prize::Win => true,
+            };
+            is_worthwhile && stuck.openings.iter().all(|opening| opening.prize != chance.prize)
+        };
+        let found = self.scout.walk(&state, self.budget.0 as usize, is_new);
+        self.budget.spend(self.scout.stops());
+        found.map(|chance| self.scout.way_to(&chance))
+    }
+
+    fn ends_in_prize(&self, way: &[StepId]) -> bool {
+        way.last().is_some_and(|last| self.atlas.collecting.binary_search(last).is_ok())
+    }
+
+    pub(super) fn uncollected(&self, state: &State) -> Vec<ItemId> {
+        let is_there = |&&(_, location): &&(ItemId, LocationId)| !state.flag(self.play.graph.locations[location].flag);
+        self.movable.iter().filter(is_there).map(|&(item, _)| item).collect()
+    }
+
+    fn holding(&self, state: &State, copies: &[ItemId]) -> State {
+        let mut state = state.clone();
+        copies.iter().for_each(|&item| self.play.give(&mut state, item));
+        state
+    }
+}
