@@ -191,7 +191,7 @@ pub use analysis::{Barrier, DoorKeys, Edit, Fix, LostLocation, Rescue, Softlock,
 // `fill`, `design` and `shape`.
 pub use analysis::{
     Aim, AreaShape, Attempts, Design, DesignOptions, Designs, Failures, Fill, FillObserver, FillOptions, FillTally,
-    Filled, Measures, Obstacle, Orders, Placement, Safety, Shape, Unfilled, WinProof,
+    Filled, Measures, Mend, Obstacle, Orders, Placement, Safety, Shape, Unfilled, WinProof,
 };
 pub use render::Plando;
 

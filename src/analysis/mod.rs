@@ -42,8 +42,8 @@ pub(crate) use diff::ChangeGroup;
 pub use diff::{Change, Diff, Direction, Divergence, EditKind, Proof, RuleEdit, Shift, Variation, Version};
 pub use error::Error;
 pub use fill::{
-    Attempts, Failures, Fill, FillObserver, FillOptions, FillTally, Filled, Obstacle, Placement, Safety, Unfilled,
-    WinProof,
+    Attempts, Failures, Fill, FillObserver, FillOptions, FillTally, Filled, Mend, Obstacle, Placement, Safety,
+    Unfilled, WinProof,
 };
 pub use formula::Formula;
 pub use game::Game;

@@ -65,6 +65,6 @@ impl Analyzer {
     }
 
     pub(crate) fn quick_softlock_verdict(&self) -> Verdict {
-        self.check_placed().map_or(Verdict::Unknown, |()| softlock_verdict(&self.graph, self.budget / SOFTLOCK_SHARE))
+        self.check_placed().map_or(Verdict::Unknown, |()| softlock_verdict(&self.graph, self.budget / SOFTLOCK_SHARE).0)
     }
 }

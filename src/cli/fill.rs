@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::Status;
 use super::common::Subject;
 use super::output::{self, Format};
-use crate::analysis::{Analyzer, Error, Fill, FillObserver, FillOptions, Filled, Unfilled};
+use crate::analysis::{Analyzer, Error, Fill, FillObserver, FillOptions, Filled, Mend, Unfilled};
 use crate::read::Problem;
 
 /// Place the pool's items so that the game can be won, for one seed or for many
@@ -35,6 +35,9 @@ pub struct Args {
     /// Accept placements that can be won but also lost
     #[arg(long)]
     allow_softlocks: bool,
+    /// When to move items that a play turns out to lack, rather than draw again
+    #[arg(long, value_name = "WHEN", default_value = "auto", conflicts_with = "uniform")]
+    mend: MendArg,
     /// Give a seed up after this many failures; --uniform may draw 100 times as often
     #[arg(long, value_name = "N", default_value_t = FillOptions::ATTEMPTS, value_parser = clap::value_parser!(u32).range(1..))]
     attempts: u32,
@@ -57,11 +60,26 @@ pub struct Args {
     jsonl: bool,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum MendArg {
+    /// In a large game whose flood is not exact
+    Auto,
+    /// In every game
+    Always,
+    /// In none, which keeps the rates of assumed fill
+    Never,
+}
+
 impl Args {
     pub fn run(self) -> Result<Status, Error> {
         let analyzer = self.subject.analyzer()?;
         let Self { uniform, shuffle, allow_softlocks, attempts, .. } = self;
-        let options = FillOptions { uniform, shuffle, allow_softlocks, attempts };
+        let mend = match self.mend {
+            MendArg::Auto => Mend::Auto,
+            MendArg::Always => Mend::Always,
+            MendArg::Never => Mend::Never,
+        };
+        let options = FillOptions { uniform, shuffle, allow_softlocks, attempts, mend };
         let failed = match self.count.or(self.jsonl.then_some(1)) {
             Some(count) => self.fill_many(&analyzer, count, &options)?,
             None => self.fill_one(&analyzer, &options)?,

@@ -26,7 +26,16 @@ impl Display for Filled {
             WinProof::ExactFlood => "by the flood, which is exact for this game",
         };
         writeln!(f, "{} Proved winnable {proof}.", paint.good(format!("Seed {}: placed {items}.", self.seed)))?;
+        if self.mended {
+            writeln!(f, "Mended: some items are not where assumed fill would put them, so that a play gets through.")?;
+        }
         writeln!(f, "{}", safety(paint, self.safety))?;
+        if matches!(self.safety, Safety::Unchecked | Safety::Unknown) {
+            writeln!(
+                f,
+                "`spotflood softlock` can look for one: write the placement with `--out`, and pass it as `--placement`."
+            )?;
+        }
         if self.attempts.failed > 0 {
             self.attempts.fmt(f)?;
         }
@@ -43,7 +52,9 @@ pub fn safety(paint: Paint, safety: Safety) -> String {
         Safety::Unknown => {
             format!("{} the budget ran out, so it may have a softlock.", paint.unsure("Not proved safe:"))
         }
-        Safety::Unchecked => "Not checked for softlocks.".to_owned(),
+        Safety::Unchecked => {
+            "Not checked for softlocks: it can be won, but a wrong move may lose it for good.".to_owned()
+        }
     }
 }
 
@@ -94,6 +105,13 @@ impl Display for FillTally {
         );
         let headline = format!("Filled seeds {} to {last} {method}.", self.first_seed);
         writeln!(f, "{} Each is proved winnable.", paint.good(headline))?;
+        if self.mended > 0 {
+            let (mended, share) = (grouped(self.mended), percent(self.mended, self.count));
+            writeln!(
+                f,
+                "Mended {mended} ({share}) by moving items, so these are not the rates of assumed fill alone."
+            )?;
+        }
         for (&kind, &times) in &self.safety {
             let share = if times == self.count { String::new() } else { format!("{}: ", percent(times, self.count)) };
             writeln!(f, "{share}{}", safety(paint, kind))?;
@@ -144,12 +162,17 @@ impl Display for Unfilled {
         }
         self.obstacles.iter().try_for_each(|obstacle| obstacle.fmt(f))?;
         let causes = &self.attempts.causes;
+        let is_spent = [Obstacle::SafetyOutOfBudget, Obstacle::RoutesOutOfBudget]
+            .iter()
+            .any(|spent| self.obstacles.contains(spent));
+        let has_attempts_to_raise = !self.impossible && !is_spent;
         let hints = [
             (causes.softlock > 0, "`--allow-softlocks` accepts placements that can be won but also lost."),
-            (!self.impossible && causes.undecided > 0, "A larger `--budget` may find the routes."),
-            (!self.impossible && self.uniform, "Leave out `--uniform`, or raise `--attempts`."),
+            (is_spent, "A larger `--budget` tries for longer."),
+            (has_attempts_to_raise && causes.undecided > 0, "A larger `--budget` may find the routes."),
+            (has_attempts_to_raise && self.uniform, "Leave out `--uniform`, or raise `--attempts`."),
             (!self.uniform && is_missed, "`--uniform` can draw it, and may leave a spare item out of reach."),
-            (!self.impossible && !self.uniform && !is_missed, "`--attempts` tries for longer."),
+            (has_attempts_to_raise && !self.uniform && !is_missed, "`--attempts` tries for longer."),
         ];
         hints.iter().filter(|(applies, _)| *applies).try_for_each(|(_, hint)| writeln!(f, "{hint}"))
     }
@@ -162,7 +185,13 @@ impl Display for Obstacle {
                 let (copies, locations) = (count(*copies as usize, "item"), count(*locations, "location"));
                 writeln!(f, "{copies} must fit in {locations}: {}.", name(&some(items.iter().cloned())))
             }
-            Self::GoalOutOfReach => writeln!(f, "The goal is out of reach even with every item in the pool."),
+            Self::GoalOutOfReach { never_in_reach } => {
+                writeln!(f, "The goal is out of reach even with every item in the pool.")?;
+                if never_in_reach.is_empty() {
+                    return Ok(());
+                }
+                writeln!(f, "It asks for places that are never in reach: {}.", some(never_in_reach.iter().cloned()))
+            }
             Self::LockedAway { items } => {
                 writeln!(f, "The goal needs items that can only lie behind themselves or each other:")?;
                 let why = |found: u32| match found {
@@ -182,6 +211,11 @@ impl Display for Obstacle {
                 )
             }
             Self::NotDrawn => writeln!(f, "Trying every placement shows that one does work."),
+            Self::SafetyOutOfBudget => writeln!(
+                f,
+                "Safety was out of budget: it all went on placements that can be softlocked, and perhaps every one can."
+            ),
+            Self::RoutesOutOfBudget => writeln!(f, "The budget ran out before a placement was proved winnable."),
             Self::NoRoom { item, times, taken, behind_itself, never_in_reach } => {
                 writeln!(
                     f,

@@ -53,7 +53,7 @@ fn oot_fills_keep_to_the_settings_and_their_plandos_can_be_won() {
 #[test]
 #[ignore = "needs the corpus"]
 fn randovania_fills_come_with_routes_that_replay() {
-    for game in ["blank", "cave_story", "prime1", "prime2", "am2r"] {
+    for game in ["blank", "cave_story", "prime1", "prime2", "am2r", "dread"] {
         let graph = format!("randovania/games/{game}/logic_database");
         let (filled, placed) = reshuffle(&graph, &format!("randovania/seeds/{game}/starter.rdvgame"));
         assert!(placed.replay_text(game, &filled.route.unwrap().to_string()).unwrap().wins, "{game}");

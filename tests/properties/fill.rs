@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use spotflood::{Analyzer, DesignOptions, Fill, FillOptions, LoadOptions, Options, Orders, Placement, Safety, Verdict};
+use spotflood::{
+    Analyzer, DesignOptions, Fill, FillOptions, LoadOptions, Mend, Options, Orders, Placement, Safety, Verdict,
+};
 
 use crate::game::Game;
 use crate::generate::{self, Flavour, MAX_STATES};
@@ -107,6 +109,32 @@ fn every_fill_can_be_won_and_is_as_safe_as_it_claims() {
 }
 
 #[test]
+fn a_mended_fill_can_be_won_and_one_that_is_not_mended_is_as_drawn() {
+    let (mut mended, mut as_drawn) = (0, 0);
+    let (mut mending, mut plain) = (shuffling(), shuffling());
+    (mending.mend, plain.mend, plain.allow_softlocks) = (Mend::Always, Mend::Never, true);
+    for (number, game) in games(300) {
+        let analyzer = analyzer(&game);
+        for seed in 0..4 {
+            mending.allow_softlocks = seed > 0;
+            let Fill::Placed(fill) = analyzer.fill(seed, &mending).unwrap() else { continue };
+            let game = placed(&game, &fill.placement);
+            assert!(Twin::new(&game).can_win(), "game {number}, seed {seed}");
+            if matches!(fill.safety, Safety::Safe | Safety::NeedsTricks) {
+                assert_ne!(is_safe(&game), Some(false), "game {number}, seed {seed}");
+            }
+            if fill.attempts.made == 1 {
+                let drawn = analyzer.fill(seed, &plain).unwrap();
+                let is_as_drawn = matches!(&drawn, Fill::Placed(drawn) if drawn.attempts.made == 1 && drawn.placement == fill.placement);
+                assert_eq!(fill.mended, !is_as_drawn, "game {number}, seed {seed}");
+                *if fill.mended { &mut mended } else { &mut as_drawn } += 1;
+            }
+        }
+    }
+    assert!(mended > 10 && as_drawn > 100, "{mended} mended, {as_drawn} as drawn");
+}
+
+#[test]
 fn uniform_draws_give_every_winnable_placement_its_share() {
     const EACH: usize = 60;
     let mut options = shuffling();
@@ -140,8 +168,9 @@ fn uniform_draws_give_every_winnable_placement_its_share() {
 
 #[test]
 fn a_seed_fills_alike_alone_and_among_others() {
-    for (seed, game) in games(45) {
-        let (analyzer, options) = (analyzer(&game), shuffling());
+    for (seed, game) in games(60) {
+        let (analyzer, mut options) = (analyzer(&game), shuffling());
+        options.mend = if seed % 2 == 0 { Mend::Always } else { Mend::Never };
         let tally = analyzer.fill_many(5, 6, &options, &()).unwrap();
         let (mut frequency, mut attempts) = (BTreeMap::<String, BTreeMap<String, u64>>::new(), 0);
         for one in 5..5 + tally.count {

@@ -103,7 +103,7 @@ impl<'a> Studio<'a> {
             return judge::route(&placed).map(|_| Safety::Unchecked);
         }
         match Safety::prove(&placed.graph, placed.budget)? {
-            Safety::Unknown => Err(Flaw::Undecided),
+            Safety::Unknown => Err(Flaw::Undecided { states: placed.budget }),
             proved => Ok(proved),
         }
     }

@@ -9,8 +9,20 @@ use crate::model::ItemId;
 pub enum Method {
     /// Each key item goes where the player could get it who held all those still unplaced.
     Assumed,
+    /// The same, but an item with nowhere to go goes anywhere, since the placement is then played and mended.
+    Mended,
     /// Every placement that keeps to the limits is as likely as the next.
     Uniform,
+}
+
+/// After so many attempts every other one is left as drawn, since the route search plans and may win where a tour cannot.
+const MENDED_ATTEMPTS: u64 = 8;
+
+impl Method {
+    /// How the attempt of this number is made.
+    pub fn of(self, number: u64) -> Self {
+        if self == Self::Mended && number >= MENDED_ATTEMPTS && number.is_multiple_of(2) { Self::Assumed } else { self }
+    }
 }
 
 /// Why an attempt came to nothing.
@@ -22,19 +34,33 @@ pub enum Flaw {
         taken: Vec<(usize, ItemId)>,
     },
     Unwinnable,
-    Softlock,
-    /// No route was found, and none was ruled out.
-    Undecided,
+    /// It took so many states to find.
+    Softlock {
+        states: u64,
+    },
+    /// No route was found in so many states, and none was ruled out.
+    Undecided {
+        states: u64,
+    },
 }
 
 impl Flaw {
     pub fn is_proved(&self) -> bool {
-        *self != Self::Undecided
+        !matches!(self, Self::Undecided { .. })
     }
 }
 
+/// A whole placement, which is yet to be proved.
+pub struct Draft {
+    pub cells: Cells,
+    /// Whether an item had nowhere in reach to go, and went elsewhere.
+    pub is_forced: bool,
+}
+
 pub struct Attempt {
+    method: Method,
     dice: Dice,
+    is_forced: bool,
     cells: Cells,
     /// The next to be placed is last.
     unplaced: Vec<ItemId>,
@@ -46,9 +72,9 @@ impl Attempt {
     /// Its draws depend on `seed` and `number` alone.
     pub fn new(pool: &Pool, method: Method, seed: u64, number: u64) -> Result<Self, Flaw> {
         let (dice, cells) = (Dice::new(seed, number), vec![None; pool.slots.len()]);
-        let mut attempt = Self { dice, cells, unplaced: Vec::new(), waiting: Vec::new() };
+        let mut attempt = Self { method, dice, is_forced: false, cells, unplaced: Vec::new(), waiting: Vec::new() };
         match method {
-            Method::Assumed => {
+            Method::Assumed | Method::Mended => {
                 attempt.unplaced.extend(pool.copies.iter().rev());
                 for rank in attempt.unplaced.chunk_by_mut(|&left, &right| pool.rank(left) == pool.rank(right)) {
                     attempt.dice.shuffle(rank);
@@ -66,15 +92,20 @@ impl Attempt {
     }
 
     /// Takes in the flood of [`Attempt::case`], and returns the placement if it is whole and may win.
-    pub fn advance(&mut self, pool: &Pool, reached: impl Fn(usize) -> bool, won: bool) -> Result<Option<Cells>, Flaw> {
+    pub fn advance(&mut self, pool: &Pool, reached: impl Fn(usize) -> bool, won: bool) -> Result<Option<Draft>, Flaw> {
         let waiting = std::mem::take(&mut self.waiting);
         if waiting.is_empty() {
-            return if won { Ok(Some(std::mem::take(&mut self.cells))) } else { Err(Flaw::Unwinnable) };
+            let draft = Draft { cells: std::mem::take(&mut self.cells), is_forced: self.is_forced };
+            return if won || self.method == Method::Mended { Ok(Some(draft)) } else { Err(Flaw::Unwinnable) };
         }
         for (index, &item) in waiting.iter().enumerate() {
             let overflow = if pool.turns[item] == Turn::Key { &[][..] } else { &pool.overflow };
             match self.place(pool, item, |slot| reached(slot) || overflow.contains(&slot)) {
                 Ok(()) => {}
+                Err(_) if self.method == Method::Mended && (waiting.len() == 1 || self.is_forced) => {
+                    self.is_forced = true;
+                    self.place(pool, item, |_| true)?;
+                }
                 Err(flaw) if waiting.len() == 1 => return Err(flaw),
                 // There may be room once the rest are assumed again.
                 Err(_) => {

@@ -5,14 +5,19 @@
 
 use std::collections::BTreeMap;
 
-use super::Failures;
-use super::attempt::{Attempt, Flaw, Method};
+use super::attempt::{Attempt, Draft, Flaw, Method};
 use super::board::{Board, Case};
 use super::pool::Cells;
+use super::{Failures, Obstacle};
+use crate::analysis::dice::Dice;
 use crate::model::ItemId;
 
 /// A seed gets one more lane for each so many failures, so that one which is hopeless finds that out soon.
 const FAILURES_PER_LANE: u64 = 4;
+/// How many budgets a seed may spend on finding softlocks. In some games every placement has one.
+const BUDGETS_FOR_SOFTLOCKS: u64 = 4;
+/// How many it may spend on searches that find no route.
+const BUDGETS_FOR_ROUTES: u64 = 20;
 
 /// What came of one seed. `P` is what the judge had to say of a placement that passed.
 pub struct Outcome<P> {
@@ -20,6 +25,10 @@ pub struct Outcome<P> {
     /// `None` if it gave up.
     pub placed: Option<(Cells, P)>,
     pub failures: Failures,
+    /// Whether `placed` is not what assumed fill would have drawn.
+    pub is_mended: bool,
+    /// Why it gave up, if it had attempts left.
+    pub spent: Option<Obstacle>,
     /// For each item that had nowhere to go: how often, and what was in its way the first time.
     pub stuck: BTreeMap<ItemId, (u64, Vec<(usize, ItemId)>)>,
 }
@@ -28,8 +37,11 @@ struct Job<P> {
     outcome: Outcome<P>,
     started: u64,
     judged: u64,
+    /// The states that went on placements with a softlock, and on those with no route.
+    on_softlocks: u64,
+    on_routes: u64,
     /// Attempts that have ended, and wait for earlier ones.
-    ended: BTreeMap<u64, Result<Cells, Flaw>>,
+    ended: BTreeMap<u64, Result<Draft, Flaw>>,
     is_over: bool,
 }
 
@@ -50,8 +62,13 @@ pub struct Batch<'a> {
 }
 
 impl Batch<'_> {
-    /// The outcomes of `seeds` in order, up to and including the first that gives up.
-    pub fn run<P>(&self, seeds: &[u64], mut judge: impl FnMut(&Cells) -> Result<P, Flaw>) -> Vec<Outcome<P>> {
+    /// The outcomes of `seeds` in order, up to and including the first that gives up. With dice, `judge` may
+    /// mend the placement.
+    pub fn run<P>(
+        &self,
+        seeds: &[u64],
+        mut judge: impl FnMut(&mut Cells, Option<Dice>) -> Result<P, Flaw>,
+    ) -> Vec<Outcome<P>> {
         let mut jobs: Vec<Job<P>> = seeds.iter().map(|&seed| Job::new(seed)).collect();
         let mut lanes: Vec<Lane> = Vec::new();
         while jobs.iter().any(|job| !job.is_over) {
@@ -79,7 +96,7 @@ impl Batch<'_> {
             let failed = job.outcome.failures.total();
             let until = (failed + 1 + failed / FAILURES_PER_LANE).min(self.attempts);
             while job.started < until && lanes.len() < self.board.lanes() {
-                match Attempt::new(&self.board.pool, self.method, job.outcome.seed, job.started) {
+                match Attempt::new(&self.board.pool, self.method.of(job.started), job.outcome.seed, job.started) {
                     Ok(attempt) => lanes.push(Lane { job: index, number: job.started, attempt }),
                     Err(flaw) => _ = job.ended.insert(job.started, Err(flaw)),
                 }
@@ -89,15 +106,22 @@ impl Batch<'_> {
     }
 
     /// Judges the attempts whose turn has come.
-    fn review<P>(&self, job: &mut Job<P>, judge: &mut impl FnMut(&Cells) -> Result<P, Flaw>) {
+    fn review<P>(&self, job: &mut Job<P>, judge: &mut impl FnMut(&mut Cells, Option<Dice>) -> Result<P, Flaw>) {
         let outcome = &mut job.outcome;
         while !job.is_over
             && let Some(end) = job.ended.remove(&outcome.failures.total())
         {
             job.judged += u64::from(end.is_ok());
-            match end.and_then(|cells| judge(&cells).map(|proof| (cells, proof))) {
-                Ok(placed) => {
-                    outcome.placed = Some(placed);
+            let number = outcome.failures.total();
+            let dice = (self.method.of(number) == Method::Mended).then(|| Dice::new(outcome.seed, !number));
+            let judged = end.and_then(|draft| {
+                let mut cells = draft.cells.clone();
+                judge(&mut cells, dice).map(|proof| (draft, cells, proof))
+            });
+            match judged {
+                Ok((draft, cells, proof)) => {
+                    outcome.is_mended = draft.is_forced || cells != draft.cells;
+                    outcome.placed = Some((cells, proof));
                     (self.progress)();
                 }
                 Err(Flaw::NoRoom { item, taken }) => {
@@ -105,10 +129,22 @@ impl Batch<'_> {
                     outcome.stuck.entry(item).or_insert((0, taken)).0 += 1;
                 }
                 Err(Flaw::Unwinnable) => outcome.failures.unwinnable += 1,
-                Err(Flaw::Softlock) => outcome.failures.softlock += 1,
-                Err(Flaw::Undecided) => outcome.failures.undecided += 1,
+                Err(Flaw::Softlock { states }) => {
+                    outcome.failures.softlock += 1;
+                    job.on_softlocks += states;
+                }
+                Err(Flaw::Undecided { states }) => {
+                    outcome.failures.undecided += 1;
+                    job.on_routes = job.on_routes.saturating_add(states);
+                }
             }
-            let is_spent = outcome.failures.total() >= self.attempts || job.judged >= self.proofs;
+            if job.on_softlocks > self.board.budget().saturating_mul(BUDGETS_FOR_SOFTLOCKS) {
+                outcome.spent = Some(Obstacle::SafetyOutOfBudget);
+            } else if job.on_routes > self.board.route_budget().0.saturating_mul(BUDGETS_FOR_ROUTES) {
+                outcome.spent = Some(Obstacle::RoutesOutOfBudget);
+            }
+            let is_spent =
+                outcome.failures.total() >= self.attempts || job.judged >= self.proofs || outcome.spent.is_some();
             job.is_over = outcome.placed.is_some() || is_spent;
         }
     }
@@ -116,7 +152,14 @@ impl Batch<'_> {
 
 impl<P> Job<P> {
     fn new(seed: u64) -> Self {
-        let outcome = Outcome { seed, placed: None, failures: Failures::default(), stuck: BTreeMap::new() };
-        Self { outcome, started: 0, judged: 0, ended: BTreeMap::new(), is_over: false }
+        let outcome = Outcome {
+            seed,
+            placed: None,
+            failures: Failures::default(),
+            is_mended: false,
+            spent: None,
+            stuck: BTreeMap::new(),
+        };
+        Self { outcome, started: 0, judged: 0, on_softlocks: 0, on_routes: 0, ended: BTreeMap::new(), is_over: false }
     }
 }

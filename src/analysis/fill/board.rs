@@ -8,8 +8,12 @@ use index_vec::{IndexVec, index_vec};
 use super::pool::{Pool, Turn, lift_items};
 use crate::analysis::Analyzer;
 use crate::compile::{Compiled, Leaf, Signal};
-use crate::flood::{self, Condition, Flood, LANES, LaneSet, Scenario};
+use crate::flood::{self, Condition, Flood, LANES, LaneSet, Lanes, Scenario};
 use crate::model::{EffectId, Graph, ItemId, Step, StepId, StepKind};
+use crate::search::{Atlas, Budget};
+
+/// A game with so many steps is large: a failed search for a route costs more than a placement does.
+const LARGE: usize = 500;
 
 pub struct Board {
     pub pool: Pool,
@@ -67,6 +71,23 @@ impl Board {
         self.analyzer.compiled()
     }
 
+    pub fn atlas(&self) -> &Atlas {
+        self.analyzer.atlas()
+    }
+
+    pub fn budget(&self) -> u64 {
+        self.analyzer.budget
+    }
+
+    pub fn route_budget(&self) -> Budget {
+        Budget::for_routes(&self.blank, self.budget())
+    }
+
+    /// Whether placements are better mended than drawn again.
+    pub fn is_worth_mending(&self) -> bool {
+        self.blank.steps.len() >= LARGE && !self.is_exact()
+    }
+
     /// Whether the flood is exact for every placement.
     pub fn is_exact(&self) -> bool {
         let is_unwanted = |leaf: &Leaf| matches!(leaf, Leaf::Fewer(item, _) if self.pool.copies.contains(item));
@@ -86,9 +107,14 @@ impl Board {
 
     pub fn placed_graph(&self, cells: &[Option<ItemId>]) -> Graph {
         let mut graph = self.blank.clone();
+        self.lay_out(cells, &mut graph);
+        graph
+    }
+
+    /// Puts `cells` in the slots of a copy of the game.
+    pub fn lay_out(&self, cells: &[Option<ItemId>], graph: &mut Graph) {
         graph.pool.clear();
         self.pool.slots.iter().zip(cells).for_each(|(&location, &item)| graph.locations[location].item = item);
-        graph
     }
 
     pub fn flood(&self, cases: &[Case<'_>]) -> Reached {
@@ -100,7 +126,7 @@ impl Board {
             givers.flatten().for_each(|step| open[step.index() - self.blank.steps.len()].insert(lane));
         }
         let closed = open.iter().map(|open| self.analyzer.lanes.and_not(&LaneSet::ALL, open));
-        self.flood_closing(cases, (self.blank.steps.len()..).map(StepId::new).zip(closed).collect())
+        self.flood_closing(cases, (self.blank.steps.len()..).map(StepId::new).zip(closed).collect()).0
     }
 
     /// An upper bound on what any placement lets a player reach who finds no more than `found`. An assumed item's
@@ -108,10 +134,15 @@ impl Board {
     pub fn flood_any_placement(&self, found: &[ItemId]) -> Reached {
         let unfound = self.givers.iter_enumerated().filter(|(item, _)| !found.contains(item));
         let closed = unfound.flat_map(|(_, slots)| slots.iter().flatten()).map(|&step| (step, LaneSet::ALL));
-        self.flood_closing(&[Case { cells: &[], assumed: found }], closed.collect())
+        self.flood_closing(&[Case { cells: &[], assumed: found }], closed.collect()).0
     }
 
-    fn flood_closing(&self, cases: &[Case<'_>], closed: Vec<(StepId, LaneSet)>) -> Reached {
+    /// The flood of a player who holds the whole pool, in the first lane.
+    pub fn flood_with_all(&self) -> Flood<'_, Lanes> {
+        self.flood_closing(&[Case { cells: &[], assumed: &self.pool.copies }], Vec::new()).1
+    }
+
+    fn flood_closing(&self, cases: &[Case<'_>], closed: Vec<(StepId, LaneSet)>) -> (Reached, Flood<'_, Lanes>) {
         let (compiled, lanes) = (self.compiled(), &self.analyzer.lanes);
         let matters = |&item: &ItemId| self.pool.opens[item] && !self.blank.without.contains(&item);
         let mut haul = Haul(index_vec![Vec::new(); self.blank.items.len()]);
@@ -142,7 +173,7 @@ impl Board {
             }
             gifts.extend(haul.drain());
             if gifts.is_empty() {
-                return Reached { slots, won: *flood.won() };
+                return (Reached { slots, won: *flood.won() }, flood);
             }
         }
     }

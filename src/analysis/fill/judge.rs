@@ -5,12 +5,14 @@ use serde::Serialize;
 
 use super::attempt::Flaw;
 use super::board::Board;
+use super::mend::Mender;
 use super::pool::Cells;
 use crate::analysis::Analyzer;
+use crate::analysis::dice::Dice;
 use crate::analysis::{Verdict, softlock_verdict};
 use crate::model::{Graph, ItemId, RuleId, StepId};
 use crate::play::{Play, WhatIf};
-use crate::search::Outcome;
+use crate::search::{Budget, Outcome};
 
 /// A search gets this share of the budget, since drawing again is cheaper than settling a hard placement.
 const SHARE: u64 = 10;
@@ -37,18 +39,19 @@ pub enum Safety {
     NeedsTricks,
     /// The budget ran out, which shows nothing.
     Unknown,
-    /// The user opted out, or the game has no keys and no prices.
+    /// No softlock was looked for: the user opted out, or the game has no keys and no prices.
     Unchecked,
 }
 
 impl Safety {
     /// For a graph whose items are all placed.
     pub(crate) fn prove(graph: &Graph, budget: u64) -> Result<Self, Flaw> {
-        match softlock_verdict(graph, budget / SHARE) {
+        let (verdict, states) = softlock_verdict(graph, budget / SHARE);
+        match verdict {
             Verdict::Safe => Ok(Self::Safe),
             Verdict::NeedsTricks => Ok(Self::NeedsTricks),
             Verdict::Unknown => Ok(Self::Unknown),
-            Verdict::Softlock => Err(Flaw::Softlock),
+            Verdict::Softlock => Err(Flaw::Softlock { states }),
             Verdict::Unwinnable => Err(Flaw::Unwinnable),
         }
     }
@@ -80,29 +83,45 @@ impl<'a> Judge<'a> {
             return Ok(Proof { route: None, safety: Safety::Unchecked });
         }
         let placed = self.board.placed(cells);
-        let safety = if self.checks_safety { Safety::prove(&placed.graph, placed.budget)? } else { Safety::Unchecked };
+        let safety = self.safety(&placed.graph)?;
         Ok(Proof { route: Some(route(&placed)?), safety })
     }
 
-    /// As [`Judge::prove`], but it proves a placement once, which small games draw again and again.
-    pub fn remembering(&self) -> impl FnMut(&Cells) -> Result<Proof, Flaw> + '_ {
+    fn safety(&self, placed: &Graph) -> Result<Safety, Flaw> {
+        if self.checks_safety { Safety::prove(placed, self.board.budget()) } else { Ok(Safety::Unchecked) }
+    }
+
+    /// Judges one placement after another. With dice it mends the placement until a route wins it. Without, it proves it
+    /// as it is, but only once: small games draw the same ones again and again.
+    pub fn in_turn(&self) -> impl FnMut(&mut Cells, Option<Dice>) -> Result<Proof, Flaw> + '_ {
         let mut known: HashMap<Cells, Result<Proof, Flaw>> = HashMap::new();
-        move |cells| {
-            known.entry(self.board.pool.opening_part(cells)).or_insert_with_key(|part| self.prove(part)).clone()
+        // Copying a large game takes as long as playing it.
+        let mut workshop: Option<(Mender<'_>, Graph)> = None;
+        move |cells, dice| {
+            let board = self.board;
+            let Some(dice) = dice else {
+                return known.entry(board.pool.opening_part(cells)).or_insert_with_key(|part| self.prove(part)).clone();
+            };
+            let (mender, written) = workshop.get_or_insert_with(|| (Mender::new(board), board.blank.clone()));
+            let steps = mender.mend(cells, dice)?;
+            board.lay_out(cells, written);
+            Ok(Proof { route: Some(replayed(written, steps)?), safety: self.safety(written)? })
         }
     }
 }
 
 /// A winning route, played out in the game as written.
 pub fn route(placed: &Analyzer) -> Result<Vec<StepId>, Flaw> {
-    let what_if = WhatIf::default();
-    let steps = match placed.find_win(&what_if, placed.budget / SHARE) {
-        Outcome::Wins(steps) => steps,
-        Outcome::Impossible => return Err(Flaw::Unwinnable),
-        Outcome::Unknown => return Err(Flaw::Undecided),
-    };
-    let play = Play::new(&placed.graph, &what_if);
-    let mut state = play.start();
-    let is_legal = steps.iter().all(|&step| play.take(&mut state, step).is_ok());
-    if is_legal && play.wins(&state) { Ok(steps) } else { Err(Flaw::Undecided) }
+    let budget = placed.budget / SHARE;
+    match placed.find_win(&WhatIf::default(), budget) {
+        Outcome::Wins(steps) => replayed(&placed.graph, steps),
+        Outcome::Impossible => Err(Flaw::Unwinnable),
+        Outcome::Unknown => Err(Flaw::Undecided { states: Budget::for_routes(&placed.graph, budget).0 }),
+    }
+}
+
+fn replayed(graph: &Graph, steps: Vec<StepId>) -> Result<Vec<StepId>, Flaw> {
+    let play = Play::new(graph, &WhatIf::default());
+    let (state, legal) = play.follow(&steps);
+    if legal == steps.len() && play.wins(&state) { Ok(steps) } else { Err(Flaw::Undecided { states: 0 }) }
 }

@@ -1,12 +1,14 @@
 //! Places a pool of items so that the game can be won.
 //!
 //! `attempt` draws a placement with the help of floods on the `board`, `batch` runs many attempts in the lanes of each
-//! flood, and `judge` proves what comes out, since a flood alone is generous.
+//! flood, and `judge` proves what comes out, since a flood alone is generous. In a large game `mend` first moves items
+//! until a play gets through.
 
 pub(super) mod attempt;
 pub(super) mod batch;
 pub(super) mod board;
 pub(super) mod judge;
+mod mend;
 pub(super) mod obstacle;
 mod outcome;
 mod placement;
@@ -49,6 +51,21 @@ pub struct FillOptions {
     pub allow_softlocks: bool,
     /// After how many failures a seed is given up.
     pub attempts: u32,
+    /// When a placement that a play gets stuck in is mended, rather than drawn again. A uniform one never is.
+    pub mend: Mend,
+}
+
+/// Whether items may be moved after assumed fill has placed them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mend {
+    /// In a large game whose flood is not exact.
+    #[default]
+    Auto,
+    /// In every game.
+    Always,
+    /// In none, so that the rates are those of assumed fill.
+    Never,
 }
 
 impl FillOptions {
@@ -57,7 +74,7 @@ impl FillOptions {
 
 impl Default for FillOptions {
     fn default() -> Self {
-        Self { uniform: false, shuffle: false, allow_softlocks: false, attempts: Self::ATTEMPTS }
+        Self { uniform: false, shuffle: false, allow_softlocks: false, attempts: Self::ATTEMPTS, mend: Mend::Auto }
     }
 }
 
@@ -139,13 +156,20 @@ impl Filler<'_> {
     fn run(&self, seeds: &[u64], observer: &impl FillObserver) -> Vec<Outcome<Proof>> {
         let _span = info_span!("fill", seeds = seeds.len()).entered();
         let proofs = u64::from(self.options.attempts.max(1));
+        let mends = match self.options.mend {
+            Mend::Auto => self.judge.board.is_worth_mending(),
+            Mend::Always => true,
+            Mend::Never => false,
+        };
         let (method, attempts) = if self.options.uniform {
             (Method::Uniform, proofs * DRAWS_PER_ATTEMPT)
+        } else if mends {
+            (Method::Mended, proofs)
         } else {
             (Method::Assumed, proofs)
         };
         let batch = Batch { board: self.judge.board, method, attempts, proofs, progress: &|| observer.progress() };
-        batch.run(seeds, self.judge.remembering())
+        batch.run(seeds, self.judge.in_turn())
     }
 
     fn tally(&self, first_seed: u64, count: u64, observer: &impl FillObserver) -> FillTally {
@@ -166,6 +190,7 @@ impl Filler<'_> {
                     break 'run;
                 };
                 tally.count += 1;
+                tally.mended += u64::from(outcome.is_mended);
                 *tally.safety.entry(proof.safety).or_default() += 1;
                 for (slot, item) in cells.iter().enumerate().filter_map(|(slot, &item)| Some((slot, item?))) {
                     landings[item].resize(slots.len(), 0);
@@ -191,6 +216,7 @@ impl Filler<'_> {
             seed: outcome.seed,
             placement: Placement::new(&board.blank, &board.pool.slots, cells, &[]),
             attempts: Attempts::new(outcome.failures, true),
+            mended: outcome.is_mended,
             proof: if proof.route.is_some() { WinProof::Route } else { WinProof::ExactFlood },
             safety: proof.safety,
             assumptions: board.blank.assumptions.clone(),

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use hashbrown::HashSet;
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -11,7 +12,7 @@ use super::board::{Board, Case};
 use super::judge::Judge;
 use super::pool::{Cells, Crowd};
 use crate::analysis::dice::Dice;
-use crate::model::ItemId;
+use crate::model::{Effect, FlagId, ItemId, Part, Rule};
 
 /// The most placements that are all tried, to show that none works.
 const MAX_ARRANGEMENTS: usize = 50_000;
@@ -36,7 +37,11 @@ pub enum Obstacle {
         locations: usize,
     },
     /// The goal is out of reach even for a player who holds the whole pool.
-    GoalOutOfReach,
+    #[non_exhaustive]
+    GoalOutOfReach {
+        /// The locations and spots that the goal names, and that no placement puts in reach.
+        never_in_reach: Vec<String>,
+    },
     /// The goal needs more of the pool than can be found. For each item that runs short: how many copies could be
     /// found, with every item in the best place for it.
     #[non_exhaustive]
@@ -54,6 +59,10 @@ pub enum Obstacle {
     },
     /// A placement that works does exist, but it was not drawn.
     NotDrawn,
+    /// The budget went on placements that could be softlocked, before one was drawn that could not.
+    SafetyOutOfBudget,
+    /// The budget went on placements for which no route was found.
+    RoutesOutOfBudget,
     /// In so many attempts, this item had nowhere to go.
     #[non_exhaustive]
     NoRoom {
@@ -72,7 +81,7 @@ pub enum Obstacle {
 
 impl Obstacle {
     pub(super) fn rules_out_all(&self) -> bool {
-        !matches!(self, Self::NotDrawn | Self::NoRoom { .. })
+        !matches!(self, Self::NotDrawn | Self::SafetyOutOfBudget | Self::RoutesOutOfBudget | Self::NoRoom { .. })
     }
 }
 
@@ -82,8 +91,8 @@ pub fn at_first_sight(board: &Board) -> Option<Obstacle> {
     if let Some(crowded) = crowded(board) {
         return Some(crowded);
     }
-    if !board.flood_any_placement(&pool.copies).won.contains(0) {
-        return Some(Obstacle::GoalOutOfReach);
+    if let Some(out_of_reach) = goal_out_of_reach(board) {
+        return Some(out_of_reach);
     }
     // Let every item lie in all its slots at once. If that cannot win, no one placement can.
     let mut found: Vec<ItemId> = Vec::new();
@@ -105,6 +114,29 @@ pub fn at_first_sight(board: &Board) -> Option<Obstacle> {
         }
         found = more;
     }
+}
+
+fn goal_out_of_reach(board: &Board) -> Option<Obstacle> {
+    let (graph, flood) = (&board.blank, board.flood_with_all());
+    if flood.won().contains(0) {
+        return None;
+    }
+    let flag_in = |part: Part| match part {
+        Part::Rule(rule) if let Rule::Flag(flag) = graph.exprs[rule] => Some(flag),
+        Part::Effect(effect) if let Effect::Visit(flag) = graph.exprs[effect] => Some(flag),
+        _ => None,
+    };
+    let flags_in = |root: Part| graph.exprs.parts([root]).into_iter().filter_map(flag_in);
+    let wanted: HashSet<FlagId> = flags_in(Part::Rule(graph.goal)).collect();
+    let locations = (graph.locations.iter_enumerated())
+        .filter(|&(id, location)| wanted.contains(&location.flag) && !flood.visited(id).contains(0))
+        .filter(|(_, location)| !graph.start.flags.contains(&location.flag))
+        .map(|(_, location)| location.name.clone());
+    let spots = (graph.spots.iter_enumerated())
+        .filter(|&(id, _)| !flood.reached(id).contains(0))
+        .filter(|(_, spot)| flags_in(Part::Effect(spot.on_entry)).any(|flag| wanted.contains(&flag)))
+        .map(|(_, spot)| spot.name.clone());
+    Some(Obstacle::GoalOutOfReach { never_in_reach: locations.chain(spots).collect() })
 }
 
 /// Whether the pool fails to fit its slots, whatever is within reach.
@@ -136,7 +168,8 @@ pub fn in_hindsight<P>(judge: &Judge<'_>, outcome: &Outcome<P>, uniform: bool) -
             never_in_reach: never.into_iter().map(name).collect(),
         }
     });
-    by_trying_all(judge).into_iter().chain(no_room).collect()
+    // Trying every placement would spend the budget many times over again.
+    outcome.spent.clone().or_else(|| by_trying_all(judge)).into_iter().chain(no_room).collect()
 }
 
 /// `None` if there are too many placements, or one of them is undecided.
@@ -151,7 +184,7 @@ fn by_trying_all(judge: &Judge<'_>) -> Option<Obstacle> {
     }
     let flaws: Option<Vec<Flaw>> = hopeful.par_iter().take(MAX_PROOFS).map(|cells| judge.prove(cells).err()).collect();
     let Some(flaws) = flaws else { return Some(Obstacle::NotDrawn) };
-    let winnable = flaws.iter().filter(|&flaw| *flaw == Flaw::Softlock).count();
+    let winnable = flaws.iter().filter(|&flaw| matches!(flaw, Flaw::Softlock { .. })).count();
     let is_proved = hopeful.len() <= MAX_PROOFS && flaws.iter().all(Flaw::is_proved);
     is_proved.then_some(Obstacle::NoneWorks { placements: all.len(), winnable })
 }

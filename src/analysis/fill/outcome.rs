@@ -29,6 +29,8 @@ pub struct Filled {
     /// What it took.
     #[serde(flatten)]
     pub attempts: Attempts,
+    /// Whether some items lie elsewhere than assumed fill would have put them, so that a play could get through.
+    pub mended: bool,
     /// What shows that it can be won.
     pub proof: WinProof,
     /// Whether a player can lose it for good.
@@ -100,6 +102,8 @@ pub struct FillTally {
     pub attempts: Attempts,
     /// The share of the attempts that failed.
     pub failure_rate: f64,
+    /// How many placements were mended.
+    pub mended: u64,
     /// How many placements are of each kind.
     pub safety: BTreeMap<Safety, u64>,
     /// How often a copy of each item landed at each location.

@@ -46,9 +46,10 @@ pub struct Finding {
 }
 
 /// The verdict on a graph whose items are all placed, by proof alone: it does not hunt. Each of at most four searches
-/// may look at `budget` states. A small graph is not even compiled.
-pub fn verdict(graph: &Graph, budget: u64) -> Verdict {
-    prove(graph, with_tricks(graph).as_ref(), Trust::All, budget).verdict
+/// may look at `budget` states. A small graph is not even compiled. Also returns how many states they looked at.
+pub fn verdict(graph: &Graph, budget: u64) -> (Verdict, u64) {
+    let finding = prove(graph, with_tricks(graph).as_ref(), Trust::All, budget);
+    (finding.verdict, finding.states)
 }
 
 pub fn prove(graph: &Graph, tricky: Option<&Graph>, trust: Trust, budget: u64) -> Finding {
