@@ -78,12 +78,14 @@ impl<'a> Describer<'a> {
         let (diagrams, listing) = (self.diagrams, self.diagrams.list(diagram));
         let bounds = listing.bounds(true);
         let needed = bounds.iter().filter(|range| range.least > 0);
-        let points = self.currencies.iter().filter_map(|(name, worth)| {
-            let least = listing.cheapest(|variable| worth.get(&variable).copied().unwrap_or(0))?;
-            (least > 0).then(|| (name.to_string(), least))
-        });
-        let points = points.collect();
-        let formula = self.factoring.formula(brief);
+        let (mut points, mut formula) = (BTreeMap::new(), self.factoring.formula(brief));
+        for (name, worth) in &self.currencies {
+            let least = listing.cheapest(|variable| worth.get(&variable).copied().unwrap_or(0)).unwrap_or(0);
+            if least > 0 {
+                points.insert(name.to_string(), least);
+                formula = formula.map(|plain| self.factoring.beside_sum(brief, worth, &plain).unwrap_or(plain));
+            }
+        }
         let (sets, complete) = self.factoring.minimal_sets(diagram, self.limit);
         Requirement {
             over_budget: formula.is_none(),

@@ -78,3 +78,20 @@ fn required_shows_choices_and_importance() {
     assert_eq!(json(&["required", "graphs/puzzles/either-will-do.yaml"])["choices"], json!([{"Bow": 1, "Sling": 1}]));
     assert_eq!(json(&["required", "graphs/puzzles/either-will-do.yaml", "--brief"]).get("choices"), None);
 }
+
+#[test]
+fn a_long_formula_is_abridged_unless_all_of_it_is_asked_for() {
+    let ways: Vec<String> = (0..30).map(|way| format!("Key{way} and Map{way}")).collect();
+    let graph = format!(
+        "start: A\ngoal: Gem\nspots: {{A: {{locations: {{Urn: {{item: Gem, req: Lamp and ({})}}}}}}}}",
+        ways.join(" or ")
+    );
+    let needs = |more: &[&str]| {
+        crate::scratch::with_files(&graph, ("unused", ""), &[&["needs", "GRAPH", "Urn", "--limit", "1"], more].concat())
+            .stdout
+    };
+    assert!(needs(&[]).contains("  Lamp\n  and 1 long condition, of 60 terms, which --full shows\n"), "{}", needs(&[]));
+    for whole in ["--full", "--json"] {
+        assert!(ways.iter().all(|way| needs(&[whole]).contains(way)), "{}", needs(&[whole]));
+    }
+}

@@ -9,7 +9,7 @@ use super::separate::separate;
 use super::sums::merge_sums;
 use super::symmetry::merge_groups;
 use crate::analysis::Counts;
-use crate::flood::{Diagram, Diagrams, Family, Listing, Primes, Range, Window};
+use crate::flood::{Condition, Diagram, Diagrams, Family, Listing, Primes, Range, Variable, Window};
 
 /// The most times that a formula may name an item.
 const MAX_TERMS: usize = 20_000;
@@ -19,6 +19,8 @@ const MAX_STEPS: u64 = 20_000_000;
 const MAX_PAIRS: u64 = 1 << 20;
 /// The most minimal sets, or clauses, that are listed in order to split a formula.
 const MAX_LISTED: u64 = 1 << 17;
+/// The most terms, or clauses, of a formula that a known sum is taken out of.
+const MAX_BESIDE_SUM: usize = 200;
 
 /// Turns diagrams into formulas and lists of sets. Keep it for all the diagrams of a game, which share many parts.
 pub struct Factoring<'a> {
@@ -54,6 +56,28 @@ impl<'a> Factoring<'a> {
             (formula.size() <= MAX_TERMS && formula.diagram(diagrams) == diagram).then_some(formula)
         });
         self.finished.entry(diagram).or_insert(found.flatten()).clone()
+    }
+
+    /// A shorter form of `plain`, the formula of `diagram`: the least that the items are `worth`, and the clauses that
+    /// this leaves to be said. It helps where the terms of a sum also matter one by one, as the first few flasks do.
+    pub fn beside_sum(&mut self, diagram: Diagram, worth: &HashMap<Variable, u32>, plain: &Formula) -> Option<Formula> {
+        let (diagrams, listing) = (self.diagrams, self.diagrams.list(diagram));
+        let term = |variable: Variable| Some((diagrams.name(variable), *worth.get(&variable)?));
+        let mut terms: Vec<_> = listing.thresholds().into_keys().filter_map(term).collect();
+        (terms.len() > 1 && plain.size() <= MAX_BESIDE_SUM).then_some(())?;
+        terms.sort_by(|left, right| left.1.cmp(&right.1).then(left.0.cmp(&right.0)));
+        let least = listing.cheapest(|variable| worth.get(&variable).copied().unwrap_or(0))?;
+        let sum = Formula::Sum(terms, u32::try_from(least).ok().filter(|&least| least > 0)?);
+        let (clauses, _) = self.clauses(diagram, MAX_BESIDE_SUM);
+        let rest = diagrams.within(MAX_STEPS, || {
+            let enough = sum.diagram(diagrams);
+            let has = |(item, &count): (&String, &u32)| diagrams.at_least(diagrams.variable(item), count);
+            let clauses = clauses.iter().map(|clause| diagrams.any(clause.iter().map(has)));
+            let rest = diagrams.all(clauses.filter(|clause| diagrams.and_not(&enough, clause) != Diagram::NEVER));
+            (diagrams.and(&enough, &rest) == diagram).then_some(rest)
+        });
+        let formula = Formula::All(vec![sum, self.formula(rest??)?]).tidied();
+        (formula.size() < plain.size()).then_some(formula)
     }
 
     /// The first `limit` of the inventories in `diagram` from which no copy can be spared, those with the fewest kinds

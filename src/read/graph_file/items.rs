@@ -1,6 +1,6 @@
 //! Items, which a file declares simply by using them.
 //!
-//! One that is only named, by a rule or a lock, is a [`ItemKind::Resource`] until something turns out to give it.
+//! One that is only named, by a rule or a lock, is a [`ItemKind::Resource`] while the file is read.
 
 use hashbrown::HashSet;
 
@@ -126,6 +126,9 @@ impl Reader<'_> {
         for item in self.graph.items.iter().skip(self.listed_items).filter(|item| item.kind == ItemKind::Resource) {
             let problem = Problem::warning("item-never-given", item.span, format!("nothing gives `{}`", item.name));
             self.reading.report(problem.suggesting(&item.name, self.reading.worth_suggesting(|| known.clone())));
+        }
+        for item in self.graph.items.iter_mut().skip(self.listed_items).filter(|item| item.kind == ItemKind::Resource) {
+            (item.kind, item.is_only_named) = (ItemKind::Pickup, true);
         }
     }
 }

@@ -99,8 +99,9 @@ goal: Boss and gem and (Ghost or 'Morph Ball')
 spots: {A: {locations: {L: {event: Boss, do: $add_item(gem)}, M: Morph Ball}}}";
     let graph = read_with(text, &LoadOptions::default()).0.unwrap();
     let kinds: Vec<(&str, ItemKind)> = graph.items.iter().map(|item| (item.name.as_str(), item.kind)).collect();
-    let [event, pickup, resource] = [ItemKind::Event, ItemKind::Pickup, ItemKind::Resource];
-    assert_eq!(kinds, [("Boss", event), ("Morph Ball", pickup), ("Ghost", resource), ("gem", pickup)]);
+    let [event, pickup] = [ItemKind::Event, ItemKind::Pickup];
+    assert_eq!(kinds, [("Boss", event), ("Morph Ball", pickup), ("Ghost", pickup), ("gem", pickup)]);
+    assert!(graph.items.iter().all(|item| item.is_only_named == (item.name == "Ghost")));
     assert!(wins_after(&graph, &["A > L", "A > M"]));
 }
 

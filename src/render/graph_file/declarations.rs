@@ -10,7 +10,8 @@ use crate::read::{ITEM_KINDS, word_for};
 impl Writer<'_> {
     pub(super) fn declarations(&mut self, top: &mut Fields) {
         let (graph, names) = (self.graph, self.names);
-        top.put("items", mapping(graph.items.iter().map(|item| (&item.name, word_for(&ITEM_KINDS, item.kind)))));
+        let items = graph.items.iter().filter(|item| !item.is_only_named);
+        top.put("items", mapping(items.map(|item| (&item.name, word_for(&ITEM_KINDS, item.kind)))));
         top.put("have", self.inventory(&graph.start.have));
         self.settings(top);
         top.put("context", mapping(names.variables.iter().zip(graph.variables.iter().map(|each| self.variable(each)))));
