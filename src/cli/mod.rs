@@ -10,6 +10,7 @@ mod draw;
 mod fill;
 mod implies;
 mod init;
+mod interrupt;
 mod needs;
 mod output;
 mod profile;

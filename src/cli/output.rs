@@ -74,6 +74,7 @@ pub fn save(path: &Path, text: &str) -> Result<(), Error> {
         if path.metadata().is_ok_and(|existing| !existing.is_file()) {
             return std::fs::write(path, text);
         }
+        let _whole = super::interrupt::postpone();
         let mut file = atomic_write_file::AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path))?;
         file.write_all(text.as_bytes())?;
         file.commit()

@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 use tracing::Subscriber;
 use tracing::level_filters::LevelFilter;
 use tracing::span::{Attributes, Id};
-use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
-use tracing_subscriber::util::SubscriberInitExt;
+use tracing_subscriber::layer::{Context, Layer};
+use tracing_subscriber::registry::LookupSpan;
 
 /// Quicker work shows nothing.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -21,10 +21,9 @@ const MOMENT: Duration = Duration::from_millis(300);
 
 static PROGRESS: Mutex<Progress> = Mutex::new(Progress::new());
 
-/// Does nothing unless stderr is a terminal.
-pub fn start() {
-    if io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb") {
-        tracing_subscriber::registry().with(LevelFilter::INFO).with(Phases).init();
+/// `None` unless stderr is a terminal.
+pub fn layer<S: Subscriber + for<'a> LookupSpan<'a>>() -> Option<impl Layer<S>> {
+    (io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb")).then(|| {
         // If no thread can be had, the run goes without.
         _ = std::thread::Builder::new().spawn(|| {
             loop {
@@ -32,7 +31,8 @@ pub fn start() {
                 progress().show(Instant::now(), &mut io::stderr());
             }
         });
-    }
+        Phases.with_filter(LevelFilter::INFO)
+    })
 }
 
 /// Shows nothing more, for a command that draws a bar of its own.

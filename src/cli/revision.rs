@@ -53,7 +53,7 @@ impl Revision {
         files.iter().try_for_each(|(id, _)| writeln!(ids, "{id}")).and_then(|()| ids.rewind()).map_err(scratch)?;
         let blobs = git(inside, &["cat-file", "--batch=%(objectsize)"].map(OsStr::new), ids.into())?;
         let (folder, mut rest) = (TempDir::new().map_err(scratch)?, &blobs[..]);
-        remove_on_interrupt(folder.path().to_owned());
+        super::interrupt::remove_on_interrupt(folder.path().to_owned());
         for (_, path) in files {
             let missing = || Problem::error("git", None, format!("Git has no copy of `{}`", path.display()));
             let content = next_blob(&mut rest).ok_or_else(missing)?;
@@ -71,18 +71,6 @@ impl Revision {
         let options = LoadOptions { tables: options.tables.clone().or_else(|| self.tables.clone()), ..options.clone() };
         Version::load_as(&self.folder.path().join(&self.name), self.shown.clone(), &options)
     }
-}
-
-/// Ctrl-C runs no destructor, and is how `--watch` always ends.
-fn remove_on_interrupt(folder: PathBuf) {
-    /// What a shell reports for a command that was interrupted.
-    const INTERRUPTED: i32 = 130;
-    // Without the handler, all that is lost is some room for temporary files.
-    _ = ctrlc::set_handler(move || {
-        // A file that is still being copied can make one try fail.
-        (0..3).any(|_| std::fs::remove_dir_all(&folder).is_ok());
-        std::process::exit(INTERRUPTED);
-    });
 }
 
 /// The id and path in a line of `ls-tree`, if it is of a plain file that lies below a folder that was listed.

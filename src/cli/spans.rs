@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{ArgAction, Args};
 use tracing::level_filters::LevelFilter;
 use tracing_chrome::ChromeLayerBuilder;
+use tracing_subscriber::Layer;
 use tracing_subscriber::fmt::format::FmtSpan;
 use tracing_subscriber::fmt::time::uptime;
 use tracing_subscriber::prelude::*;
@@ -31,8 +32,9 @@ impl Spans {
                 tracing_subscriber::fmt::layer().with_span_events(FmtSpan::CLOSE).with_target(false).with_ansi(false);
             layer.with_timer(uptime()).with_writer(std::io::stderr).with_filter(level)
         });
+        let shown = log.map(Layer::boxed).or_else(|| progress::layer().map(Layer::boxed));
         let Some(path) = &self.trace else {
-            log.map_or_else(progress::start, |log| tracing_subscriber::registry().with(log).init());
+            shown.into_iter().for_each(|shown| tracing_subscriber::registry().with(shown).init());
             return run();
         };
         // The trace is kept in memory until it is whole.
@@ -40,7 +42,7 @@ impl Spans {
         let text = std::thread::spawn(move || std::io::read_to_string(&mut reader));
         let (trace, guard) =
             ChromeLayerBuilder::new().writer(writer).include_args(true).include_locations(false).build();
-        tracing_subscriber::registry().with(log).with(trace.with_filter(LevelFilter::DEBUG)).init();
+        tracing_subscriber::registry().with(shown).with(trace.with_filter(LevelFilter::DEBUG)).init();
         let outcome = run();
         drop(guard);
         let text =
