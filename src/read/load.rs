@@ -31,6 +31,9 @@ const FOLDERS: &[Format] = &[
     },
 ];
 
+/// A step that can be taken anywhere is compiled once for each spot.
+const MAX_GLOBAL_MOVES: usize = 4_000_000;
+
 /// Reads the game at `path`. `None` after an error, which is then among `reading`'s problems.
 pub fn load(path: &Path, options: &LoadOptions, reading: &mut Reading) -> Option<Graph> {
     let graph = read_path(path, options, reading);
@@ -66,6 +69,12 @@ pub fn load_text(name: &str, text: &str, options: &LoadOptions, reading: &mut Re
 }
 
 fn finish(mut graph: Option<Graph>, options: &LoadOptions, reading: &mut Reading) -> Option<Graph> {
+    if let Some(crowded) = graph.take_if(|graph| graph.anywhere.len() * graph.spots.len() > MAX_GLOBAL_MOVES) {
+        let message =
+            format!("the steps that can be taken anywhere, times the spots, may be at most {MAX_GLOBAL_MOVES}");
+        let help = "lead one such step to a spot of its own, and give that spot the rest as exits";
+        reading.report(Problem::error("limit", crowded.steps[crowded.anywhere[0]].span, message).help(help));
+    }
     if let Some(path) = &options.placement {
         graph = graph.and_then(|mut graph| placement::apply(path, &mut graph, reading).map(|()| graph));
     }

@@ -95,7 +95,10 @@ pub fn as_seen(text: &str) -> Cow<'_, str> {
     if text.is_ascii() {
         text.into()
     } else {
-        text.nfc().map(|next| if next == '\u{a0}' { ' ' } else { next }).collect()
+        text.nfc()
+            .filter(|next| !matches!(next, '\u{200b}' | '\u{2060}'))
+            .map(|next| if next == '\u{a0}' { ' ' } else { next })
+            .collect()
     }
 }
 

@@ -34,6 +34,22 @@ fn each_is_refused_with_its_position() {
             "limit",
         ),
         (game(&data), "limit"),
+        (
+            game(&format!(
+                "spots:\n  A:{}\nanywhere:{}",
+                lines(2001, |n| format!("S{n}:")),
+                lines(2001, |n| format!("w{n}: {{to: A}}"))
+            )),
+            "limit",
+        ),
+        (
+            game(&format!(
+                "spots:\n  A: &a {{exits: [{}]}}{}",
+                "A,".repeat(1001),
+                lines(1000, |n| format!("S{n}: *a"))
+            )),
+            "limit",
+        ),
         (game(&format!("spots: [{}]", ",".repeat(5_000_000))), "limit"),
         (with_rule(&"!".repeat(1_000_001), ""), "limit"),
         (with_rule("$a", "helpers: {$a: Key or $b, $b: $a}"), "recursive-helper"),

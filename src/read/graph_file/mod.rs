@@ -39,6 +39,8 @@ const VERSION: i32 = 1;
 const MAX_NUMBER: i32 = 1_000_000_000;
 /// The most copies of an item, and the highest level of a trick.
 const MAX_COUNT: i32 = 65_535;
+/// The most exits, locations and actions that a file may list.
+const MAX_STEPS: usize = 1_000_000;
 
 /// The game in `file`, or `None` if it has errors.
 pub fn read(file: FileId, options: &LoadOptions, reading: &mut Reading) -> Option<Graph> {
@@ -124,6 +126,11 @@ impl<'r> Reader<'r> {
         // Starting items come next, because their effects run in the order of their ids.
         self.graph.start.have = self.inventory(top, "have");
         let outline = self.declare_places(top);
+        let steps = outline.spots.iter().map(|spot| spot.exits.len() + spot.visits.len() + spot.actions.iter().len());
+        if steps.sum::<usize>() > MAX_STEPS {
+            let message = format!("a graph file may have at most {MAX_STEPS} exits, locations and actions");
+            return self.reading.report(Problem::error("limit", head, message));
+        }
         self.graph.pool = self.inventory(top, "pool");
         let (context, collect) = (self.section(top, "context"), self.section(top, "collect"));
         let (anywhere, warps) = (self.section(top, "anywhere"), self.section(top, "warps"));

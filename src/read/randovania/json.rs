@@ -100,6 +100,13 @@ pub fn problem(error: &serde_json::Error, text: &str, reading: &Reading) -> Prob
     let culprit = character.map_or(text, |(start, character)| &text[start..start + character.len_utf8()]);
     let message = error.to_string();
     let message = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+    let wanted = match message.rsplit_once("expected ") {
+        Some((start, "f32" | "f64")) => Some((start, "a number")),
+        Some((start, "i32" | "i64")) => Some((start, "a whole number")),
+        Some((start, "u8" | "u32" | "u64" | "usize")) => Some((start, "a whole number from 0 up")),
+        _ => None,
+    };
+    let message = wanted.map_or_else(|| message.to_owned(), |(start, wanted)| format!("{start}expected {wanted}"));
     Problem::error(if error.is_data() { "wrong-type" } else { "json-syntax" }, span(culprit, reading), message)
 }
 
