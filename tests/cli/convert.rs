@@ -32,3 +32,11 @@ fn the_file_being_converted_is_not_written_over() {
     assert!(refusal.status == 2 && refusal.stderr.contains("left as it is"), "{}", refusal.stderr);
     assert_eq!(std::fs::read_to_string(path).unwrap(), text);
 }
+
+#[test]
+fn a_game_with_a_door_is_proved_the_same_as_its_conversion() {
+    let folder = tempfile::tempdir().unwrap();
+    let converted = folder.path().join("starter.yaml").display().to_string();
+    assert_eq!(crate::run(&["convert", "graphs/starter.yaml", "-o", &converted]).status, 0);
+    assert_eq!(crate::json(&["diff", "graphs/starter.yaml", &converted])["proof"], "same_steps");
+}

@@ -97,3 +97,11 @@ fn the_manuals_hook_refuses_a_staged_change_of_meaning() {
     assert!(shell("git add logic") && !shell(hook));
     assert!(shell("spotflood snapshot logic logic.snapshot && git add .") && shell(hook));
 }
+
+#[test]
+fn a_check_claims_nothing_about_other_settings() {
+    let graph = "graphs/puzzles/two-copies-glitch.yaml";
+    let (_folder, path, _) = written(graph, &[]);
+    let text = run(&["snapshot", graph, &path, "--check"]).stdout;
+    assert!(!text.contains("No change in meaning.") && text.contains("one choice of settings"), "{text}");
+}

@@ -53,6 +53,9 @@ pub struct Diff {
     pub limits: Vec<String>,
     /// What the reader had to assume.
     pub assumptions: Vec<String>,
+    /// Whether a side is a snapshot, and the game may have other settings than those that it was made with.
+    #[serde(skip)]
+    pub(crate) has_unseen_settings: bool,
 }
 
 /// What shows that a [`Diff`] lists every difference.

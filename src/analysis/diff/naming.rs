@@ -31,6 +31,10 @@ impl Names {
             let least = location.steps.iter().map(|&step| &graph.steps[step].name).min();
             flags[location.flag] = least.unwrap_or(&location.name);
         }
+        // What a lock is called makes no difference, so it goes by one of its steps too.
+        let mut locked: Vec<_> = graph.steps.iter().filter_map(|step| Some((&step.name, step.lock?))).collect();
+        locked.sort_unstable();
+        locked.into_iter().rev().for_each(|(step, lock)| flags[graph.locks[lock].flag] = step);
         Self {
             spots: unique(graph.spots.iter().map(|spot| &spot.name)),
             areas: unique(graph.areas.iter().map(|area| &area.name)),

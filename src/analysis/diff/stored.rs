@@ -14,6 +14,9 @@ use crate::flood::{Diagram, Diagrams};
 /// The most steps that turning one stored formula back into a diagram may take.
 const MAX_STEPS: u64 = 20_000_000;
 
+const OTHER_SETTINGS: &str =
+    "A snapshot holds one choice of settings and tricks. `diff --git` also finds edits that count only under others.";
+
 pub enum Side<'a> {
     Game(Box<Analyzer>),
     Snapshot(&'a Snapshot),
@@ -48,6 +51,9 @@ pub fn compare(sides: &[Side<'_>; 2]) -> Diff {
     }
     let is_exact = [&old, &new].iter().all(|snapshot| snapshot.is_exact && snapshot.outcome.is_some());
     diff.limits.extend((!is_exact).then(|| super::INEXACT.to_owned()));
+    let has_no_settings = |side: &Side<'_>| matches!(side, Side::Game(game) if game.graph.settings.is_empty());
+    diff.has_unseen_settings = !sides.iter().any(has_no_settings);
+    diff.limits.extend(diff.has_unseen_settings.then(|| OTHER_SETTINGS.to_owned()));
     diff.proof = (is_exact && is_complete).then_some(Proof::ExactFlood);
     diff.conclude();
     diff

@@ -88,6 +88,13 @@ pub fn of(diff: &Diff) -> Outline {
         limits
             .extend(variation.diff.limits.iter().filter(|limit| !limits.contains(limit)).cloned().collect::<Vec<_>>());
     }
+    let findings = parts.iter().filter_map(|part| if let Part::Finding(finding) = part { Some(finding) } else { None });
+    let mut facts = findings.flat_map(|finding| &finding.effects).flat_map(|effect| &effect.facts);
+    if facts.any(|(_, fact)| fact == "true" || fact == "false") {
+        limits.push(
+            "Formulas show only what differs: `true` is no further condition, and `false` no further way.".to_owned(),
+        );
+    }
     if !diff.unexercised.is_empty() {
         parts.push(Part::List("Edits that no comparison fully exercised", diff.unexercised.iter().map(row).collect()));
     }
@@ -103,7 +110,12 @@ fn headline(diff: &Diff) -> (Tone, &'static str, String) {
                     Proof::ExactFlood => "every place needs the same, and the flood is exact for both versions",
                     Proof::Search => "every place needs the same, and both versions have the same states",
                 };
-                (Tone::Good, "No change in meaning.", format!("Proved: {reason}."))
+                let verdict = if diff.has_unseen_settings {
+                    "No change in meaning under these settings."
+                } else {
+                    "No change in meaning."
+                };
+                (Tone::Good, verdict, format!("Proved: {reason}."))
             }
             None if diff.proof.is_some() => {
                 let detail = "That is proved for the settings given, but more may differ under others.";
