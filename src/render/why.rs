@@ -51,7 +51,9 @@ impl Why {
         let paint = Paint::of(f);
         match (self.missing.len(), self.missing_proved) {
             (0, true) => writeln!(f, "\nNo further starting item would help.")?,
-            (0, false) => writeln!(f, "\n{}", paint.unsure("No missing items were found within the budget."))?,
+            (0, false) => {
+                writeln!(f, "\n{}", paint.unsure("No small set of further starting items was found to be enough."))?
+            }
             (sets, proved) => {
                 let heading = paint.heading(if sets == 1 { "Missing" } else { "Missing one of these" });
                 writeln!(f, "\n{heading}{}", paint.faint(if proved { "" } else { " (not all proved to be enough)" }))?;

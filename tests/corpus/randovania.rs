@@ -74,3 +74,14 @@ fn faults(name: &str, expected: &Json) -> Vec<String> {
     }
     faults
 }
+
+#[test]
+#[ignore = "needs the corpus"]
+fn what_is_missing_is_pared_down_where_no_smallest_set_will_do() {
+    let analyzer =
+        |options: &Options| crate::analyzer("randovania/games/blank/logic_database", &LoadOptions::default(), options);
+    let why = analyzer(&Options::default()).why(None, &Default::default()).unwrap();
+    let mut given = Options::default();
+    given.have = why.missing[0].clone().into_iter().collect();
+    assert_eq!(analyzer(&given).required(&RequiredOptions::default()).unwrap().winnable, Answer::Yes);
+}

@@ -13,6 +13,9 @@ const MAX_STEPS: u64 = 1_000_000;
 const MAX_SINGLE: u32 = 100;
 /// The most sets that are searched and found not to be enough.
 const MAX_REFUTED: usize = 32;
+/// Paring a set down takes a search or more for each item, so it is kept to games this small, and exact ones.
+const PARED_SPOTS: usize = 200;
+const PARED_ITEMS: usize = 128;
 /// What the budget is divided by for each search.
 const SHARE: u64 = 4;
 
@@ -85,7 +88,34 @@ impl Analyzer {
             missing.extend((wins != Some(false)).then_some(set));
         }
         let is_whole = !missing.is_empty() || (left == Diagram::NEVER && flooded.is_some());
+        if !is_whole
+            && (compiled.exact || graph.spots.len() <= PARED_SPOTS)
+            && let Some(set) = self.pared(what_if, &varied, &inventory)
+        {
+            return (vec![set], true);
+        }
         (missing, proved && is_whole)
+    }
+
+    /// Starts with plenty of each of `varied`, and takes away all that a route can be found without.
+    fn pared(&self, what_if: &WhatIf, varied: &[ItemId], inventory: &Inventory<'_>) -> Option<Counts> {
+        let plenty = |&item: &ItemId| (item, inventory.thresholds[item].last().map_or(1, |&top| top.min(MAX_SINGLE)));
+        let mut given: Vec<(ItemId, u32)> = varied.iter().map(plenty).collect();
+        (given.len() <= PARED_ITEMS && self.search_given(what_if, &given)?).then_some(())?;
+        for index in 0..given.len() {
+            let (mut too_few, mut enough, mut next) = (0, given[index].1, 0);
+            while too_few < enough {
+                given[index].1 = next;
+                match self.search_given(what_if, &given) {
+                    Some(true) => enough = next,
+                    _ => too_few = next + 1,
+                }
+                next = too_few.midpoint(enough);
+            }
+            given[index].1 = enough;
+        }
+        given.retain(|&(_, copies)| copies > 0);
+        Some(given.into_iter().map(|(item, copies)| (self.graph.items[item].name.clone(), copies)).collect())
     }
 
     /// Those of `singles` with which the flood wins.
@@ -103,10 +133,12 @@ impl Analyzer {
         winning
     }
 
+    /// For items with which the flood wins.
     fn wins_given(&self, what_if: &WhatIf, given: &[(ItemId, u32)]) -> Option<bool> {
-        if self.compiled().exact {
-            return Some(true);
-        }
+        if self.compiled().exact { Some(true) } else { self.search_given(what_if, given) }
+    }
+
+    fn search_given(&self, what_if: &WhatIf, given: &[(ItemId, u32)]) -> Option<bool> {
         let (mut graph, mut what_if) = (self.graph.clone(), what_if.clone());
         graph.start.have.extend(given.iter().filter(|(_, copies)| *copies > 0));
         what_if.at_most.retain(|&(item, _)| given.contains(&(item, 0)));
