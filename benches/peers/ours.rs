@@ -45,7 +45,7 @@ impl Seed {
     pub fn fill(&self) -> f64 {
         let mut options = Options::default();
         options.threads = Some(NonZeroUsize::MIN);
-        let (analyzer, mut count) = (self.loaded(&options), 4);
+        let (analyzer, mut count) = (self.loaded(&options), 64);
         loop {
             let start = Instant::now();
             let tally = analyzer.fill_many(1, count, &FillOptions::default(), &()).unwrap();

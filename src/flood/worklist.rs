@@ -248,7 +248,8 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
         let mut rungs = [0; LEVELS];
         loop {
             let (mut levels, mut when, mut carries) = (levels, when.clone(), true);
-            for ((level, change), rung) in levels.iter_mut().zip(changes).zip(&mut rungs) {
+            for (slot, change) in changes.iter().enumerate() {
+                let (level, rung) = (&mut levels[slot], &mut rungs[slot]);
                 match *change {
                     Change::Shift(shift) => *level = shift.apply(*level),
                     Change::Refill(ladder) => {
