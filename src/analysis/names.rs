@@ -42,6 +42,7 @@ pub fn find<'a, T: Copy + PartialEq>(
         [(first, name), ..] if matches.iter().all(|&(found, other)| found == first || other == name) => Ok(first),
         _ => {
             matches.sort_by_key(|&(_, name)| (name.len(), name));
+            matches.dedup_by_key(|&mut (_, name)| name);
             let mut lines: Vec<String> = matches.iter().take(LISTED).map(|(_, name)| format!("`{name}`")).collect();
             lines.extend((matches.len() > LISTED).then(|| format!("and {} more", matches.len() - LISTED)));
             let message = format!("`{typed}` could mean more than one {what}");

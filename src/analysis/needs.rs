@@ -67,7 +67,14 @@ impl Analyzer {
         let graph = &self.graph;
         let known = (names::locations(graph).map(|(_, name)| ((true, name), name)))
             .chain(names::spots(graph).map(|(_, name)| ((false, name), name)));
-        let (is_location, target) = names::find(target, "location or spot", known)?;
+        let (is_location, target) = names::find(target, "location or spot", known).map_err(|problem| {
+            let is_item = problem.help.is_none() && names::item(graph, target).is_ok();
+            if is_item {
+                problem.help("that is an item: `spotflood implies` says what is held before it")
+            } else {
+                problem
+            }
+        })?;
         let (opened, also) = self.over(&options.over)?;
         let (analyzer, diagrams) = (opened.as_ref().unwrap_or(self), Diagrams::default());
         let flat = analyzer.flatten(&diagrams, &also);

@@ -57,7 +57,8 @@ impl Game {
 
 impl Placed {
     fn new(analyzer: &Analyzer, options: &ReportOptions) -> Result<Self, Error> {
-        let required = analyzer.required(&RequiredOptions::default())?;
+        let required =
+            analyzer.required(&RequiredOptions { choices: true, marks: true, ..RequiredOptions::default() })?;
         let softlock = (!options.no_softlock).then(|| analyzer.softlock(&SoftlockOptions::default())).transpose()?;
         let trap = softlock.iter().flat_map(|softlock| &softlock.traps).next();
         Ok(Self {

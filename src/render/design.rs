@@ -36,7 +36,11 @@ impl Display for Designs {
             (None, Some(deepest)) if deepest < self.min_depth => {
                 writeln!(f, "Of {tried}, the deepest has {}.", count(deepest, "sphere"))?
             }
-            (None, Some(_)) => writeln!(f, "Of {tried}, none that is deep enough was proved winnable and safe.")?,
+            (None, Some(_)) => {
+                let which = if self.min_depth > 1 { " that is deep enough" } else { "" };
+                writeln!(f, "Of {tried}, none{which} was proved winnable and safe.")?;
+                writeln!(f, "If a player can get stuck wherever items lie, `--allow-softlocks` accepts that.")?
+            }
         }
         text::assumptions(f, &self.assumptions)?;
         for (rank, design) in (1..).zip(&self.designs) {

@@ -14,6 +14,9 @@ impl Display for Required {
         let paint = Paint::of(f);
         self.headline(f)?;
         text::assumptions(f, &self.assumptions)?;
+        if !self.held.is_empty() && !self.required.is_empty() {
+            writeln!(f, "Counts are of further copies, besides those already held.")?;
+        }
         let is_event = |item: &str| self.events.binary_search_by(|event| event.as_str().cmp(item)).is_ok();
         for (kind, events) in [("items", false), ("events", true)] {
             let required = self.required.keys().filter(|item| is_event(item) == events);
@@ -29,18 +32,21 @@ impl Display for Required {
         text::section(f, paint.unsure("Undecided"), &self.undecided)?;
         self.locations(f, paint.unsure("Undecided locations"), &self.undecided_locations)?;
         insight::importance(f, self)?;
+        let (held, optional): (Vec<&String>, Vec<&String>) =
+            self.optional.iter().partition(|item| self.held.contains(item));
         for (kind, events) in [("items", false), ("events", true)] {
-            let names: Vec<&String> = self.optional.iter().filter(|item| is_event(item) == events).collect();
+            let names: Vec<&&String> = optional.iter().filter(|item| is_event(item) == events).collect();
             text::section(f, paint.heading(format_args!("Optional {kind}")), &names)?;
         }
-        Ok(())
+        text::section(f, paint.heading("Already held, with no more needed"), &held)
     }
 }
 
 impl Required {
     pub(super) fn headline(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let paint = Paint::of(f);
-        let totals = format!("{} required, {} optional", self.required.len(), self.optional.len());
+        let optional = self.optional.iter().filter(|item| !self.held.contains(item));
+        let totals = format!("{} required, {} optional", self.required.len(), optional.count());
         let open = [
             (self.undecided.len(), "item"),
             (self.undecided_counts.len(), "count"),

@@ -95,3 +95,9 @@ fn a_long_formula_is_abridged_unless_all_of_it_is_asked_for() {
         assert!(ways.iter().all(|way| needs(&[whole]).contains(way)), "{}", needs(&[whole]));
     }
 }
+
+#[test]
+fn an_item_and_a_place_each_point_to_their_own_command() {
+    assert!(run(&["needs", "graphs/tidewrack.yaml", "Grapnel"]).stderr.contains("spotflood implies"));
+    assert!(run(&["implies", "graphs/tidewrack.yaml", "Choir"]).stderr.contains("spotflood needs"));
+}

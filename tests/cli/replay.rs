@@ -140,6 +140,8 @@ fn a_question_can_start_after_a_route() {
     let required = |route: &str| serde_json::from_str::<Value>(&after(route).stdout).unwrap()["required"].clone();
     assert_eq!(["", "Visit Table"].map(required), [json!({"Key": 1}), json!({})]);
     assert_eq!(after("Visit Table\nNook").status, 1);
+    let text = with_files(&graph, ("route.txt", "Visit Table"), &["required", "GRAPH", "--after", "FILE"]).stdout;
+    assert!(text.contains("Already held") && !text.contains("Optional"), "{text}");
     let illegal = after("Nook");
     assert!(illegal.status == 2 && illegal.stderr.contains("route.txt:1:1"), "{}", illegal.stderr);
 }

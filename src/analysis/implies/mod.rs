@@ -70,7 +70,10 @@ pub struct Implied {
 impl Analyzer {
     /// What is held before `item` is first gained, with items lying where they do.
     pub fn implies(&self, item: &str, options: &ImpliesOptions) -> Result<Implies, Error> {
-        let item = names::item(&self.graph, item)?;
+        let item = names::item(&self.graph, item).map_err(|problem| {
+            let is_place = problem.help.is_none() && names::target(&self.graph, item).is_ok();
+            if is_place { problem.help("that is a place: `spotflood needs` says what reaches it") } else { problem }
+        })?;
         let AllImplies { mut items, starting, assumptions } = self.implications(&[item], options)?;
         let (item, requirement) = items.pop_first().expect("one item was asked about");
         Ok(Implies { item, requirement, starting, assumptions })

@@ -98,7 +98,9 @@ impl Analyzer {
             is_cut.then(|| "Some items need further choices, which `spotflood implies` lists.".to_owned()),
             Some(match choices.widest {
                 1 => "Every arrow is proved. There are too many items to look for choices among them.".to_owned(),
-                widest => format!("Every arrow is proved. A choice among more than {widest} items is not drawn."),
+                widest => format!(
+                    "Every arrow is proved. Choices among more than {widest} items, or among counts, are not drawn."
+                ),
             }),
         ];
         picture.notes = notes.into_iter().flatten().chain(graph.assumptions.iter().cloned()).collect();

@@ -84,6 +84,9 @@ pub struct Required {
     /// The item at each of the locations listed.
     #[serde(skip)]
     pub(crate) contents: BTreeMap<String, String>,
+    /// What a route had collected before the question was asked.
+    #[serde(skip)]
+    pub(crate) held: Vec<String>,
 }
 
 /// A route that wins, and what that proves.
@@ -201,6 +204,7 @@ impl Required {
             assumptions: graph.assumptions.clone(),
             routes: Vec::new(),
             contents: BTreeMap::new(),
+            held: graph.start.held.iter().map(|&(item, _)| graph.items[item].name.clone()).collect(),
         }
     }
 

@@ -7,6 +7,7 @@ use super::{Section, Tone, figure, lint, page, paragraph, tracker, verbatim};
 use crate::analysis::picture::NodeKind;
 use crate::analysis::report::Placed;
 use crate::analysis::{Answer, Picture, Report, Required, Softlock, Verdict};
+use crate::render::insight::choices_and_marks;
 use crate::render::markup::escaped;
 use crate::render::text::count;
 
@@ -116,6 +117,7 @@ fn required(required: &Required) -> Section {
             let own = required.required.keys().filter(|item| required.events.contains(item) == events);
             names(f, &format!("Required {kind}"), "required", own.map(|item| required.with_count(item)).collect())?;
         }
+        verbatim(f, &fmt::from_fn(|f| choices_and_marks(f, required)).to_string())?;
         names(f, "Undecided", "undecided", required.undecided.clone())?;
         for (kind, events) in kinds {
             let own = required.optional.iter().filter(|item| required.events.contains(item) == events);
