@@ -138,7 +138,7 @@ fn centre(graph: &Graph, typed: &str) -> Result<ItemId, Problem> {
     names::item(graph, typed).map_err(|problem| {
         let Ok(place) = Centre::find(graph, typed) else { return problem };
         let for_map = format!("to draw around the place `{}`, add `--map`", place.name(graph));
-        let lines: Vec<String> = problem.help.iter().cloned().chain([for_map]).collect();
+        let lines: Vec<String> = [for_map].into_iter().chain(problem.help.clone()).collect();
         problem.help(lines.join("\n"))
     })
 }
