@@ -37,7 +37,7 @@ impl LaneSet {
     }
 
     pub fn first(count: usize) -> Self {
-        (0..count).collect()
+        Self(std::array::from_fn(|word| u64::MAX.unbounded_shr((64 * word + 64).saturating_sub(count) as u32)))
     }
 
     pub fn contains(&self, lane: usize) -> bool {

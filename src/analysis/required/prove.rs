@@ -15,7 +15,7 @@ use crate::play::{Play, State, WhatIf};
 use crate::search::{Atlas, Outcome, Quest};
 
 /// Searches that run side by side. It is fixed, so that the routes found do not depend on the number of threads.
-const BATCH: usize = 16;
+const BATCH: usize = 32;
 /// The first route gets this many budgets, since no item is optional without it.
 const FIRST_SHARE: u64 = 4;
 /// With this many questions open, a fresh route is likely to be cheaper than mending the first for each.
@@ -78,7 +78,7 @@ impl Prover<'_> {
             budget = search.states.saturating_mul(2).min(budget);
             self.searches.push(search);
             let Outcome::Wins(steps) = outcome else { return if is_first { wins } else { Answer::Yes } };
-            self.learn(&steps);
+            self.learn(self.played(&steps));
             // Another route that keeps clear of what this one took may answer many at once.
             let before = std::mem::replace(&mut open, self.open());
             if open < MANY || before - open < MANY / 4 {
@@ -106,22 +106,20 @@ impl Prover<'_> {
             }
             let needed = self.steps_for(Answer::No);
             let search = |&index: &usize| {
-                self.search(
-                    Some(self.cases[index].question),
-                    &needed,
-                    &unguided,
-                    &self.proofs[0].steps,
-                    self.analyzer.budget,
-                )
+                let (question, guide) = (Some(self.cases[index].question), &self.proofs[0].steps);
+                let (outcome, search) = self.search(question, &needed, &unguided, guide, self.analyzer.budget);
+                let played = if let Outcome::Wins(steps) = &outcome { self.played(steps) } else { None };
+                (outcome, search, played)
             };
-            let outcomes: Vec<(Outcome, Search)> = batch.par_iter().map(search).collect();
-            for (index, (outcome, search)) in batch.into_iter().zip(outcomes) {
+            // Searches differ a hundredfold in length, so each is a job of its own.
+            let outcomes: Vec<_> = batch.par_iter().with_max_len(1).map(search).collect();
+            for (index, (outcome, search, played)) in batch.into_iter().zip(outcomes) {
                 self.searches.push(search);
                 let case = &mut self.cases[index];
                 case.searched = true;
                 match outcome {
                     Outcome::Wins(steps) => {
-                        self.learn(&steps);
+                        self.learn(played);
                         let case = &mut self.cases[index];
                         if std::mem::replace(&mut case.wins, Answer::Yes) == Answer::Unknown {
                             self.proofs.push(Proof {
@@ -186,11 +184,15 @@ impl Prover<'_> {
         steps
     }
 
-    /// Answers the open questions about things that `steps` leave alone, or that make no difference.
-    fn learn(&mut self, steps: &[StepId]) {
+    fn played(&self, steps: &[StepId]) -> Option<(Vec<StepId>, State)> {
+        replay(&self.analyzer.compiled().graph, &WhatIf::default(), steps)
+    }
+
+    /// Answers the open questions about things that a route leaves alone, or that make no difference.
+    fn learn(&mut self, played: Option<(Vec<StepId>, State)>) {
         let (compiled, supply) = (self.analyzer.compiled(), self.supply);
         let graph = &compiled.graph;
-        if let Some((steps, end)) = replay(graph, &WhatIf::default(), steps) {
+        if let Some((steps, end)) = played {
             let held = |item| graph.start.held.iter().filter(|held| held.0 == item).map(|held| held.1).sum::<u32>();
             for case in &mut self.cases {
                 if let Question::AtMost(item, _) = case.question {

@@ -1,7 +1,6 @@
 //! Floods every what-if at once, a lane each, to find those that cannot win.
 
 use index_vec::{IndexVec, index_vec};
-use rayon::prelude::*;
 
 use super::prove::Case;
 use super::question::{Question, Supply};
@@ -47,7 +46,7 @@ impl Refuter<'_> {
         loop {
             let lanes = self.widen(&next);
             let batches: Vec<&[Lane]> = if lanes.is_empty() { vec![&[]] } else { lanes.chunks(CONTROL).collect() };
-            let outcomes: Vec<Outcome> = batches.par_iter().map(|batch| self.flood(batch)).collect();
+            let outcomes = self.flood_each(&batches);
             if !outcomes[0].won.contains(CONTROL) {
                 return None;
             }
@@ -83,22 +82,34 @@ impl Refuter<'_> {
         !self.supply.is_harmless(self.compiled, question) && !matches!(question, Question::AtMost(_, MAX_COPIES..))
     }
 
-    /// Adds each item's next few caps, as far as the last batch has lanes to spare.
+    /// Adds each item's next few caps, as far as the last batch has lanes to spare. If one more batch holds them all, it
+    /// adds all, since that batch can run beside the others and a second round cannot.
     fn widen(&self, next: &[Lane]) -> Vec<Lane> {
         let caps = |&(_, question): &Lane, width: u32| match question {
             Question::AtMost(item, copies) => width.min(self.supply.copies[item] - copies),
             Question::Empty(_) => 1,
         };
-        let fits = |&width: &u32| {
-            next.iter().map(|lane| caps(lane, width) as usize).sum::<usize>() <= next.len().next_multiple_of(CONTROL)
-        };
-        let widths: Vec<u32> = (2..CONTROL as u32).collect();
-        let width = 1 + widths.partition_point(fits) as u32;
+        let lanes = |width: u32| next.iter().map(|lane| caps(lane, width) as usize).sum::<usize>();
+        let (room, widths) = (next.len().next_multiple_of(CONTROL), (2..CONTROL as u32).collect::<Vec<u32>>());
+        let is_whole = self.compiled.exact && lanes(u32::MAX) <= room + CONTROL;
+        let width = if is_whole { u32::MAX } else { 1 + widths.partition_point(|&width| lanes(width) <= room) as u32 };
         let higher = |&(index, question): &Lane, more: u32| match question {
             Question::AtMost(item, copies) => (index, Question::AtMost(item, copies + more)),
             Question::Empty(_) => (index, question),
         };
         next.iter().flat_map(|lane| (0..caps(lane, width)).map(move |more| higher(lane, more))).collect()
+    }
+
+    /// This thread takes the first batch itself, since waking another takes a good part of a flood's time.
+    fn flood_each(&self, batches: &[&[Lane]]) -> Vec<Outcome> {
+        let mut outcomes: Vec<Option<Outcome>> = batches.iter().map(|_| None).collect();
+        rayon::in_place_scope(|scope| {
+            let mut jobs = outcomes.iter_mut().zip(batches);
+            let own = jobs.next();
+            jobs.for_each(|(outcome, batch)| scope.spawn(move |_| *outcome = Some(self.flood(batch))));
+            own.into_iter().for_each(|(outcome, batch)| *outcome = Some(self.flood(batch)));
+        });
+        outcomes.into_iter().flatten().collect()
     }
 
     fn flood(&self, batch: &[Lane]) -> Outcome {
