@@ -13,6 +13,7 @@ mod naming;
 mod order;
 mod outcomes;
 mod pieces;
+mod planner;
 mod plays;
 mod sample;
 mod stored;
