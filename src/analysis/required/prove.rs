@@ -15,7 +15,7 @@ use crate::play::{Play, State, WhatIf};
 use crate::search::{Atlas, Outcome, Quest};
 
 /// Searches that run side by side. It is fixed, so that the routes found do not depend on the number of threads.
-const BATCH: usize = 32;
+const BATCH: usize = 16;
 /// The first route gets this many budgets, since no item is optional without it.
 const FIRST_SHARE: u64 = 4;
 /// With this many questions open, a fresh route is likely to be cheaper than mending the first for each.
