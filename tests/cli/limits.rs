@@ -1,6 +1,7 @@
 //! Input past the limits of `notes/limits.md`.
 
 use crate::files::required;
+use crate::scratch::with_files;
 use crate::{Run, run};
 
 fn game(rest: &str) -> String {
@@ -82,4 +83,13 @@ fn of_very_many_mistakes_the_first_are_shown() {
     let Run { stderr, .. } = required(game(&format!("spots:\n  A:{spots}")), &[]);
     assert_eq!(stderr.matches("did you mean").count(), 100);
     assert!(stderr.ends_with("... and 2900 more\n"), "{stderr}");
+}
+
+#[test]
+fn a_setting_that_makes_a_divisor_zero_is_warned_of() {
+    let game = with_rule("Key{6 / (players - 1)}", "settings: {players: 2}\n");
+    let warnings = |set: &str| with_files(&game, ("unused", ""), &["reach", "GRAPH", "--set", set]).stderr;
+    assert_eq!(warnings("players=3"), "");
+    let warned = warnings("players=1");
+    assert!(warned.contains("warning[division-by-zero]") && warned.contains("game.yaml:"), "{warned}");
 }

@@ -72,6 +72,7 @@ fn read_document(root: &Node, options: &LoadOptions, reading: &mut Reading) -> O
         reader.game(top, root.head(), &met_in_rules);
         if !items::add_unknown(&mut met_in_rules, &reader.reading.problems[first_problem..], reader.reading) {
             reader.override_settings(options);
+            reader.rules.check_divisors(&reader.graph, reader.reading);
             let symbols = reader.scope.bare.values().chain(reader.scope.variables.values());
             reader.rules.list_words(symbols, &mut reader.graph);
             return Some(reader.graph);

@@ -141,6 +141,7 @@ impl<'a> Game<'a> {
         self.in_scope(None, |lowering| lowering.check_helpers());
 
         check_collect_loops(&self.graph, self.reading);
+        self.rules.check_divisors(&self.graph, self.reading);
         self.split_events(&steps);
         self.rules.list_words(self.table.references.values().chain(self.table.bare.values()), &mut self.graph);
         std::mem::take(&mut self.strays).report(self.reading);

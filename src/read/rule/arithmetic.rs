@@ -1,11 +1,45 @@
 //! Lowers sums and products: of whole numbers, and of the fractions in a duration.
 
+use hashbrown::HashMap;
+
 use super::term::{Real, Term, Want};
-use super::{At, Expr, Frame, Lowering, Type};
-use crate::model::{Arith, Compare, Rule, Seconds, Value, ValueId};
+use super::{At, Expr, Frame, Lowering, Rules, Type};
+use crate::model::{Arith, Compare, Graph, Rule, Seconds, Value, ValueId};
+use crate::read::{Problem, Reading};
 
 /// The most parts that a duration may have.
 const MAX_REAL_PARTS: usize = 200;
+
+impl Rules {
+    /// Only a warning, since the rule may test the setting before it divides.
+    pub fn check_divisors(&mut self, graph: &Graph, reading: &mut Reading) {
+        let mut known = HashMap::new();
+        for (divisor, span) in std::mem::take(&mut self.divisors) {
+            if fixed_value(graph, divisor, &mut known) == Some(0) {
+                let problem = Problem::warning("division-by-zero", span, "under these settings, this divides by zero");
+                self.report(problem.help("the result is taken to be 0"), reading);
+            }
+        }
+    }
+}
+
+/// What `value` comes to, if it reads only numbers and settings.
+fn fixed_value(graph: &Graph, value: ValueId, known: &mut HashMap<ValueId, Option<i32>>) -> Option<i32> {
+    if let Some(&fixed) = known.get(&value) {
+        return fixed;
+    }
+    let fixed = match graph.exprs[value] {
+        Value::Const(number) => Some(number),
+        Value::Setting(setting) => Some(graph.settings[setting].value),
+        Value::Arith(arith, left, right) => {
+            let sides = fixed_value(graph, left, known).zip(fixed_value(graph, right, known));
+            sides.map(|(left, right)| arith.apply(left, right))
+        }
+        _ => None,
+    };
+    known.insert(value, fixed);
+    fixed
+}
 
 impl Lowering<'_> {
     pub(super) fn arithmetic(&mut self, arith: Arith, pair: &[Expr; 2], frame: Frame, at: At) -> Option<Term> {
@@ -39,6 +73,9 @@ impl Lowering<'_> {
         if overflows {
             let message = format!("the result must be between {} and {}", i32::MIN, i32::MAX);
             return self.fail(self.error("out-of-range", at, message));
+        }
+        if arith == Arith::Div && !self.only_checking {
+            self.rules.divisors.push((right, at.node.locate(at.range.clone(), &self.reading.sources)));
         }
         Some(self.graph.exprs.value(Value::Arith(arith, left, right)))
     }

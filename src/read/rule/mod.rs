@@ -48,6 +48,8 @@ pub struct Rules {
     enclosing: HashMap<Type, DatumId>,
     /// A helper or a YAML alias is read many times, and its mistakes are reported once.
     reported: HashSet<(Option<Span>, String)>,
+    /// The settings may not have their last values until every rule is lowered.
+    divisors: Vec<(ValueId, Span)>,
 }
 
 impl Rules {
