@@ -1,3 +1,4 @@
+use crate::scratch::with_files;
 use crate::{json, run, snapshot};
 
 const EVERYTHING: &str = "tests/fixtures/everything.yaml";
@@ -21,6 +22,13 @@ fn a_converted_file_gives_the_same_answers() {
         assert_eq!(json(&["required", copy, "--locations"]), answer);
         assert_eq!(json(&["reach", copy]), json(&["reach", graph]));
     }
+}
+
+#[test]
+fn a_name_that_needs_an_escape_keeps_it() {
+    let game = "start: A\ngoal: Key\nspots: {A: {locations: {\"Urn\\uFFFF\": Key}}}";
+    let converted = with_files(game, ("unused", ""), &["convert", "GRAPH"]);
+    assert!(converted.stdout.contains(r#""Urn\uFFFF""#), "{}", converted.stderr);
 }
 
 #[test]

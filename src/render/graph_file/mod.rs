@@ -39,6 +39,8 @@ impl Game {
             Syntax::Yaml => yaml::document(&root),
             Syntax::Json => format!("{root:#}\n"),
         };
+        // JSON's writer leaves these two as they are, and YAML allows them only as escapes.
+        let text = text.replace('\u{fffe}', "\\uFFFE").replace('\u{ffff}', "\\uFFFF");
         match Self::parse("the converted file", &text, &LoadOptions::default()) {
             Ok(_) => Ok(text),
             Err(mut error) => {
