@@ -1,5 +1,6 @@
 use serde_json::Value;
 
+use crate::scratch::with_files;
 use crate::{json, run, snapshot};
 
 const GAME: &str = "graphs/tidewrack.yaml";
@@ -65,6 +66,16 @@ fn every_fold_shows_each_spot_once() {
         (list(&map, "nodes").count(), list(&map, "nodes").flat_map(|node| list(node, "members")).count())
     });
     assert_eq!(sizes, [(51, 51), (28, 51), (7, 51), (6, 51)]);
+}
+
+#[test]
+fn a_warp_between_areas_shows_the_rule_on_the_way_into_it() {
+    let game = "start: Menu\ngoal: {at: Altar}\nareas:\n  Home:\n    spots:
+      Menu: {locations: {stand: Song}, exits: [{to: Warp, req: Song}]}\n      Warp: {exits: [{to: Altar}]}
+  Temple:\n    spots: {Altar: {}}";
+    let drawn = with_files(game, ("unused", ""), &["draw", "GRAPH", "--by", "area", "--json"]);
+    let map: Value = serde_json::from_str(&drawn.stdout).expect(&drawn.stderr);
+    assert_eq!(arrows(&map, |_| true), ["Home > Temple Song"]);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use super::folding::{Centre, Fold, Folding};
 use super::map::Nodes;
 use super::passage::Passage;
 use super::{Arrow, ArrowKind, NodeKind, Picture, distances};
-use crate::model::Graph;
+use crate::model::{Graph, SpotId};
 
 /// Past this many gated arrows, their labels would hide the map.
 const LABELLED: usize = 60;
@@ -23,14 +23,16 @@ impl Picture {
             Some(Centre::Area(area)) => graph.is_within(passage.from, area) || graph.is_within(passage.to, area),
             _ => true,
         };
+        let is_coarse = matches!(folding.fold, Fold::Area | Fold::Region);
+        let gates = if is_coarse { gates_of_links(graph, passages, nodes) } else { BTreeMap::new() };
         let mut bundles: BTreeMap<(usize, usize), Vec<Passage>> = BTreeMap::new();
         for &passage in passages.iter().filter(is_drawn) {
             if let Some(ends) = nodes[passage.from].zip(nodes[passage.to]).filter(|(from, to)| from != to) {
-                bundles.entry(ends).or_default().push(passage);
+                let asked = gates.get(&passage.from).filter(|_| passage.is_free);
+                bundles.entry(ends).or_default().extend(asked.map_or(&[passage][..], Vec::as_slice));
             }
         }
         let mut ways: Ways = bundles.into_iter().map(|(ends, bundle)| (ends, way(graph, ends, &bundle))).collect();
-        let is_coarse = matches!(folding.fold, Fold::Area | Fold::Region);
         if is_coarse {
             self.notes.push("An arrow shows what the crossing asks, and not the way to it.".to_owned());
             self.detach_hubs(&mut ways);
@@ -84,6 +86,21 @@ impl Picture {
             self.arrows.push(arrow);
         }
     }
+}
+
+/// The ways into each spot that only leads on to one other, if they are all gated and come from its own node. A warp
+/// song is written so: the rule is on the way in, and the way on, which is what crosses the map, is free.
+fn gates_of_links(graph: &Graph, passages: &[Passage], nodes: &Nodes) -> BTreeMap<SpotId, Vec<Passage>> {
+    let is_link = |spot: SpotId| spot != graph.start.spot && graph.spots[spot].steps.len() == 1;
+    let mut gates: BTreeMap<SpotId, Vec<Passage>> = BTreeMap::new();
+    for &passage in passages.iter().filter(|passage| is_link(passage.to)) {
+        gates.entry(passage.to).or_default().push(passage);
+    }
+    for landing in graph.anywhere.iter().filter_map(|&warp| graph.fixed_destination(warp)) {
+        gates.remove(&landing);
+    }
+    gates.retain(|&link, ways| ways.iter().all(|way| !way.is_free && nodes[way.from] == nodes[link]));
+    gates
 }
 
 fn gated_pairs(ways: &Ways) -> BTreeSet<(usize, usize)> {
