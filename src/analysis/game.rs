@@ -15,6 +15,8 @@ use crate::read::{self, LoadOptions, Problem, Reading};
 pub struct Game {
     pub(crate) graph: Graph,
     pub(crate) warnings: Vec<Problem>,
+    /// Its file or folder, as messages spell it.
+    pub(crate) path: String,
     /// The seed, settings and placement files that it was read with, as messages spell them.
     pub(crate) companions: Vec<String>,
     /// How long it took to read.
@@ -25,7 +27,9 @@ impl Game {
     /// Reads a graph file, a logic-graph game folder, a Randovania `logic_database` folder or an OoT Randomizer `data`
     /// folder.
     pub fn load(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self, Error> {
-        let mut game = Self::read(options, |reading| read::load(path.as_ref(), options, reading))?;
+        let mut game = Self::read(path.as_ref().display().to_string(), options, |reading| {
+            read::load(path.as_ref(), options, reading)
+        })?;
         let is_randomizer = path.as_ref().is_dir() && game.graph.withholding == Withholding::GivesNothing;
         game.graph.lacks_seed = is_randomizer && options.spoiler.is_none();
         Ok(game)
@@ -33,7 +37,7 @@ impl Game {
 
     /// Reads the text of a graph file. Messages call it `file_name`.
     pub fn parse(file_name: &str, text: &str, options: &LoadOptions) -> Result<Self, Error> {
-        Self::read(options, |reading| read::load_text(file_name, text, options, reading))
+        Self::read(file_name.to_owned(), options, |reading| read::load_text(file_name, text, options, reading))
     }
 
     /// Builds a game from any value that serialises in the shape of a graph file, such as a generator's own types.
@@ -58,12 +62,16 @@ impl Game {
         Self::parse("graph.json", &text, options)
     }
 
-    fn read(options: &LoadOptions, read: impl FnOnce(&mut Reading) -> Option<Graph>) -> Result<Self, Error> {
+    fn read(
+        path: String,
+        options: &LoadOptions,
+        read: impl FnOnce(&mut Reading) -> Option<Graph>,
+    ) -> Result<Self, Error> {
         let (began, mut reading) = (Instant::now(), Reading::default());
         let companions = [&options.spoiler, &options.settings, &options.placement].into_iter().flatten();
         let companions = companions.map(|path| path.display().to_string()).collect();
         match info_span!("read").in_scope(|| read(&mut reading)) {
-            Some(graph) => Ok(Self { graph, warnings: reading.problems, companions, reading: began.elapsed() }),
+            Some(graph) => Ok(Self { graph, warnings: reading.problems, path, companions, reading: began.elapsed() }),
             None => Err(Error { problems: reading.problems, sources: reading.sources }),
         }
     }

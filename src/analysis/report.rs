@@ -20,6 +20,8 @@ pub struct ReportOptions {
 #[derive(Clone, Debug)]
 pub struct Report {
     pub(crate) name: String,
+    /// The game's file or folder, and the others that it was read with.
+    pub(crate) inputs: Vec<String>,
     pub(crate) tracker: Tracker,
     pub(crate) map: Picture,
     /// `None` while some items are yet to be placed.
@@ -43,12 +45,14 @@ impl Game {
     /// Asks every question that a report answers. With items yet to be placed, it leaves out those that depend on them.
     pub fn report(self, options: &Options, report: &ReportOptions) -> Result<Report, Error> {
         let check = (!report.no_check).then(|| self.clone().check(options, &CheckOptions::default())).transpose()?;
+        let inputs = std::iter::once(&self.path).chain(&self.companions).cloned().collect();
         let analyzer = Analyzer::new(self, options)?;
         Ok(Report {
             placed: analyzer.check_placed().is_ok().then(|| Placed::new(&analyzer, report)).transpose()?,
             tracker: analyzer.tracker(),
             map: analyzer.map(&MapOptions::default())?,
             check,
+            inputs,
             name: analyzer.graph.name,
             assumptions: analyzer.graph.assumptions,
         })

@@ -18,7 +18,7 @@ fn the_page_has_every_answer_and_links_to_nothing_outside() {
     assert_eq!(sections(&page), ["required", "chart", "tracker", "spheres", "map", "softlock", "lint"]);
     assert!(page.contains("Winnable, 2 required") && page.contains("Can be lost") && page.contains("node place trap"));
     assert!(page.split("href=\"").skip(1).all(|link| link.starts_with('#') || link.starts_with("data:")));
-    assert!(!page.contains(" src="));
+    assert!(!page.contains(" src=") && page.contains(">From graphs/puzzles/pit.yaml<"));
     let linted = self::page(&["graphs/puzzles/pit.yaml", "--without", "Rope"]);
     assert!(linted.contains("<span class=\"tag bad\">error</span>"));
 }
@@ -56,6 +56,7 @@ fn a_diff_can_be_a_page_too() {
     let (status, changed) = page("graphs/puzzles/brackets-after.yaml");
     assert_eq!((status, sections(&changed)), (1, vec!["summary", "changes"]));
     assert!(changed.contains("The logic differs") && changed.contains("reached with"));
+    assert!(changed.contains("brackets-before.yaml to graphs/puzzles/brackets-after.yaml"));
     let (status, same) = page("graphs/puzzles/brackets-before.yaml");
     assert!(status == 0 && same.contains("No change, proved"));
     let (_, hostile) = page("tests/fixtures/markup.yaml");

@@ -56,6 +56,9 @@ pub struct Diff {
     /// Whether a side is a snapshot, and the game may have other settings than those that it was made with.
     #[serde(skip)]
     pub(crate) has_unseen_settings: bool,
+    /// What the old and the new version are called.
+    #[serde(skip)]
+    pub(crate) inputs: [String; 2],
 }
 
 /// What shows that a [`Diff`] lists every difference.

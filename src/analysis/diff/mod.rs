@@ -49,7 +49,7 @@ impl Diff {
                 Content::Snapshot(snapshot) => stored::Side::Snapshot(snapshot),
             })
         };
-        let mut sides = [side(old)?, side(new)?];
+        let (mut sides, inputs) = ([side(old)?, side(new)?], [old.name.clone(), new.name.clone()]);
         match &mut sides {
             [stored::Side::Game(old), stored::Side::Game(new)] => share_pickups([&mut old.graph, &mut new.graph]),
             [stored::Side::Game(game), stored::Side::Snapshot(snapshot)]
@@ -61,7 +61,7 @@ impl Diff {
             _ => {}
         }
         let [stored::Side::Game(before), stored::Side::Game(after)] = &sides else {
-            return Ok(stored::compare(&sides));
+            return Ok(Self { inputs, ..stored::compare(&sides) });
         };
         let origins = old.origin.as_ref().zip(new.origin.as_ref()).map(<[_; 2]>::from);
         let varier = Varier { analyzers: [before, after], origins, options };
@@ -73,7 +73,7 @@ impl Diff {
             diff.compare_softlocks([before, after].map(|analyzer| analyzer.quick_softlock_verdict()));
         }
         diff.add_variations(variations);
-        diff.unexercised = unexercised;
+        (diff.inputs, diff.unexercised) = (inputs, unexercised);
         diff.assumptions.clone_from(&after.graph.assumptions);
         diff.conclude();
         if diff.proved && !diff.differs && !is_exhaustive {

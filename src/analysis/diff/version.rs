@@ -14,6 +14,8 @@ use crate::read::LoadOptions;
 pub struct Version {
     pub(super) content: Content,
     pub(super) origin: Option<Origin>,
+    /// What a page calls it.
+    pub(super) name: String,
 }
 
 #[derive(Clone, Debug)]
@@ -40,9 +42,14 @@ impl Version {
         let options = LoadOptions { keep_switches: true, ..options.clone() };
         let origin = Origin { path: path.to_owned(), shown, options };
         if Snapshot::is_at(path) {
-            return Snapshot::load(path).map(Self::from).map_err(|error| origin.renaming(error));
+            let snapshot = Snapshot::load(path).map_err(|error| origin.renaming(error))?;
+            return Ok(Self { name: origin.shown, ..snapshot.into() });
         }
-        Ok(Self { content: Content::Game(Box::new(origin.read(&[])?)), origin: Some(origin) })
+        Ok(Self {
+            content: Content::Game(Box::new(origin.read(&[])?)),
+            name: origin.shown.clone(),
+            origin: Some(origin),
+        })
     }
 
     /// `None` for a snapshot.
@@ -83,12 +90,12 @@ impl Origin {
 
 impl From<Game> for Version {
     fn from(game: Game) -> Self {
-        Self { content: Content::Game(Box::new(game)), origin: None }
+        Self { name: game.path.clone(), content: Content::Game(Box::new(game)), origin: None }
     }
 }
 
 impl From<Snapshot> for Version {
     fn from(snapshot: Snapshot) -> Self {
-        Self { content: Content::Snapshot(Box::new(snapshot)), origin: None }
+        Self { name: "a snapshot".to_owned(), content: Content::Snapshot(Box::new(snapshot)), origin: None }
     }
 }

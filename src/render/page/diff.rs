@@ -35,7 +35,8 @@ impl Diff {
                 writeln!(f, "</div>")
             }));
         }
-        page("What changed in the logic", &[], &sections)
+        let [old, new] = &self.inputs;
+        page("What changed in the logic", &format!("From {old} to {new}"), &[], &sections)
     }
 }
 

@@ -52,7 +52,7 @@ impl Display for Tone {
     }
 }
 
-fn page(title: &str, remarks: &[String], sections: &[Section]) -> String {
+fn page(title: &str, inputs: &str, remarks: &[String], sections: &[Section]) -> String {
     let title = escaped(title);
     let page = fmt::from_fn(|f| {
         writeln!(f, "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">")?;
@@ -62,6 +62,7 @@ fn page(title: &str, remarks: &[String], sections: &[Section]) -> String {
         writeln!(f, r#"<link rel="icon" href="data:,"><title>{title}</title>"#)?;
         writeln!(f, "<style>\n{}{}</style>\n</head>\n<body>", include_str!("page.css"), picture::STYLE)?;
         writeln!(f, "<header><h1>{title}</h1>")?;
+        paragraph(f, "faint inputs", inputs)?;
         remarks.iter().try_for_each(|remark| paragraph(f, "remark", remark))?;
         writeln!(f, r#"<nav aria-label="Sections">"#)?;
         for Section { id, title, summary: (tone, summary), .. } in sections {

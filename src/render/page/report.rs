@@ -31,7 +31,7 @@ impl Report {
         sections.push(Section::new(("map", "Map"), places, |f| figure(f, &self.map, &self.assumptions)));
         sections.extend(self.placed.iter().filter_map(|placed| Some(self.softlock(placed.softlock.as_ref()?, placed))));
         sections.extend(self.check.iter().map(lint::section));
-        page(&self.name, &remarks, &sections)
+        page(&self.name, &format!("From {}", self.inputs.join(", ")), &remarks, &sections)
     }
 
     fn chart(&self, chart: &Picture) -> Section {
