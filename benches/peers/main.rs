@@ -60,7 +60,8 @@ fn ootr(name: &str, seed: &Seed, peer: &Peer) {
     row(name, "load", peer.load, seed.load(), &[]);
     row(name, "`required --locations`, against Way of the Hero", peer.search, required, &[100, 300]);
     row(name, "the whole process, against load and that search", peer.load + peer.search, seed.whole_process(), &[20]);
-    row(name, "one fill, on one thread", peer.fill, seed.fill(), &[50]);
+    row(name, "one fill of 512, on one thread", peer.fill, seed.fill(512), &[50]);
+    row(name, "one fill alone", peer.fill, seed.fill(1), &[]);
     compare(name, peer, &answer);
 }
 
@@ -69,7 +70,8 @@ fn randovania(name: &str, seed: &Seed, peer: &Peer) {
     row(name, "load", peer.load, seed.load(), &[]);
     row(name, "`required --locations`, against the remove-one loop", peer.search, required, &[30, 200]);
     row(name, "one flood, with everything in hand", peer.flood.unwrap(), seed.flood(&answer.events), &[5]);
-    row(name, "one fill, on one thread, against the generator", peer.fill, seed.fill(), &[30]);
+    row(name, "one fill of 64, on one thread, against the generator", peer.fill, seed.fill(64), &[30]);
+    row(name, "one fill alone", peer.fill, seed.fill(1), &[]);
     compare(name, peer, &answer);
 }
 

@@ -40,23 +40,14 @@ impl Seed {
         median(|| assert!(command.stdout(Stdio::null()).status().unwrap().success()))
     }
 
-    /// One seed of `fill --count` on one thread, in the first run that is long enough to time. Infinite if a seed
-    /// cannot be filled.
-    pub fn fill(&self) -> f64 {
+    /// One seed's share of `fill --count` on one thread. Seeds share floods, so it falls as `count` grows. Infinite if
+    /// a seed cannot be filled.
+    pub fn fill(&self, count: u64) -> f64 {
         let mut options = Options::default();
         options.threads = Some(NonZeroUsize::MIN);
-        let (analyzer, mut count) = (self.loaded(&options), 64);
-        loop {
-            let start = Instant::now();
-            let tally = analyzer.fill_many(1, count, &FillOptions::default(), &()).unwrap();
-            if tally.count < count {
-                return f64::INFINITY;
-            }
-            if start.elapsed() > PATIENCE {
-                return start.elapsed().as_secs_f64() / count as f64;
-            }
-            count *= 4;
-        }
+        let (analyzer, start) = (self.loaded(&options), Instant::now());
+        let tally = analyzer.fill_many(1, count, &FillOptions::default(), &()).unwrap();
+        if tally.count < count { f64::INFINITY } else { start.elapsed().as_secs_f64() / count as f64 }
     }
 
     /// The flood of `reach`, short of naming what it found, with every pickup of a `.rdvgame` and all `events` in hand.
