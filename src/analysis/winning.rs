@@ -5,7 +5,14 @@ use crate::flood::{Bit, Flood, Scenario};
 use crate::play::WhatIf;
 use crate::search::{Outcome, Quest};
 
+const FIRST_SHARE: u64 = 4;
+
 impl Analyzer {
+    /// For the one route that a whole answer rests on.
+    pub(crate) fn first_budget(&self) -> u64 {
+        self.budget.saturating_mul(FIRST_SHARE)
+    }
+
     /// Floods, and unless that rules a win out, searches at most `budget` states.
     pub(crate) fn find_win(&self, what_if: &WhatIf, budget: u64) -> Outcome {
         let compiled = self.compiled();

@@ -16,8 +16,6 @@ use crate::search::{Atlas, Outcome, Quest};
 
 /// Searches that run side by side. It is fixed, so that the routes found do not depend on the number of threads.
 const BATCH: usize = 16;
-/// The first route gets this many budgets, since no item is optional without it.
-const FIRST_SHARE: u64 = 4;
 /// With this many questions open, a fresh route is likely to be cheaper than mending the first for each.
 const MANY: usize = 128;
 
@@ -69,7 +67,7 @@ pub struct Prover<'a> {
 impl Prover<'_> {
     /// Returns whether the game can be won as it is, and takes in all that the first route shows.
     pub fn win(&mut self) -> Answer {
-        let mut budget = self.analyzer.budget.saturating_mul(FIRST_SHARE);
+        let mut budget = self.analyzer.first_budget();
         let mut open = self.open();
         loop {
             let (needed, shunned) = (self.steps_for(Answer::No), self.steps_for(Answer::Unknown));

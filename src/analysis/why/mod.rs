@@ -88,7 +88,7 @@ impl Analyzer {
             assumptions: graph.assumptions.clone(),
         };
         let asked = self.with_graph(graph);
-        self.on_threads(|| match asked.find_win(&what_if, self.budget) {
+        self.on_threads(|| match asked.find_win(&what_if, self.first_budget()) {
             Outcome::Wins(steps) => {
                 let Some(steps) = route::shortened(&asked.graph, &what_if, steps) else { return };
                 let route = Route::new(&self.graph, &WhatIf::default(), &steps);
