@@ -6,10 +6,12 @@ const AXIOM_VERGE_2: &str = "logic-graph/AxiomVerge2";
 
 #[test]
 #[ignore = "needs the corpus"]
-fn axiom_verge_2_has_its_known_required_items() {
+fn axiom_verge_2_has_its_known_required_items_and_a_route_without_each_other() {
     let expected = expected("logic-graph/expected/AxiomVerge2-required.json");
-    let answer = analyzer(AXIOM_VERGE_2, &LoadOptions::default(), &Options::default());
-    let answer = answer.required(&RequiredOptions::default()).unwrap();
+    let analyzer = analyzer(AXIOM_VERGE_2, &LoadOptions::default(), &Options::default());
+    let mut options = RequiredOptions::default();
+    options.routes = true;
+    let answer = analyzer.required(&options).unwrap();
     assert_eq!(answer.winnable, Answer::Yes);
     let open = strings(&expected["open"]);
     let settled = |names: Vec<&String>| -> Vec<String> {
@@ -17,15 +19,6 @@ fn axiom_verge_2_has_its_known_required_items() {
     };
     assert_eq!(settled(answer.required.keys().collect()), strings(&expected["required"]));
     assert_eq!(settled(answer.optional.iter().collect()), strings(&expected["optional"]));
-}
-
-#[test]
-#[ignore = "needs the corpus"]
-fn every_optional_item_of_axiom_verge_2_has_a_route_that_replays_without_it() {
-    let analyzer = analyzer(AXIOM_VERGE_2, &LoadOptions::default(), &Options::default());
-    let mut options = RequiredOptions::default();
-    options.routes = true;
-    let answer = analyzer.required(&options).unwrap();
     assert_eq!(answer.undecided, ["Hammond_Auth"]);
     let mut unproved = answer.optional.clone();
     for winning in &answer.routes {
@@ -41,12 +34,10 @@ fn every_optional_item_of_axiom_verge_2_has_a_route_that_replays_without_it() {
 fn each_settings_file_and_the_sample_can_be_won() {
     let files = std::fs::read_dir(corpus(AXIOM_VERGE_2).join("settings")).unwrap();
     let games = files.map(|file| (AXIOM_VERGE_2, Some(file.unwrap().path()))).chain([("logic-graph/sample", None)]);
-    let mut options = Options::default();
-    options.budget = 350_000;
     for (graph, settings) in games {
         let mut load = LoadOptions::default();
         load.settings = settings;
-        let answer = analyzer(graph, &load, &options).required(&RequiredOptions::default()).unwrap();
-        assert_eq!(answer.winnable, Answer::Yes, "{:?}", load.settings);
+        let answer = analyzer(graph, &load, &Options::default()).why(None, &Default::default()).unwrap();
+        assert_eq!(answer.reachable, Answer::Yes, "{:?}", load.settings);
     }
 }

@@ -16,7 +16,10 @@ use crate::write;
 
 fn analyzer(game: &Game) -> Analyzer {
     let game = spotflood::Game::parse("game.yaml", &write::yaml(game), &LoadOptions::default()).unwrap();
-    Analyzer::new(game, &Options::default()).unwrap()
+    // A proof that needs more is of a game too large for the twin.
+    let mut options = Options::default();
+    options.budget = 100_000;
+    Analyzer::new(game, &options).unwrap()
 }
 
 fn shuffling() -> FillOptions {
