@@ -14,12 +14,16 @@ use crate::softlock::dungeon::dungeon;
 use crate::twin::{Suppose, Twin};
 use crate::write;
 
+/// With a budget that keeps the tests quick. What it leaves unproved, `fill` does not claim.
 fn analyzer(game: &Game) -> Analyzer {
-    let game = spotflood::Game::parse("game.yaml", &write::yaml(game), &LoadOptions::default()).unwrap();
-    // A proof that needs more is of a game too large for the twin.
     let mut options = Options::default();
     options.budget = 100_000;
-    Analyzer::new(game, &options).unwrap()
+    analyzer_with(game, &options)
+}
+
+fn analyzer_with(game: &Game, options: &Options) -> Analyzer {
+    let game = spotflood::Game::parse("game.yaml", &write::yaml(game), &LoadOptions::default()).unwrap();
+    Analyzer::new(game, options).unwrap()
 }
 
 fn shuffling() -> FillOptions {
@@ -217,7 +221,7 @@ fn design_finds_the_true_optimum() {
         let Some(all) = all_placements(&game, 4) else { continue };
         let mut options = DesignOptions::default();
         (options.shuffle, options.top) = (true, 1);
-        let analyzer = analyzer(&game);
+        let analyzer = analyzer_with(&game, &Options::default());
         let found = analyzer.design(seed, &options).unwrap();
         let Some(best) = found.designs.first() else {
             let pickups = (0..game.items.len()).map(|item| game.item_name(item)).collect();
