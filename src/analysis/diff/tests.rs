@@ -87,7 +87,7 @@ fn mutants_of_ocarina_of_time_are_caught() {
 
 #[test]
 #[ignore = "needs the corpus"]
-fn slow_mutants_of_axiom_verge_2_are_caught() {
+fn mutants_of_axiom_verge_2_are_caught() {
     check_mutants(&load("logic-graph/AxiomVerge2", None), 3);
 }
 
