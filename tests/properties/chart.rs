@@ -1,9 +1,9 @@
 //! Every arrow of a dependency chart against every play.
 
 use serde_json::Value;
-use spotflood::{Analyzer, ChartOptions, LoadOptions, Options};
+use spotflood::{ChartOptions, Options};
 
-use crate::{generate, write};
+use crate::{generate, load};
 
 /// Whether what a chart draws into `node` holds, given the count of each item.
 fn is_met(chart: &Value, node: usize, count: &impl Fn(&str) -> u8) -> bool {
@@ -23,8 +23,7 @@ fn no_play_gains_an_item_without_what_the_chart_says_it_needs() {
     let (mut arrows, mut choices) = (0, 0);
     for seed in 0..150 {
         let (game, graph) = generate::game(seed);
-        let loaded = spotflood::Game::parse("game.yaml", &write::yaml(&game), &LoadOptions::default()).unwrap();
-        let chart = Analyzer::new(loaded, &Options::default()).unwrap().chart(&ChartOptions::default()).unwrap();
+        let chart = load::analyzer(&game, &Options::default()).chart(&ChartOptions::default()).unwrap();
         let chart = serde_json::to_value(chart).unwrap();
         let item = |name: &str| (0..game.items.len()).find(|&item| game.item_name(item) == name);
         for (index, node) in chart["nodes"].as_array().unwrap().iter().enumerate() {

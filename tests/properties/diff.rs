@@ -6,12 +6,9 @@ use spotflood::{Analyzer, Counts, Diff, Direction, LoadOptions, Options, Proof, 
 
 use crate::game::{Back, Effect, Game, Place, Role, Rule};
 use crate::generate::{self, MAX_STATES};
+use crate::load::read;
 use crate::twin::{StateGraph, Twin};
 use crate::write;
-
-fn read(game: &Game) -> spotflood::Game {
-    spotflood::Game::parse("game.yaml", &write::yaml(game), &LoadOptions::default()).unwrap()
-}
 
 fn diff(old: &Game, new: &Game) -> Diff {
     Diff::between(&read(old).into(), &read(new).into(), &Options::default()).unwrap()

@@ -9,13 +9,9 @@ use spotflood::{
 };
 
 use crate::game::Game;
+use crate::load::analyzer;
 use crate::twin::{State, Suppose, Twin};
 use crate::{generate, write};
-
-fn analyzer(game: &Game, options: &Options) -> Analyzer {
-    let read = spotflood::Game::parse("game.yaml", &write::yaml(game), &LoadOptions::default());
-    Analyzer::new(read.unwrap(), options).unwrap()
-}
 
 fn pickups(game: &Game) -> impl Iterator<Item = usize> {
     (0..game.items.len()).filter(|&item| !game.items[item].is_event)

@@ -2,28 +2,21 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use spotflood::{
-    Analyzer, DesignOptions, Fill, FillOptions, LoadOptions, Mend, Options, Orders, Placement, Safety, Verdict,
-};
+use spotflood::{Analyzer, DesignOptions, Fill, FillOptions, Mend, Options, Orders, Placement, Safety, Verdict};
 
 use crate::game::Game;
 use crate::generate::{self, Flavour, MAX_STATES};
+use crate::load;
 use crate::shape::choices_by_order;
 use crate::softlock::brute::Plays;
 use crate::softlock::dungeon::dungeon;
 use crate::twin::{Suppose, Twin};
-use crate::write;
 
 /// With a budget that keeps the tests quick. What it leaves unproved, `fill` does not claim.
 fn analyzer(game: &Game) -> Analyzer {
     let mut options = Options::default();
     options.budget = 100_000;
-    analyzer_with(game, &options)
-}
-
-fn analyzer_with(game: &Game, options: &Options) -> Analyzer {
-    let game = spotflood::Game::parse("game.yaml", &write::yaml(game), &LoadOptions::default()).unwrap();
-    Analyzer::new(game, options).unwrap()
+    load::analyzer(game, &options)
 }
 
 fn shuffling() -> FillOptions {
@@ -221,7 +214,7 @@ fn design_finds_the_true_optimum() {
         let Some(all) = all_placements(&game, 4) else { continue };
         let mut options = DesignOptions::default();
         (options.shuffle, options.top) = (true, 1);
-        let analyzer = analyzer_with(&game, &Options::default());
+        let analyzer = load::analyzer(&game, &Options::default());
         let found = analyzer.design(seed, &options).unwrap();
         let Some(best) = found.designs.first() else {
             let pickups = (0..game.items.len()).map(|item| game.item_name(item)).collect();

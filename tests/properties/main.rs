@@ -11,6 +11,7 @@ mod formulas;
 mod game;
 mod generate;
 mod laws;
+mod load;
 mod logic_tests;
 mod replay;
 mod required;

@@ -2,16 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use spotflood::{Analyzer, LoadOptions, Options, Orders, Shape};
+use spotflood::{Options, Orders, Shape};
 
 use crate::game::{Game, Item, Role, Step};
 use crate::generate::{self, Flavour, MAX_STATES};
+use crate::load;
 use crate::twin::{StateGraph, Suppose, Twin};
-use crate::write;
 
 fn shape(game: &Game) -> Shape {
-    let game = spotflood::Game::parse("game.yaml", &write::yaml(game), &LoadOptions::default()).unwrap();
-    Analyzer::new(game, &Options::default()).unwrap().shape(1).unwrap()
+    load::analyzer(game, &Options::default()).shape(1).unwrap()
 }
 
 fn mask(game: &Game, is_wanted: impl Fn(&String) -> bool) -> u64 {
