@@ -3,6 +3,7 @@
 mod collect_loops;
 mod graph_file;
 mod hints;
+mod json;
 mod load;
 mod logic_graph;
 mod logic_tests;

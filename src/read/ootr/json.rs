@@ -1,32 +1,17 @@
-//! JSON files whose parts can be traced back to where they were written.
+//! What OoT Randomizer's logic files add to JSON: comments, and strings that span lines.
 
 use std::borrow::Cow;
-use std::fmt;
-use std::marker::PhantomData;
 use std::path::Path;
-use std::sync::Arc;
 
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
-
-use crate::model::{FileId, Span};
-use crate::read::{Problem, Reading};
-
-/// The text of a source file, byte for byte as long as the file, so that any slice of it is a [`Span`].
-pub struct Document {
-    file: FileId,
-    pub text: Arc<str>,
-}
+use crate::read::Reading;
+pub use crate::read::json::{Document, Members as Entries};
 
 impl Document {
-    pub fn open(path: &Path, reading: &mut Reading) -> Option<Self> {
-        let file = reading.open_verbatim(path)?;
-        Some(Self { file, text: reading.text(file) })
-    }
-
     /// Opens a logic file. There a `#` starts a comment even inside a string, and a string may span lines, so
     /// comments and line ends become spaces.
     pub fn open_logic(path: &Path, reading: &mut Reading) -> Option<Self> {
-        let Self { file, text } = Self::open(path, reading)?;
+        let document = Self::open(path, reading)?;
+        let text = &document.text;
         let mut blanked = String::with_capacity(text.len());
         for line in text.split_inclusive('\n') {
             let code = line.split_once('#').map_or(line, |(code, _)| code).trim_end();
@@ -37,43 +22,7 @@ impl Document {
             }
             blanked.extend(std::iter::repeat_n(' ', line.len() - code.len()));
         }
-        Some(Self { file, text: blanked.into() })
-    }
-
-    /// Where `part`, a slice of this document, lies.
-    pub fn span(&self, part: &str) -> Span {
-        let start = part.as_ptr().addr() - self.text.as_ptr().addr();
-        Span { file: self.file, start: start as u32, end: (start + part.len()) as u32 }
-    }
-
-    /// The last of `keys`, each looked for after the one before. Scans the file, so call it for messages only.
-    pub fn find(&self, keys: &[&str]) -> Span {
-        let mut found = &self.text[..0];
-        for key in keys {
-            let rest = &self.text[self.span(found).end as usize..];
-            let quoted = rest.find(&format!("\"{key}\"")).map(|quote| quote + 1);
-            if let Some(start) = quoted.or_else(|| rest.find(key)) {
-                found = &rest[start..start + key.len()];
-            }
-        }
-        self.span(found)
-    }
-
-    /// Parses `part`, a slice of this document, or reports why it is not `what`.
-    pub fn parse<'t, T: Deserialize<'t>>(&self, part: &'t str, what: &str, reading: &mut Reading) -> Option<T> {
-        let error = match serde_json::from_str(part) {
-            Ok(parsed) => return Some(parsed),
-            Err(error) => error,
-        };
-        let line_start: usize = part.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-        let offset = (line_start + error.column()).min(part.trim_end().len()).saturating_sub(1);
-        let start = (0..=offset).rfind(|&start| part.is_char_boundary(start)).unwrap_or(0);
-        let width = part[start..].chars().next().map_or(0, char::len_utf8);
-        let message = error.to_string();
-        let reason = message.rsplit_once(" at line ").map_or(message.as_str(), |(reason, _)| reason);
-        let id = if error.is_data() { "wrong-type" } else { "json-syntax" };
-        reading.report(Problem::error(id, self.span(&part[start..start + width]), format!("not {what}: {reason}")));
-        None
+        Some(document.blanked(blanked))
     }
 
     /// The string that `part` spells.
@@ -93,33 +42,4 @@ pub fn unquoted(part: &str) -> Option<&str> {
 /// `text` with each run of spaces, such as a line break leaves, cut to one.
 pub fn squeezed(text: &str) -> Cow<'_, str> {
     if text.contains("  ") { text.split_whitespace().collect::<Vec<_>>().join(" ").into() } else { text.into() }
-}
-
-/// The members of an object, in the order written.
-pub struct Entries<K, V>(pub Vec<(K, V)>);
-
-impl<K, V> Default for Entries<K, V> {
-    fn default() -> Self {
-        Self(Vec::new())
-    }
-}
-
-impl<'t, K: Deserialize<'t>, V: Deserialize<'t>> Deserialize<'t> for Entries<K, V> {
-    fn deserialize<D: Deserializer<'t>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Members<K, V>(PhantomData<(K, V)>);
-
-        impl<'t, K: Deserialize<'t>, V: Deserialize<'t>> Visitor<'t> for Members<K, V> {
-            type Value = Entries<K, V>;
-
-            fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-                formatter.write_str("an object")
-            }
-
-            fn visit_map<A: MapAccess<'t>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-                std::iter::from_fn(|| map.next_entry().transpose()).collect::<Result<_, _>>().map(Entries)
-            }
-        }
-
-        deserializer.deserialize_map(Members(PhantomData))
-    }
 }

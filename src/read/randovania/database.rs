@@ -3,7 +3,7 @@
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
-use super::json::{Entries, Text};
+use crate::read::json::{Entries, Text};
 
 pub const SCHEMA: u32 = 34;
 

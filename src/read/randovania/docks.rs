@@ -1,11 +1,10 @@
 //! Docks: the way from one area to the next, and the locks on either side of it.
 
 use super::database::{FromBehind, NodeType, Weakness, Written};
-use super::json;
 use super::nodes::NodeId;
 use super::world::World;
 use crate::model::{Effect, Rule, RuleId, SpotId, Step, StepKind};
-use crate::read::Problem;
+use crate::read::{Problem, json};
 
 /// A dock as it is in this game.
 #[derive(Clone, Copy)]

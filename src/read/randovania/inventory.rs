@@ -6,13 +6,13 @@
 use hashbrown::{HashMap, HashSet};
 use index_vec::IndexVec;
 
+use super::order;
 use super::pickups::{Launcher, Pickup, PickupId, Pickups};
 use super::resources::{Catalogue, ResourceId};
-use super::{json, order};
 use crate::model::{
     Arith, Compare, Exprs, Graph, ItemId, ItemKind, Rule, RuleId, Value, ValueId, VarId, VarKind, Variable,
 };
-use crate::read::Reading;
+use crate::read::{Reading, json};
 
 pub struct Inventory {
     /// Every item that gives a resource, and what it gives.

@@ -3,12 +3,11 @@
 use serde_json::Value as Json;
 
 use super::database::{Category, Node};
-use super::json;
 use super::pickups::Pickups;
 use super::seed::{Randomization, Seed};
 use super::world::World;
 use crate::model::LocationId;
-use crate::read::Reading;
+use crate::read::{Reading, json};
 
 /// The objects of the pickups that AM2R's bosses guard.
 const AM2R_BOSSES: [&str; 6] =

@@ -7,7 +7,6 @@ mod docks;
 mod energy;
 mod games;
 mod inventory;
-mod json;
 mod limits;
 mod nodes;
 mod order;
@@ -19,6 +18,7 @@ mod settings;
 mod start;
 #[cfg(test)]
 mod tests;
+mod versions;
 mod world;
 
 use std::path::Path;
@@ -31,7 +31,7 @@ use self::database::{Header, Region};
 use self::pickups::Pickups;
 use self::resources::Catalogue;
 use self::seed::Seed;
-use super::{LoadOptions, Problem, Reading};
+use super::{LoadOptions, Problem, Reading, json};
 use crate::model::Graph;
 
 /// The advice for a seed that does not fit its databases.
@@ -43,7 +43,7 @@ pub fn read(folder: &Path, options: &LoadOptions, reading: &mut Reading) -> Opti
     let _phase = tracing::debug_span!("read_randovania").entered();
     let text = open(&folder.join("header.json"), reading)?;
     let upgrade = "run `randovania database refresh-game-description` in a current Randovania, which upgrades it";
-    let schema = json::check_schema(&text, "logic database", database::SCHEMA, upgrade, reading);
+    let schema = versions::check_schema(&text, "logic database", database::SCHEMA, upgrade, reading);
     let header: Header = reported(schema.and_then(|()| json::parse(&text, reading)), reading)?;
     let catalogue = Catalogue::new(&header.resource_database);
 

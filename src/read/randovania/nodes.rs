@@ -4,8 +4,8 @@ use hashbrown::HashMap;
 use index_vec::IndexVec;
 
 use super::database::{Header, Node, NodeName, NodeType, Region};
-use super::json::{self, Text};
 use crate::model::{Area, AreaId, EffectId, Graph, Span, SpotId};
+use crate::read::json::{self, Text};
 use crate::read::{Problem, Reading};
 
 index_vec::define_index_type! { pub struct NodeId = u32; }

@@ -6,10 +6,10 @@ use index_vec::IndexVec;
 use serde::Deserialize;
 
 use super::database::Category;
-use super::json::{self, Entries, Text};
 use super::resources::{Catalogue, ResourceId};
 use super::seed::{Preset, Seed};
 use crate::model::Span;
+use crate::read::json::{self, Entries, Text};
 use crate::read::{Problem, Reading};
 
 const SCHEMA: u32 = 14;
@@ -117,7 +117,7 @@ impl Pickup {
 impl Pickups {
     /// Looks up the pickups of `seed` in the pickup database `text`.
     pub fn read(text: &str, seed: &Seed, catalogue: &Catalogue, reading: &Reading) -> Result<Self, Problem> {
-        json::check_schema(text, "pickup database", SCHEMA, "take it from a current Randovania", reading)?;
+        super::versions::check_schema(text, "pickup database", SCHEMA, "take it from a current Randovania", reading)?;
         let database: Database = json::parse(text, reading)?;
         let lookup = Lookup { database: &database, preset: &seed.preset, catalogue, reading };
         let mut pickups = Self::default();

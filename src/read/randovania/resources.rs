@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 
 use super::database::{Resource, ResourceKind, Resources, Written};
-use super::json::{self, Entries};
+use crate::read::json::{self, Entries};
 use crate::read::{Problem, Reading};
 
 index_vec::define_index_type! {

@@ -3,12 +3,11 @@
 use hashbrown::HashMap;
 
 use super::database::{NodeType, Requirement, ResourceKind, Threshold, Written};
-use super::json;
 use super::nodes::NodeId;
 use super::resources::ResourceId;
 use super::world::World;
 use crate::model::{Compare, LocationRole, Part, Rule, RuleId, Value};
-use crate::read::Problem;
+use crate::read::{Problem, json};
 
 /// Limits on a requirement with its templates written out, which is how play evaluates it.
 const MAX_DEPTH: u32 = 200;

@@ -6,7 +6,7 @@ use serde_json::value::RawValue;
 
 use super::database::NodeName;
 use super::games::{self, Game};
-use super::json::{self, Entries, Text};
+use crate::read::json::{self, Entries, Text};
 use crate::read::{Problem, Reading};
 
 const SCHEMA: u32 = 44;
@@ -163,7 +163,7 @@ pub struct DoorState<'a> {
 impl<'a> Seed<'a> {
     /// Reads `text` as a seed for the logic database of `game`.
     pub fn parse(text: &'a str, game: &str, reading: &Reading) -> Result<Self, Problem> {
-        json::check_schema(text, "`.rdvgame` file", SCHEMA, UPGRADE, reading)?;
+        super::versions::check_schema(text, "`.rdvgame` file", SCHEMA, UPGRADE, reading)?;
         let file: File = json::parse(text, reading)?;
         let path = json::span(text, reading).map_or("", |span| reading.sources.path(span));
         let Some(worlds) = file.game_modifications else {
@@ -188,7 +188,7 @@ impl<'a> Seed<'a> {
             let help = "its logic database loads without `--spoiler`; describe the game with `--set` and `--have`";
             return Err(Problem::error("unsupported-game", span, message).help(help));
         };
-        json::check_schema(preset.get(), "preset", PRESET_SCHEMA, UPGRADE, reading)?;
+        super::versions::check_schema(preset.get(), "preset", PRESET_SCHEMA, UPGRADE, reading)?;
         Ok(Self {
             game,
             world: json::parse(world.get(), reading)?,

@@ -3,11 +3,11 @@
 use hashbrown::HashMap;
 
 use super::database::{Header, ResourceKind};
+use super::games;
 use super::resources::Catalogue;
 use super::seed::Seed;
-use super::{games, json};
 use crate::model::{Alternative, Graph, Setting, SettingId, Span, VarKind};
-use crate::read::{LoadOptions, Problem, Reading, yaml};
+use crate::read::{LoadOptions, Problem, Reading, json, yaml};
 
 const LEVELS: [&str; 6] = ["disabled", "beginner", "intermediate", "advanced", "expert", "ludicrous"];
 const TOP_LEVEL: i32 = 5;

@@ -3,13 +3,13 @@
 use index_vec::index_vec;
 
 use super::database::{NodeType, ResourceKind};
+use super::games;
 use super::nodes::NodeId;
 use super::pickups::Pickups;
 use super::seed::{MustCollect, Seed};
 use super::world::World;
-use super::{games, json};
 use crate::model::{ItemId, LocationId, Span};
-use crate::read::Problem;
+use crate::read::{Problem, json};
 
 impl World<'_> {
     /// The game as the logic database alone has it.

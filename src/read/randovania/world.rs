@@ -3,6 +3,7 @@
 use hashbrown::{HashMap, HashSet};
 use index_vec::{IndexVec, index_vec};
 
+use super::collect;
 use super::damage::Damage;
 use super::database::{Header, NodeType, Region, ResourceKind, Written};
 use super::docks::Dock;
@@ -14,12 +15,11 @@ use super::resources::Catalogue;
 use super::rules::Templates;
 use super::seed::Seed;
 use super::settings::Settings;
-use super::{collect, json};
 use crate::model::{
     Effect, EffectId, FlagId, Graph, ItemId, LocationId, LocationRole, Rule, RuleId, Span, SpotId, Step, StepKind,
     Withholding,
 };
-use crate::read::{LoadOptions, Problem, Reading};
+use crate::read::{LoadOptions, Problem, Reading, json};
 
 /// The most nodes of one teleporter network, each of which has an exit to every other.
 const MAX_TELEPORTERS: usize = 500;

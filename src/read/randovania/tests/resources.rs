@@ -6,14 +6,15 @@ use index_vec::{IndexVec, index_vec};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
+use super::super::collect;
 use super::super::database::Header;
 use super::super::inventory::Inventory;
 use super::super::pickups::{self, Launcher, Pickup, PickupId, Pickups};
 use super::super::resources::{Catalogue, ResourceId};
 use super::super::seed::Seed;
-use super::super::{collect, json as parser};
 use super::*;
 use crate::model::{Compare, Effect, Setting, Step, StepKind, Withholding};
+use crate::read::json as parser;
 
 /// Checks that `state` has exactly `held`, by both of the ways in which a resource is read.
 fn assert_holds(
