@@ -156,7 +156,7 @@ mod model;
 mod play;
 mod read;
 mod render;
-mod search;
+mod solve;
 
 // Every name below is a promise. A type that an answer holds must be listed, or `unnameable_types` objects.
 
@@ -168,9 +168,9 @@ pub use read::LoadOptions;
 
 // `required`, `reach`, `needs`, `implies`, `why` and `replay`.
 pub use analysis::{
-    AccessState, AllImplies, AllNeeds, BlockedStep, ContextValue, Formula, Hardness, Implies, ImpliesOptions,
-    Importance, Mark, Needs, NeedsOptions, Reach, Replay, Required, RequiredOptions, Requirement, Why, WhyOptions,
-    WinningRoute,
+    AccessState, AllImplies, AllNeeds, Approximation, BlockedStep, ContextValue, Formula, Hardness, Implies,
+    ImpliesOptions, Importance, Mark, Needs, NeedsOptions, Reach, Replay, Required, RequiredOptions, Requirement, Why,
+    WhyOptions, WinningRoute,
 };
 
 // `diff` and `snapshot`.

@@ -14,7 +14,7 @@ use crate::compile::{CompileOptions, Compiled, compile};
 use crate::flood::{self, Lanes};
 use crate::model::{Graph, ItemId, ItemKind};
 use crate::read::Problem;
-use crate::search::Atlas;
+use crate::solve::find::Atlas;
 
 /// Answers questions about one game under one set of [`Options`]. It compiles the game once, so keep it to ask again.
 pub struct Analyzer {
@@ -134,7 +134,7 @@ impl Analyzer {
     pub(crate) fn listed_items(&self) -> impl Iterator<Item = ItemId> + '_ {
         let (items, start) = (&self.graph.items, &self.graph.start);
         items.indices().filter(move |&item| match items[item].kind {
-            ItemKind::Hidden => false,
+            ItemKind::Hidden | ItemKind::Bundle => false,
             ItemKind::Pickup | ItemKind::Event if !items[item].is_only_named => true,
             _ => start.have.iter().any(|&(own, copies)| own == item && copies > 0),
         })

@@ -31,6 +31,7 @@ impl Game {
             read::load(path.as_ref(), options, reading)
         })?;
         let is_randomizer = path.as_ref().is_dir() && game.graph.withholding == Withholding::GivesNothing;
+        (game.graph.seed_fixes_settings, game.graph.placement.allows_softlocks) = (is_randomizer, is_randomizer);
         game.graph.lacks_seed = is_randomizer && options.spoiler.is_none();
         Ok(game)
     }

@@ -2,6 +2,7 @@
 
 mod analyzer;
 mod answer;
+mod approximation;
 mod check;
 mod design;
 mod dice;
@@ -36,6 +37,7 @@ mod winning;
 
 pub use analyzer::Analyzer;
 pub use answer::Answer;
+pub use approximation::Approximation;
 pub use check::{Check, CheckOptions, Finding, Level};
 pub use design::{Aim, Design, DesignOptions, Designs};
 pub(crate) use diff::ChangeGroup;

@@ -1,7 +1,7 @@
 //! Finds what a user means by a name, which may differ in case or be a unique part of the full name.
 
 use crate::model::{Graph, ItemId, ItemKind, LocationId, LocationRole, SpotId};
-use crate::read::{Problem, as_seen};
+use crate::read::{Problem, as_seen, has_part};
 
 /// The most names that a message lists when several match.
 const LISTED: usize = 5;
@@ -26,14 +26,14 @@ pub fn find<'a, T: Copy + PartialEq>(
     }
     let lower = as_seen(typed).to_lowercase();
     let spaced = lower.replace('_', " ");
-    let tests: [&dyn Fn(String) -> bool; 4] = [
-        &|name| name == lower,
-        &|name| name.replace('_', " ") == spaced,
-        &|name| !lower.is_empty() && name.contains(&lower),
-        &|name| !lower.is_empty() && name.replace('_', " ").contains(&spaced),
+    let tests: [&dyn Fn(&str) -> bool; 4] = [
+        &|name| name.to_lowercase() == lower,
+        &|name| name.to_lowercase().replace('_', " ") == spaced,
+        &|name| has_part(name, &lower),
+        &|name| has_part(&name.replace('_', " "), &spaced),
     ];
-    let matching = |test: &dyn Fn(String) -> bool| -> Vec<(T, &str)> {
-        known.iter().copied().filter(|(_, name)| test(name.to_lowercase())).collect()
+    let matching = |test: &dyn Fn(&str) -> bool| -> Vec<(T, &str)> {
+        known.iter().copied().filter(|(_, name)| test(name)).collect()
     };
     let mut matches = tests.into_iter().map(matching).find(|matches| !matches.is_empty()).unwrap_or_default();
     match matches[..] {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use tracing::info_span;
 
+use super::approximation::{Approximation, approximations};
 use super::flatten::Flat;
 use super::options::MAX_COPIES;
 use super::reach::{tracker_scenario, tracker_spent_first};
@@ -12,7 +13,7 @@ use super::requirement::{Describer, Requirement};
 use super::tricks::{Obstacles, Tricks, open_settings};
 use super::{Analyzer, Counts, Error, Mark, names};
 use crate::compile::Leaf;
-use crate::flood::{Diagrams, LaneSet};
+use crate::flood::{Bit, Diagrams, Flood, LaneSet, Scenario};
 use crate::model::{Graph, ItemId, ItemKind, SettingId};
 use crate::read::Problem;
 
@@ -47,6 +48,9 @@ pub struct Needs {
     pub requirement: Requirement,
     /// For each item that is always needed, whether tricks would reach the target with a copy fewer.
     pub marks: BTreeMap<String, Mark>,
+    /// The rules that were let through unseen. If there are any, an inventory may be shown to reach more than it does.
+    pub approximated: Vec<Approximation>,
+
     /// What the reader had to assume.
     pub assumptions: Vec<String>,
 }
@@ -57,6 +61,9 @@ pub struct Needs {
 pub struct AllNeeds {
     /// The inventories that reach each.
     pub locations: BTreeMap<String, Requirement>,
+    /// The rules that were let through unseen. If there are any, an inventory may be shown to reach more than it does.
+    pub approximated: Vec<Approximation>,
+
     /// What the reader had to assume.
     pub assumptions: Vec<String>,
 }
@@ -82,7 +89,22 @@ impl Analyzer {
         let mut describer = Describer::new(analyzer.compiled(), &diagrams, options.limit);
         let requirement = describer.describe(diagram, analyzer.compiled().exact, flat.over_budget);
         let marks = self.on_threads(|| self.needs_marks(is_location, target, &requirement.always, &also));
-        Ok(Needs { target: target.to_owned(), requirement, marks, assumptions: graph.assumptions.clone() })
+        Ok(Needs {
+            target: target.to_owned(),
+            requirement,
+            marks,
+            approximated: analyzer.approximated_for_any_inventory(),
+            assumptions: graph.assumptions.clone(),
+        })
+    }
+
+    fn approximated_for_any_inventory(&self) -> Vec<Approximation> {
+        let compiled = self.compiled();
+        if compiled.network.guesses.is_empty() {
+            return Vec::new();
+        }
+        let have = self.graph.items.indices().map(|item| (item, MAX_COPIES, true)).collect();
+        approximations(&Flood::run(compiled, &Bit, &Scenario { have, may_lack_all: true, ..Scenario::fresh(true) }))
     }
 
     /// Holds back each of `always` from an inventory of everything else.
@@ -132,7 +154,11 @@ impl Analyzer {
         let mut describer = Describer::new(compiled, &diagrams, options.limit);
         let describe = |(name, diagram)| (name, describer.describe(diagram, compiled.exact, flat.over_budget));
         let locations = flat.locations.into_iter().map(describe).collect();
-        Ok(AllNeeds { locations, assumptions: self.graph.assumptions.clone() })
+        Ok(AllNeeds {
+            locations,
+            approximated: analyzer.approximated_for_any_inventory(),
+            assumptions: self.graph.assumptions.clone(),
+        })
     }
 
     /// The items that `names` come to, and the analyzer that has them if any stands for a trick.

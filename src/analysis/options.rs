@@ -5,9 +5,11 @@ use std::path::PathBuf;
 
 use super::names::{self, Target};
 use super::{Error, replay};
+use crate::compile::Usage;
 use crate::flood::Simd;
 use crate::model::{
-    Compare, Effect, Graph, ItemId, LocationRole, NONE, Rule, RuleId, Step, StepId, StepKind, Value, VarId, VarKind,
+    Compare, Effect, FlagId, Graph, ItemId, LocationRole, NONE, Rule, RuleId, Step, StepId, StepKind, Value, VarId,
+    VarKind,
 };
 use crate::read::Problem;
 
@@ -161,7 +163,8 @@ fn avoid(graph: &mut Graph, typed: &str) -> Result<(), Problem> {
 }
 
 fn goal(graph: &mut Graph, typed: &str) -> Result<(), Problem> {
-    graph.goal = if typed == "all" { everything(graph) } else { rule_for(graph, names::target(graph, typed)?) };
+    let met = if typed == "all" { everything(graph) } else { rule_for(graph, names::target(graph, typed)?) };
+    graph.goal = graph.exprs.all([graph.alive, met]);
     Ok(())
 }
 
@@ -183,9 +186,15 @@ fn everything(graph: &mut Graph) -> RuleId {
     // A flag on entry makes every way in a collecting step, so spots that a location vouches for go without.
     let mut vouched_for = vec![false; graph.spots.len()];
     vouched_for[graph.start.spot.index()] = true;
+    // A flag that the start or an effect sets says nothing of where the player has been.
+    let usage = Usage::new(graph);
+    let is_set_afar = |flag: FlagId| {
+        graph.start.flags.contains(&flag) || usage.all.visits.binary_search(&usage.slots.flag(flag)).is_ok()
+    };
     for location in graph.locations.iter().filter(|location| location.role != LocationRole::Automatic) {
         flags.push(location.flag);
         if let [only] = location.steps[..]
+            && !is_set_afar(location.flag)
             && let Some(spot) = graph.steps[only].from
         {
             vouched_for[spot.index()] = true;

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use tracing::{debug_span, info_span};
 
+use super::approximation::{Approximation, approximations};
 use super::options::MAX_COPIES;
 use super::{Analyzer, Error, names};
 use crate::compile::{CompileOptions, Compiled, Mode, compile};
@@ -21,6 +22,9 @@ pub struct Reach {
     pub unreached: Vec<String>,
     /// The spots in reach.
     pub spots: Vec<String>,
+    /// The rules that were let through unseen. If there are any, an inventory may be shown to reach more than it does.
+    pub approximated: Vec<Approximation>,
+
     /// What the reader had to assume.
     pub assumptions: Vec<String>,
 }
@@ -63,7 +67,13 @@ impl Analyzer {
         let mut spots: Vec<String> =
             names::spots(graph).filter(|&(spot, _)| flood.reached(spot)).map(|(_, name)| name.to_owned()).collect();
         spots.sort_unstable();
-        Reach { locations: named(true), unreached: named(false), spots, assumptions: graph.assumptions.clone() }
+        Reach {
+            locations: named(true),
+            unreached: named(false),
+            spots,
+            approximated: approximations(&flood),
+            assumptions: graph.assumptions.clone(),
+        }
     }
 
     /// What the context can be at `spot`, with the starting items alone.

@@ -6,11 +6,11 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{Analyzer, Counts};
-use crate::compile::Leaf;
+use crate::compile::{Leaf, Usage};
 use crate::flood::{Flood, LANES, LaneSet, Lanes, Scenario};
-use crate::model::{Graph, ItemId, ItemKind, SettingId, Value};
+use crate::model::{Graph, ItemId, ItemKind, SettingId, Value, VarKind};
 use crate::play::{Play, WhatIf};
-use crate::search::Outcome;
+use crate::solve::find::Outcome;
 
 /// The most sets of tricks that are searched with, for one obstacle.
 const SEARCHED_SETS: usize = 2;
@@ -92,12 +92,23 @@ pub struct Obstacles<'a> {
 }
 
 impl Tricks {
-    /// `None` if no trick can be raised.
+    /// `None` if no trick can be raised. An on/off setting that is off counts as one, unless a seed fixes it.
     pub fn new(analyzer: &Analyzer) -> Option<Self> {
         let settings = &analyzer.graph.settings;
-        let mut open: Vec<SettingId> =
-            settings.indices().filter(|&id| settings[id].trick.is_some_and(|top| settings[id].value < top)).collect();
-        open.sort_by_key(|&id| &settings[id].name);
+        let can_be_raised = |&id: &SettingId| match settings[id].trick {
+            Some(top) => settings[id].value < top,
+            None => {
+                settings[id].kind == VarKind::Flag && settings[id].value == 0 && !analyzer.graph.seed_fixes_settings
+            }
+        };
+        let mut open: Vec<SettingId> = settings.indices().filter(can_be_raised).collect();
+        // One that no rule is the easier for would only stand in the way of a proof.
+        if open.iter().any(|&id| settings[id].trick.is_none()) {
+            let (opened, tricks) = open_settings(&analyzer.graph, &open);
+            let (usage, mut tricks) = (Usage::new(&opened), tricks.into_iter());
+            open.retain(|_| tricks.next().is_some_and(|trick| usage.may_help(trick.item)));
+        }
+        open.sort_by_key(|&id| (settings[id].trick.is_none(), &settings[id].name));
         let (mut graph, tricks) = (!open.is_empty()).then(|| open_settings(&analyzer.graph, &open))?;
         graph.start.have.extend(tricks.iter().map(|trick| (trick.item, trick.top)));
         let analyzer = analyzer.with_graph(graph);

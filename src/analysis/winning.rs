@@ -3,7 +3,7 @@
 use super::Analyzer;
 use crate::flood::{Bit, Flood, Scenario};
 use crate::play::WhatIf;
-use crate::search::{Outcome, Quest};
+use crate::solve::find::{Outcome, Quest};
 
 const FIRST_SHARE: u64 = 4;
 

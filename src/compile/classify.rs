@@ -16,7 +16,9 @@ use crate::model::{Arith, Effect, EffectId, Exprs, Graph, ItemId, NONE, Part, Ru
 const MODAL_VALUES: usize = 16;
 /// Every modal variable is tracked while spots times modes stays under this.
 const ROOMY_NODES: usize = 100_000;
-/// Past that, a variable is tracked if at least one conditional step in this many tests it.
+/// No variable is tracked if that would take the steps at each spot, times the modes, past this.
+const MAX_EDGES: usize = 2_000_000;
+/// Past [`ROOMY_NODES`], a variable is tracked if at least one conditional step in this many tests it.
 const WIDELY_TESTED: usize = 50;
 
 /// What a context variable is used as.
@@ -105,7 +107,8 @@ struct Usage {
     overdrawn: bool,
 }
 
-pub fn classify(graph: &Graph) -> Context {
+/// `moves` is how many steps might be legal, summed over the spots.
+pub fn classify(graph: &Graph, moves: usize) -> Context {
     let usage = usage(graph);
     let count = graph.variables.len();
     let mut context = Context {
@@ -141,7 +144,7 @@ pub fn classify(graph: &Graph) -> Context {
             modal.push((var, values.clone()));
         }
     }
-    choose_modes(graph, modal, &mut context);
+    choose_modes(graph, moves, modal, &mut context);
     for key in graph.locks.iter().filter_map(|lock| lock.key) {
         if context.currency_of_key(key).is_none() {
             context.currencies.push(Currency { var: None, worth: vec![(key, 1)] });
@@ -309,7 +312,7 @@ fn copied_into(graph: &Graph, usage: &IndexVec<VarId, Usage>, var: VarId) -> Vec
 }
 
 /// Tracks as many modal variables as pay their way, most tested first. The rest stay pooled.
-fn choose_modes(graph: &Graph, mut modal: Vec<(VarId, Vec<i32>)>, context: &mut Context) {
+fn choose_modes(graph: &Graph, moves: usize, mut modal: Vec<(VarId, Vec<i32>)>, context: &mut Context) {
     if modal.is_empty() {
         return;
     }
@@ -332,7 +335,8 @@ fn choose_modes(graph: &Graph, mut modal: Vec<(VarId, Vec<i32>)>, context: &mut 
     let conditional: usize = steps_by_rule.values().sum();
     for (var, values) in modal {
         let worthwhile = roomy || tests[var] * WIDELY_TESTED >= conditional;
-        if worthwhile && context.modes.count() * values.len() <= ModeSet::WIDTH {
+        let modes = context.modes.count() * values.len();
+        if worthwhile && modes <= ModeSet::WIDTH && modes * moves <= MAX_EDGES {
             context.stores[var] = Store::Mode(context.modes.track(var, values));
         }
     }

@@ -54,7 +54,7 @@ pub fn fold(original: &Graph) -> (Graph, IndexVec<SpotId, Vec<Move>>) {
         })
         .collect();
     graph.exprs = folder.exprs;
-    drop_unread_assignments(&mut graph);
+    _ = drop_unread_assignments(&mut graph);
     (graph, moves)
 }
 
@@ -239,7 +239,8 @@ impl<'g> Folder<'g> {
 
 /// Removes assignments to variables that cannot affect what is legal, what is gained or who wins. More edges are then
 /// free, and the search meets fewer distinct states.
-fn drop_unread_assignments(graph: &mut Graph) {
+/// Returns the variables that can.
+fn drop_unread_assignments(graph: &mut Graph) -> IndexVec<VarId, bool> {
     let mut read: IndexVec<VarId, bool> = index_vec![false; graph.variables.len()];
     let usable = || graph.steps.iter().filter(|step| step.req != RuleId::FALSE);
     let prices = usable().flat_map(|step| &step.prices).chain(graph.locks.iter().flat_map(|lock| &lock.prices));
@@ -277,6 +278,12 @@ fn drop_unread_assignments(graph: &mut Graph) {
     let replace = |effect: &mut EffectId| *effect = kept.get(effect).copied().unwrap_or(*effect);
     graph.steps.iter_mut().flat_map(|step| [&mut step.before, &mut step.effect, &mut step.after]).for_each(replace);
     hooks(graph).for_each(replace);
+    read
+}
+
+/// Whether each variable can affect what is legal, what is gained or who wins, under some settings.
+pub fn deciding_variables(graph: &Graph) -> IndexVec<VarId, bool> {
+    drop_unread_assignments(&mut graph.clone())
 }
 
 fn prune(

@@ -8,7 +8,9 @@ use smallvec::SmallVec;
 
 use super::circuit::{Circuit, CounterId, Gate, Leaf, Signal};
 use super::lower::{Draft, DraftEdge, Term};
-use super::network::{Change, Counter, Edge, EdgeId, FilterId, Ladder, LadderId, Network, NodeId, Rows, Watcher};
+use super::network::{
+    Change, Counter, Edge, EdgeId, FilterId, Guess, Ladder, LadderId, Network, NodeId, Rows, Watcher,
+};
 use super::scope::Scope;
 use super::{CompileOptions, Context};
 use crate::model::{Graph, ItemId, LocationId, StepId, VarKind};
@@ -18,8 +20,10 @@ pub fn merge(mut draft: Draft, graph: &Graph, context: &Context, options: Compil
     let mut summands: Vec<(Signal, CounterId, u32)> = Vec::new();
     for counter in draft.counters.indices().collect::<Vec<CounterId>>() {
         for (term, weight) in draft.counters[counter].clone() {
-            if let Term::Has(item, copies) = term {
-                summands.push((draft.has(item, copies), counter, weight));
+            match term {
+                Term::Has(item, copies) => summands.push((draft.has(item, copies), counter, weight)),
+                Term::When(signal) => summands.push((signal, counter, weight)),
+                Term::Count(_) => {}
             }
         }
     }
@@ -35,6 +39,8 @@ pub fn merge(mut draft: Draft, graph: &Graph, context: &Context, options: Compil
         edge.to = to.filter(|&to| keeps_outcome || to != edge.from || draft.filters.entries[edge.filter].may_raise());
     }
     let won = copy.signal(&draft.circuit, draft.won);
+    let guesses =
+        draft.guesses.iter().map(|&guess| Guess { when: copy.signal(&draft.circuit, guess.when), ..guess }).collect();
     let rungs: IndexVec<LadderId, Vec<(i32, Signal)>> = (draft.ladders.entries.iter())
         .map(|rungs| rungs.iter().map(|&(level, when)| (level, copy.signal(&draft.circuit, when))).collect())
         .collect();
@@ -69,7 +75,7 @@ pub fn merge(mut draft: Draft, graph: &Graph, context: &Context, options: Compil
         |(counter, terms)| {
             terms.iter().filter_map(move |&(term, weight)| match term {
                 Term::Count(item) => Some((item, (counter, weight))),
-                Term::Has(..) => None,
+                Term::Has(..) | Term::When(_) => None,
             })
         },
     );
@@ -98,6 +104,7 @@ pub fn merge(mut draft: Draft, graph: &Graph, context: &Context, options: Compil
         vital: Scope::default(),
         away: draft.away.iter().map(|&(node, var)| (cliques[node], var)).collect(),
         purchases: draft.purchases,
+        guesses,
         filters: draft.filters.entries,
     }
 }

@@ -8,18 +8,24 @@ mod classify;
 mod exactness;
 mod excursion;
 mod fold;
+mod footprint;
 mod lower;
 mod merge;
 mod modes;
 mod network;
 mod scope;
+mod slots;
 
 pub use circuit::{CounterId, Gate, Leaf, PurchaseId, Signal};
 pub use classify::{Class, Context, Store};
-pub use fold::Move;
+pub use fold::{Move, deciding_variables};
+pub use footprint::{Footprint, Footprints, Usage};
 pub use modes::{Mode, ModeSet};
 pub use network::{Change, EdgeId, Filter, FilterId, LEVELS, LadderId, Levels, Network, NodeId, Rows, Watcher, covers};
 pub use scope::Scope;
+pub use slots::{Slot, Slots};
+
+use std::sync::OnceLock;
 
 use index_vec::IndexVec;
 use serde::Serialize;
@@ -53,11 +59,25 @@ pub struct Compiled {
     pub unmerged: Size,
     /// Whether all that the flood reaches can be done in one play, under any what-if.
     pub exact: bool,
+    footprints: OnceLock<Footprints>,
+    usage: OnceLock<Usage>,
+}
+
+impl Compiled {
+    /// What each step of the folded graph reads and writes.
+    pub fn footprints(&self) -> &Footprints {
+        self.footprints.get_or_init(|| Footprints::new(&self.graph))
+    }
+
+    /// What the folded graph reads and writes as a whole.
+    pub fn usage(&self) -> &Usage {
+        self.usage.get_or_init(|| Usage::new(&self.graph))
+    }
 }
 
 pub fn compile(original: &Graph, options: CompileOptions) -> Compiled {
     let (graph, moves) = info_span!("fold").in_scope(|| fold::fold(original));
-    let context = info_span!("classify").in_scope(|| classify::classify(&graph));
+    let context = info_span!("classify").in_scope(|| classify::classify(&graph, moves.iter().map(Vec::len).sum()));
     let mut draft = info_span!("lower").in_scope(|| lower::lower(&graph, &moves, &context, options));
     let _span = info_span!("merge").entered();
     excursion::close_round_trips(&mut draft);
@@ -66,5 +86,5 @@ pub fn compile(original: &Graph, options: CompileOptions) -> Compiled {
     let mut network = merge::merge(draft, &graph, &context, options);
     scope::mark_vital(&mut network);
     tracing::info!(nodes = network.node_count(), edges = network.edges.len(), signals = network.gates.len(), exact);
-    Compiled { graph, moves, context, network, unmerged, exact }
+    Compiled { graph, moves, context, network, unmerged, exact, footprints: OnceLock::new(), usage: OnceLock::new() }
 }

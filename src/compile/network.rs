@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::circuit::{CounterId, Gate, Leaf, PurchaseId, Signal};
 use super::modes::Mode;
 use super::scope::Scope;
-use crate::model::{ItemId, SpotId, StepId, VarId};
+use crate::model::{ItemId, RuleId, SpotId, StepId, VarId};
 
 index_vec::define_index_type! { pub struct NodeId = u32; }
 index_vec::define_index_type! { pub struct EdgeId = u32; }
@@ -58,6 +58,17 @@ pub struct Network {
     /// Nodes inside a round trip, with the variable that holds the way back. The network has no edge for that way, so
     /// a flood that starts at one must start at the far end too.
     pub away: Vec<(NodeId, VarId)>,
+    pub guesses: Vec<Guess>,
+}
+
+/// A comparison or a price that reads only items, and that passes unseen in some cases: its arithmetic has too many.
+#[derive(Clone, Copy, Debug)]
+pub struct Guess {
+    /// The first step that has it.
+    pub step: Option<StepId>,
+    /// `None` for a price.
+    pub rule: Option<RuleId>,
+    pub when: Signal,
 }
 
 #[derive(Clone, Copy, Debug)]

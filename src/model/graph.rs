@@ -3,7 +3,7 @@
 use index_vec::IndexVec;
 
 use super::{
-    AreaId, DatumId, EffectId, Exprs, FlagId, ItemId, LocationId, Lock, LockId, Part, PlacementLimits, RuleId,
+    AreaId, DatumId, Effect, EffectId, Exprs, FlagId, ItemId, LocationId, Lock, LockId, Part, PlacementLimits, RuleId,
     SettingId, Sources, Span, SpotId, Step, StepId, StepKind, Value, ValueId, VarId, WrittenRules,
 };
 
@@ -31,6 +31,8 @@ pub struct Graph {
     pub goal: RuleId,
     /// The variable that pays a rule's cost. Without one, harm is free.
     pub health: Option<VarId>,
+    /// Holds while the player has not run out of something that they cannot do without. It is part of every goal.
+    pub alive: RuleId,
     /// Whether a step needs only the upfront part of its price at hand.
     pub overdraft: bool,
     pub withholding: Withholding,
@@ -41,8 +43,16 @@ pub struct Graph {
     pub placement: PlacementLimits,
     /// Whether this is a randomizer's logic alone, so that where its pickups lie means nothing.
     pub lacks_seed: bool,
+    /// Whether the settings other than tricks come with a seed, so that no answer tries changing one.
+    pub seed_fixes_settings: bool,
     /// What a reader had to assume, for every answer to repeat ("damage is ignored").
     pub assumptions: Vec<String>,
+    /// Ways to lose the real game that these files cannot show. No such game is called safe.
+    pub not_modelled: Vec<String>,
+    /// Tricks that the user has said the player cannot do. None of them is a way out of a trap.
+    pub ruled_out_tricks: Vec<SettingId>,
+    /// Whether a logic test that says "cannot" holds against actions, as well as against exits and warps.
+    pub tests_include_actions: bool,
 }
 
 /// What it means to do without a copy of an item.
@@ -121,6 +131,8 @@ pub enum ItemKind {
     Pickup,
     /// A switch, a wall, a boss: fixed in place.
     Event,
+    /// Several copies or items that lie in one location. Its `collect` effect gives them, and answers list only those.
+    Bundle,
     /// An event that a reader made up. No answer names it.
     Hidden,
     /// A thing that rules count but that this game hands out only inside other pickups, or not at all. A user can
@@ -218,13 +230,18 @@ impl Graph {
             start: Start { spot: SpotId::new(0), have: Vec::new(), held: Vec::new(), flags: Vec::new() },
             goal: RuleId::FALSE,
             health: None,
+            alive: RuleId::TRUE,
             overdraft: false,
             withholding,
             without: Vec::new(),
             pool: Vec::new(),
             placement: PlacementLimits::default(),
             lacks_seed: false,
+            seed_fixes_settings: false,
             assumptions: Vec::new(),
+            not_modelled: Vec::new(),
+            ruled_out_tricks: Vec::new(),
+            tests_include_actions: false,
         }
     }
 
@@ -254,12 +271,40 @@ impl Graph {
         self.steps.push(step)
     }
 
+    /// Gives a setting the value that the user chose. To choose 0 for a trick is to rule it out.
+    pub fn choose_setting(&mut self, setting: SettingId, value: i32) {
+        self.settings[setting].value = value;
+        self.ruled_out_tricks.retain(|&other| other != setting);
+        self.ruled_out_tricks.extend((value == 0 && self.settings[setting].trick.is_some()).then_some(setting));
+    }
+
+    /// Chooses `level` for every trick, or its highest if that is lower.
+    pub fn choose_every_trick(&mut self, level: i32) {
+        for setting in self.settings.indices() {
+            if let Some(highest) = self.settings[setting].trick {
+                self.choose_setting(setting, level.min(highest));
+            }
+        }
+    }
+
     /// The item that `step` gives, if it visits a location.
     pub fn item_of(&self, step: &Step) -> Option<ItemId> {
         match step.kind {
             StepKind::Location { location, instead } => instead.or(self.locations[location].item),
             _ => None,
         }
+    }
+
+    /// The items in a bundle, or else `item` itself.
+    pub fn unpacked(&self, item: ItemId) -> Vec<ItemId> {
+        if self.items[item].kind != ItemKind::Bundle {
+            return vec![item];
+        }
+        let given = |part: Part| match part {
+            Part::Effect(effect) if let Effect::Collect(item) = self.exprs[effect] => Some(item),
+            _ => None,
+        };
+        self.exprs.parts([Part::Effect(self.items[item].collect)]).into_iter().filter_map(given).collect()
     }
 
     /// The areas that contain `spot`, innermost first.

@@ -19,6 +19,8 @@ pub struct PlacementLimits {
     pub locks: Vec<LooseLock>,
     /// The passages that may take one, by their two ends. None of their exits has a lock of its own.
     pub lockable: Vec<[SpotId; 2]>,
+    /// Whether the game's own generator promises only that a seed can be won, so that fill proves no more.
+    pub allows_softlocks: bool,
 }
 
 /// A kind of lock that design places.

@@ -1,6 +1,6 @@
 //! How route text names things. The writer and the reader of routes share it, so that what one writes the other finds.
 
-use super::{Compare, Graph, Rule, RuleId, SpotId, Step, StepId, StepKind, Value};
+use super::{Compare, Graph, ItemKind, Rule, RuleId, SpotId, Step, StepId, StepKind, Value};
 
 /// The kinds of step that route text tells apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -19,6 +19,17 @@ pub fn one_line(name: &str) -> String {
 }
 
 impl Graph {
+    /// What `ways` to one location give, as in "Lamp or Crown". Empty if that is nothing that answers name.
+    pub fn items_by(&self, ways: &[StepId]) -> String {
+        let mut names: Vec<&str> = Vec::new();
+        for item in ways.iter().filter_map(|&way| self.item_of(&self.steps[way])).map(|item| &self.items[item]) {
+            if item.kind != ItemKind::Hidden && !names.contains(&item.name.as_str()) {
+                names.push(&item.name);
+            }
+        }
+        names.join(" or ")
+    }
+
     /// The spot that `step` always leads to, if there is one.
     pub fn fixed_destination(&self, step: StepId) -> Option<SpotId> {
         self.destination_of(&self.steps[step])

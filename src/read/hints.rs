@@ -2,6 +2,25 @@
 
 use super::{Problem, Reading, suggest};
 
+/// Whether `part`, which is in lower case, is in `name` from the start of a word on: `key` is in `Small_Key`, and `all` is not.
+pub fn has_part(name: &str, part: &str) -> bool {
+    let starts_word = |at: usize, letter: char| match name[..at].chars().next_back() {
+        Some(before) if before.is_alphanumeric() && letter.is_alphanumeric() => {
+            let has_case = |letter: char| letter.is_lowercase() || letter.is_uppercase();
+            let starts_hump = letter.is_uppercase()
+                && (before.is_lowercase() || name[at..].chars().nth(1).is_some_and(char::is_lowercase));
+            // Scripts without case, such as Chinese, often do not mark where a word starts.
+            starts_hump || before.is_numeric() != letter.is_numeric() || (letter.is_alphabetic() && !has_case(letter))
+        }
+        _ => true,
+    };
+    !part.is_empty()
+        && name.to_lowercase().contains(part)
+        && name
+            .char_indices()
+            .any(|(at, letter)| starts_word(at, letter) && name[at..].to_lowercase().starts_with(part))
+}
+
 /// Keys that people guess, under the one that the format has.
 const GUESSES: [(&str, &[&str]); 10] = [
     ("req", &["requires", "require", "requirement", "requirements", "needs", "need", "rule", "if", "condition"]),

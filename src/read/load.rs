@@ -16,7 +16,12 @@ struct Format {
 }
 
 const FOLDERS: &[Format] = &[
-    Format { name: "a logic-graph game folder", marker: logic_graph::GAME_FILE, options: &[], read: logic_graph::read },
+    Format {
+        name: "a logic-graph game folder",
+        marker: logic_graph::GAME_FILE,
+        options: &["--tricks"],
+        read: logic_graph::read,
+    },
     Format {
         name: "a Randovania `logic_database` folder",
         marker: "header.json",

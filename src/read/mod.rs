@@ -22,6 +22,7 @@ use std::path::PathBuf;
 #[cfg(feature = "cli")]
 pub use graph_file::graph_file_schema;
 pub use graph_file::{ITEM_KINDS, ROLES, word_for};
+pub use hints::has_part;
 pub use load::{load, load_text};
 #[cfg(feature = "cli")]
 pub use ootr::export_tables;

@@ -18,7 +18,10 @@ const REMAKE: &str = "a placement fits only the game that it was made for; make 
 /// Puts the file's items and locks in their places. Together with those that it leaves where they are, they must be
 /// just what the game has, so that a file which was made for another game is not taken by mistake.
 pub fn apply(path: &Path, graph: &mut Graph, reading: &mut Reading) -> Option<()> {
+    let first_problem = reading.problems.len();
     let root = yaml::document(reading.open(path)?, reading)?;
+    // A location that is written twice would lose an item.
+    reading.problems[first_problem..].iter_mut().for_each(|problem| problem.level = super::Level::Error);
     // Other keys pass, so that `fill --json` writes a placement file too.
     let Some(top) = root.as_map().filter(|top| top.entry("placement").is_some()) else {
         let message = format!("`{}` has no `placement`, so it is not {WHAT}", path.display());

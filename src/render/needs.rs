@@ -5,6 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use unicode_width::UnicodeWidthStr;
 
 use super::formula::{details, over_budget, statement};
+use super::reach::approximations;
 use super::text::{self, Paint, count, name};
 use crate::analysis::{AllNeeds, Formula, Hardness, Needs};
 
@@ -34,6 +35,7 @@ impl Display for Needs {
                 paint.faint("Nothing less will do. This is what a tracker would show: play may need more.")
             )?;
         }
+        approximations(f, &self.approximated)?;
         text::assumptions(f, &self.assumptions)?;
         let is_marked = self.marks.values().any(|mark| mark.kind != Hardness::Hard);
         let marks = self.marks.iter().filter(|_| is_marked).map(|(item, mark)| (item.as_str(), mark.to_string()));
@@ -53,6 +55,7 @@ impl Display for AllNeeds {
             0 => {}
             cut => over_budget(f, &format!("{} went", count(cut, "formula")))?,
         }
+        approximations(f, &self.approximated)?;
         text::assumptions(f, &self.assumptions)
     }
 }

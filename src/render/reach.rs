@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
 use super::text::{self, Paint, count, name};
-use crate::analysis::{AccessState, Reach};
+use crate::analysis::{AccessState, Approximation, Reach};
 
 /// The most places that are named for one variable.
 const PLACES: usize = 4;
@@ -13,14 +13,36 @@ impl Display for Reach {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let paint = Paint::of(f);
         let all = count(self.locations.len() + self.unreached.len(), "location");
-        let headline = format!("{} of {all} in reach,", self.locations.len());
+        let bound = if self.approximated.is_empty() { "" } else { "At most " };
+        let headline = format!("{bound}{} of {all} in reach,", self.locations.len());
         writeln!(f, "{} at {}.", paint.heading(headline), count(self.spots.len(), "spot"))?;
+        approximations(f, &self.approximated)?;
         text::assumptions(f, &self.assumptions)?;
         if !self.locations.is_empty() {
             writeln!(f)?;
         }
         text::columns(f, &self.locations)
     }
+}
+
+/// Says that an answer is not exact, and at which rules.
+pub fn approximations(f: &mut Formatter<'_>, approximated: &[Approximation]) -> fmt::Result {
+    let paint = Paint::of(f);
+    if !approximated.is_empty() {
+        writeln!(f, "{}", paint.unsure("Not exact: this arithmetic has too many cases, and is let through in some."))?;
+    }
+    for one in approximated {
+        let place = one.file.as_ref().zip(one.line).map(|(file, line)| format!(" ({file}:{line})")).unwrap_or_default();
+        let step = one.step.as_deref().unwrap_or("The goal or the start");
+        writeln!(
+            f,
+            "  {}{}: {}",
+            name(step),
+            paint.faint(name(&place)),
+            name(one.rule.as_deref().unwrap_or("its price"))
+        )?;
+    }
+    Ok(())
 }
 
 impl Display for AccessState {

@@ -41,6 +41,9 @@ impl Why {
     fn verdict(&self) -> String {
         match self.blocked {
             Some(Hardness::Logic) => format!("It is logic-blocked: {} would do.", trick_sets(&self.tricks)),
+            Some(Hardness::Hard) if self.seed_fixes_settings => {
+                "It is hard-blocked under these settings: no trick gets there.".to_owned()
+            }
             Some(Hardness::Hard) => "It is hard-blocked: no trick would do.".to_owned(),
             _ if self.tricks.is_empty() => "Whether a trick would do is undecided.".to_owned(),
             _ => format!("Whether a trick would do is undecided: {} might.", trick_sets(&self.tricks)),

@@ -8,6 +8,7 @@ mod limits;
 mod slips;
 
 mod check;
+mod claims;
 mod explain;
 mod fill;
 mod logic_tests;

@@ -25,12 +25,10 @@ fn a_first_graph_is_told_what_to_write() {
         ("    exits:\n      - to: B\n      req: Bow", "indentation"),
         ("  exits: [B]", "indent it further"),
         ("  C: {locations: [Bow]}", "say what it holds"),
-        ("  C: {locations: {Chest: [Bow, Key]}}", "a location for each"),
         ("    actions: {Pull: {do: lever = true}}", "write it with a `^`"),
         ("    actions: {Pull: {do: ^lever = true}}", "declare `lever` under `context`"),
         ("    exits: [Ｈａｌｌ]\n  Hall:", "did you mean `Hall`?"),
         ("  C: {locations: {Chest:Bow}}", "space after the colon"),
-        ("  C:\n    locations:\n      Chest: Bomb{3}", "one item called `Bomb{3}`"),
     ] {
         let Run { stderr, .. } = required(&format!("{GAME}{slip}\n"));
         assert!(stderr.contains(advice), "{slip}\n{stderr}");

@@ -3,7 +3,7 @@
 use super::lint::Lint;
 use super::{Finding, Level};
 use crate::model::{Sources, Span};
-use crate::read::suggest;
+use crate::read::{has_part, suggest};
 
 /// What a comment says to allow findings, up to the list of their ids.
 const DIRECTIVE: &str = "spotflood: allow(";
@@ -72,7 +72,7 @@ impl<'a> Allowance<'a> {
         };
         let is_named = |name: &String| {
             let texts = finding.names.iter().chain(finding.names.is_empty().then_some(&finding.message));
-            texts.into_iter().any(|text| text.to_lowercase().contains(name))
+            texts.into_iter().any(|text| has_part(text, name))
         };
         self.id == finding.id && self.comment.is_none_or(is_within) && self.name.as_ref().is_none_or(is_named)
     }

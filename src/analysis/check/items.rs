@@ -12,7 +12,7 @@ use crate::analysis::Analyzer;
 use crate::flood::{self, Flood, LANES, LaneSet, Scenario};
 use crate::model::{
     Effect, EffectId, Graph, ItemId, ItemKind, Location, LocationRole, Part, Rule, RuleId, Span, Step, StepId,
-    StepKind, Value, VarId, VarKind,
+    StepKind, Value, VarKind,
 };
 
 /// Where some pickups have no place yet, has the start hand out any number of them, and says whether it did. Whatever a
@@ -75,23 +75,9 @@ pub fn lint(analyzer: &Analyzer, as_set: &Survey, widest: &Survey, findings: &mu
             findings.push(Lint::TOO_FEW_COPIES.at(Some(span), &message, [name]).akin(Kin::Cause(message)));
         }
     }
-
-    let mut is_read = index_vec![false; graph.variables.len()];
-    let priced =
-        graph.steps.iter().flat_map(|step| &step.prices).chain(graph.locks.iter().flat_map(|lock| &lock.prices));
-    let swapped = parts.iter().flat_map(|&part| match part {
-        Part::Effect(effect) if let Effect::Swap(left, right) = graph.exprs[effect] => vec![left, right],
-        _ => Vec::new(),
-    });
-    let read = graph.exprs.variables(roots(graph)).into_iter().chain(priced.map(|price| price.currency));
-    read.chain(swapped).chain(graph.health).for_each(|var: VarId| is_read[var] = true);
-    let unread = graph.variables.iter_enumerated().filter(|&(var, variable)| !is_read[var] && variable.span.is_some());
-    findings.extend(unread.map(|(_, variable)| {
-        one_of_many(Lint::UNUSED_VARIABLE, "no rule or price reads", format!("^{}", variable.name), variable.span)
-    }));
 }
 
-fn one_of_many(lint: Lint, lead: &'static str, name: String, span: Option<Span>) -> Finding {
+pub fn one_of_many(lint: Lint, lead: &'static str, name: String, span: Option<Span>) -> Finding {
     lint.at(span, format!("{lead} `{name}`"), [name]).akin(Kin::Crowd(lead))
 }
 

@@ -34,6 +34,7 @@ lints! {
     TOO_FEW_COPIES = Warning "too-few-copies",
     ALWAYS_TRUE = Warning "always-true",
     REDUNDANT_ALTERNATIVE = Warning "redundant-alternative",
+    HARMLESS_COST = Warning "harmless-cost",
     UNUSED_ALLOW = Warning "unused-allow",
     UNUSED_ITEM = Note "unused-item",
     UNUSED_VARIABLE = Note "unused-variable",

@@ -10,6 +10,7 @@ mod rules;
 mod solver;
 mod steps;
 mod survey;
+mod variables;
 
 use std::collections::BTreeMap;
 
@@ -24,7 +25,7 @@ use crate::compile::Class;
 use crate::model::{Sources, Span};
 use crate::play::WhatIf;
 use crate::read::{self, Problem};
-use crate::search::Outcome;
+use crate::solve::find::Outcome;
 
 /// The most states spent on whether the game can be won, and the largest game in which any are. `required` is the
 /// command for settling that.
@@ -127,6 +128,7 @@ impl Analyzer {
             returns::lint(graph, &as_set, findings);
         }
         items::lint(self, &as_set, widest, findings);
+        variables::lint(graph, findings);
         places::lint(graph, widest, findings);
         steps::lint(graph, widest, findings);
         rules::lint(graph, findings);

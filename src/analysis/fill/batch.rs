@@ -140,7 +140,7 @@ impl Batch<'_> {
             }
             if job.on_softlocks > self.board.budget().saturating_mul(BUDGETS_FOR_SOFTLOCKS) {
                 outcome.spent = Some(Obstacle::SafetyOutOfBudget);
-            } else if job.on_routes > self.board.route_budget().0.saturating_mul(BUDGETS_FOR_ROUTES) {
+            } else if job.on_routes > self.board.route_budget().saturating_mul(BUDGETS_FOR_ROUTES) {
                 outcome.spent = Some(Obstacle::RoutesOutOfBudget);
             }
             let is_spent =

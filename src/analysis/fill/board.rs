@@ -10,7 +10,7 @@ use crate::analysis::Analyzer;
 use crate::compile::{Compiled, Leaf, Signal};
 use crate::flood::{self, Condition, Flood, LANES, LaneSet, Lanes, Scenario};
 use crate::model::{EffectId, Graph, ItemId, Step, StepId, StepKind};
-use crate::search::{Atlas, Budget};
+use crate::solve::find::{Atlas, route_budget};
 
 /// A game with so many steps is large: a failed search for a route costs more than a placement does.
 const LARGE: usize = 500;
@@ -79,8 +79,8 @@ impl Board {
         self.analyzer.budget
     }
 
-    pub fn route_budget(&self) -> Budget {
-        Budget::for_routes(&self.blank, self.budget())
+    pub fn route_budget(&self) -> u64 {
+        route_budget(&self.blank, self.budget())
     }
 
     /// Whether placements are better mended than drawn again.

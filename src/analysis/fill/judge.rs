@@ -12,7 +12,7 @@ use crate::analysis::dice::Dice;
 use crate::analysis::{Verdict, softlock_verdict};
 use crate::model::{Graph, ItemId, RuleId, StepId};
 use crate::play::{Play, WhatIf};
-use crate::search::{Budget, Outcome};
+use crate::solve::find::{Outcome, route_budget};
 
 /// A search gets this share of the budget, since drawing again is cheaper than settling a hard placement.
 const SHARE: u64 = 10;
@@ -116,7 +116,7 @@ pub fn route(placed: &Analyzer) -> Result<Vec<StepId>, Flaw> {
     match placed.find_win(&WhatIf::default(), budget) {
         Outcome::Wins(steps) => replayed(&placed.graph, steps),
         Outcome::Impossible => Err(Flaw::Unwinnable),
-        Outcome::Unknown => Err(Flaw::Undecided { states: Budget::for_routes(&placed.graph, budget).0 }),
+        Outcome::Unknown => Err(Flaw::Undecided { states: route_budget(&placed.graph, budget) }),
     }
 }
 

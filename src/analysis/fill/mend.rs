@@ -9,7 +9,8 @@ use super::pool::{Cells, Pool, Turn};
 use crate::analysis::dice::Dice;
 use crate::model::{Graph, ItemId, LocationId, RuleId, StepId};
 use crate::play::{Play, WhatIf};
-use crate::search::{Halt, Tour, Trail};
+use crate::solve::Budget;
+use crate::solve::find::{Halt, Tour, Trail};
 
 /// How often one attempt may move an item out again that it had moved in. Two that want the same slot would never end.
 const EVICTIONS: usize = 8;
@@ -45,12 +46,11 @@ impl<'a> Mender<'a> {
         let (board, is_pinned) = (self.board, vec![false; cells.len()]);
         board.lay_out(cells, &mut self.graph);
         let mut mending = Mending { pool: &board.pool, graph: &mut self.graph, cells, is_pinned, evictions: 0, dice };
-        let (mut trail, mut budget) = (Trail::default(), board.route_budget());
+        let (mut trail, budget) = (Trail::default(), Budget::new(board.route_budget()));
         // Each round pins a slot or evicts an item.
         while mending.evictions <= EVICTIONS {
             let (movable, play) = (mending.movable(), Play::new(mending.graph, &WhatIf::default()));
-            let lacking = match Tour::new(board.compiled(), board.atlas(), &play, &movable, &mut budget).run(&mut trail)
-            {
+            let lacking = match Tour::new(board.compiled(), board.atlas(), &play, &movable, &budget).run(&mut trail) {
                 Halt::Won => return Ok(trail.steps),
                 Halt::Lacks(lacking) => lacking,
                 Halt::GaveUp => break,
@@ -59,7 +59,7 @@ impl<'a> Mender<'a> {
                 break;
             }
         }
-        Err(Flaw::Undecided { states: board.route_budget().0 - budget.0 })
+        Err(Flaw::Undecided { states: budget.spent() })
     }
 }
 

@@ -8,7 +8,7 @@ use crate::analysis::{Analyzer, Counts};
 use crate::flood::{Condition, Diagram, Flood, LANES, LaneSet, Scenario};
 use crate::model::{ItemId, Rule, Withholding};
 use crate::play::{Play, WhatIf};
-use crate::search::{Outcome, States};
+use crate::solve::find::{Outcome, States};
 
 /// With more locations than this, there is no hope of visiting every state.
 const EXPLORED_LOCATIONS: usize = 20;

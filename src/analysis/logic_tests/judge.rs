@@ -65,6 +65,7 @@ impl Analyzer {
     }
 
     fn cannot(&self, scene: &Scene, means: Means, goal: &Goal, reason: &str) -> Verdict {
+        let means = if means == Means::Moving && self.graph.tests_include_actions { Means::Acting } else { means };
         match self.settle_question(&Question {
             graph: &self.graph_of(scene),
             start: &scene.state,

@@ -35,6 +35,8 @@ pub enum Claim {
 pub enum Means {
     /// Exits and warps.
     Moving,
+    /// Exits, warps and actions.
+    Acting,
     AnySteps,
 }
 
@@ -44,7 +46,7 @@ pub enum Goal {
     /// One of these steps could be taken, if its location had not been visited.
     Step(Vec<StepId>),
     /// A location that holds the item could be visited.
-    Source(Vec<StepId>),
+    Source(ItemId, Vec<StepId>),
     Item(ItemId),
 }
 
@@ -144,9 +146,11 @@ impl<'a> Lookup<'a> {
             Aspect::Location => self.steps(Verb::Visit, target).map(Goal::Step),
             Aspect::Action => self.steps(Verb::Do, target).map(Goal::Step),
             Aspect::Item => self.found(target, names::item(graph, &target.text)).map(|item| {
-                let holds = |&step: &StepId| graph.item_of(&graph.steps[step]) == Some(item);
+                let holds = |&step: &StepId| {
+                    graph.item_of(&graph.steps[step]).is_some_and(|held| graph.unpacked(held).contains(&item))
+                };
                 if means == Means::Moving {
-                    Goal::Source(graph.steps.indices().filter(holds).collect())
+                    Goal::Source(item, graph.steps.indices().filter(holds).collect())
                 } else {
                     Goal::Item(item)
                 }

@@ -7,7 +7,7 @@ use crate::model::{
     Compare, Graph, ItemId, ItemKind, LocationRole, Rule, RuleId, Step, StepId, StepKind, Value, VarId,
 };
 use crate::play::{Play, Route, State, WhatIf};
-use crate::search::{self, Outcome};
+use crate::solve::find::{self, Outcome};
 
 pub struct Question<'a> {
     pub graph: &'a Graph,
@@ -75,7 +75,7 @@ impl Question<'_> {
     }
 
     fn walk(&self, suits: &dyn Fn(&State) -> bool) -> Option<Vec<StepId>> {
-        search::quick_way(&self.play(), self.start, suits)
+        find::quick_way(&self.play(), self.start, suits)
     }
 
     fn is_met(&self, state: &State) -> bool {
@@ -84,7 +84,7 @@ impl Question<'_> {
             &Goal::Spot(spot) => state.position == spot,
             &Goal::Item(item) => state.counts[item] > 0,
             Goal::Step(steps) => steps.iter().filter(at_hand).any(|&step| self.play().check_terms(state, step).is_ok()),
-            Goal::Source(steps) => steps.iter().filter(at_hand).any(|&step| self.play().check(state, step).is_ok()),
+            Goal::Source(_, steps) => steps.iter().filter(at_hand).any(|&step| self.play().check(state, step).is_ok()),
         }
     }
 
@@ -108,8 +108,8 @@ impl Question<'_> {
         let too_far = || format!("exits and warps alone cannot do it from {}", graph.spots[self.start.position].name);
         match (self.means, self.goal) {
             (Means::AnySteps, _) => "no play does it".to_owned(),
-            (_, Goal::Source(steps)) if steps.is_empty() => "no location holds it".to_owned(),
-            (_, Goal::Step(steps) | Goal::Source(steps)) => refusal(steps).unwrap_or_else(too_far),
+            (_, Goal::Source(_, steps)) if steps.is_empty() => "no location holds it".to_owned(),
+            (_, Goal::Step(steps) | Goal::Source(_, steps)) => refusal(steps).unwrap_or_else(too_far),
             _ => too_far(),
         }
     }
@@ -133,13 +133,23 @@ impl Question<'_> {
         let met = match self.goal {
             &Goal::Spot(spot) => options::rule_for(&mut game, Target::Spot(spot)),
             &Goal::Item(item) => options::rule_for(&mut game, Target::Item(item)),
-            Goal::Step(steps) | Goal::Source(steps) => self.add_trials(&mut game, steps, unlike),
+            Goal::Step(steps) | Goal::Source(_, steps) => self.add_trials(&mut game, steps, unlike),
         };
-        let is_tried = matches!(self.goal, Goal::Step(_) | Goal::Source(_));
+        let is_tried = matches!(self.goal, Goal::Step(_) | Goal::Source(..));
         game.goal = if is_tried { met } else { game.exprs.all([met, unlike]) };
+        if let (Means::Acting, &Goal::Source(item, _)) = (self.means, self.goal) {
+            // An action may give the item too.
+            let gained = game.exprs.rule(Rule::Has(item, self.start.counts[item].saturating_add(1)));
+            game.goal = game.exprs.any([game.goal, gained]);
+        }
         let unmet = game.exprs.rule(Rule::Not(met));
         for id in self.graph.steps.indices() {
-            if self.means == Means::Moving && !search::travels(self.graph, id) && !search::is_hidden(self.graph, id) {
+            let is_allowed = match self.means {
+                Means::Moving => find::travels(self.graph, id),
+                Means::Acting => self.graph.steps[id].location().is_none(),
+                Means::AnySteps => true,
+            };
+            if !is_allowed && !find::is_hidden(self.graph, id) {
                 game.steps[id].req = RuleId::FALSE;
             } else if self.unlike.is_some() && !is_tried {
                 // What counts is the state in which the goal is first met, so play stops there.
@@ -154,7 +164,7 @@ impl Question<'_> {
         let prize = game.add_item(String::new(), ItemKind::Hidden, None);
         let location = game.add_location(String::new(), LocationRole::Automatic, Some(prize));
         for step in steps.iter().map(|&step| &self.graph.steps[step]) {
-            let own = step.location().filter(|_| matches!(self.goal, Goal::Source(_)));
+            let own = step.location().filter(|_| matches!(self.goal, Goal::Source(..)));
             let visited = own.map_or(RuleId::FALSE, |own| game.exprs.rule(Rule::Flag(self.graph.locations[own].flag)));
             let unvisited = game.exprs.rule(Rule::Not(visited));
             let req = game.exprs.all([step.req, unvisited, unlike]);

@@ -7,7 +7,7 @@ use super::Profile;
 use crate::analysis::{Analyzer, Answer};
 use crate::compile::Class;
 use crate::model::{ItemId, Part, Rule};
-use crate::search::Atlas;
+use crate::solve::find::Atlas;
 
 /// Below this many edge tests, or states searched, the work takes about a millisecond.
 const TRIFLING: u64 = 20_000;

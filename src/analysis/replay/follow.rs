@@ -4,7 +4,7 @@ use super::reason;
 use super::script::{Aim, Script};
 use crate::model::{ItemKind, Part, Rule, Span, SpotId, StepId, StepKind};
 use crate::play::{Play, State};
-use crate::search::{fill_gap, fill_gap_by_events};
+use crate::solve::find::{fill_gap, fill_gap_by_events};
 
 /// How far a route got.
 pub struct Progress<'p> {

@@ -36,7 +36,7 @@ pub fn no_way(play: &Play<'_>, state: &State, to: SpotId) -> String {
     let summary = format!("found no way from {} to {}", graph.spots[state.position].name, graph.spots[to].name);
     let direct = play.candidates(state.position).filter(|&step| graph.fixed_destination(step) == Some(to));
     match direct
-        .filter(|&step| crate::search::travels(graph, step))
+        .filter(|&step| crate::solve::find::travels(graph, step))
         .find_map(|step| refusal(play, state, step, None, None))
     {
         Some(reason) => format!("{summary}; the direct one is closed: {reason}"),

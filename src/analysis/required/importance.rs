@@ -17,7 +17,7 @@ use crate::analysis::formula::Factoring;
 use crate::flood::{Bit, Condition, Diagram, Diagrams, Flood, LANES, LaneSet, Range, Scenario, Tide, Window};
 use crate::model::{ItemId, ItemKind, LocationId, LocationRole};
 use crate::play::WhatIf;
-use crate::search::Outcome;
+use crate::solve::find::Outcome;
 
 /// The most locations in question for which a diagram over them is tried.
 const MAX_VARIABLES: usize = 40;

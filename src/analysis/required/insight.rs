@@ -10,7 +10,7 @@ use crate::analysis::implies::Holdings;
 use crate::analysis::tricks::Tricks;
 use crate::analysis::{Analyzer, Answer, Counts, Mark};
 use crate::flood::Diagrams;
-use crate::model::{ItemId, ItemKind, Location};
+use crate::model::{ItemId, ItemKind};
 use crate::play::WhatIf;
 
 /// The most steps that the flood for choices may take. Past that, none is listed.
@@ -34,14 +34,9 @@ impl Analyzer {
         }
         if options.importance {
             required.importance = Some(if wins { self.importance(&required) } else { BTreeMap::new() });
-            let items = &self.graph.items;
-            let shown = |location: &Location| Some((location.name.clone(), items[location.item?].name.clone()));
-            let listed = self
-                .graph
-                .locations
-                .iter()
-                .filter(|at| at.item.is_some_and(|item| items[item].kind != ItemKind::Hidden));
-            required.contents.extend(listed.filter_map(shown));
+            required
+                .contents
+                .extend(self.graph.locations.iter().map(|at| (at.name.clone(), self.graph.items_by(&at.steps))));
         }
         required
     }

@@ -250,8 +250,7 @@ impl Required {
             Answer::Unknown => &mut self.undecided_locations,
         };
         names.get_or_insert_default().push(location.name.clone());
-        let shown = location.item.map(|item| &graph.items[item]).filter(|item| item.kind != ItemKind::Hidden);
-        self.contents.extend(shown.map(|item| (location.name.clone(), item.name.clone())));
+        self.contents.insert(location.name.clone(), graph.items_by(&location.steps));
     }
 }
 

@@ -12,7 +12,7 @@ use super::work::Search;
 use crate::analysis::{Analyzer, Answer};
 use crate::model::{Graph, StepId};
 use crate::play::{Play, State, WhatIf};
-use crate::search::{Atlas, Outcome, Quest};
+use crate::solve::find::{Atlas, Outcome, Quest};
 
 /// Searches that run side by side. It is fixed, so that the routes found do not depend on the number of threads.
 const BATCH: usize = 16;

@@ -92,9 +92,9 @@ impl Analyzer {
                 || areas::shapes(&survey, &spheres.layers, seed),
             );
             let held = |&location: &LocationId| {
-                let location = &graph.locations[location];
-                let item = location.steps.iter().find_map(|&step| graph.item_of(&graph.steps[step]))?;
-                Some((location.name.clone(), graph.items[item].name.clone()))
+                let ways = spheres.ways.get(&location).unwrap_or(&graph.locations[location].steps);
+                let items = graph.items_by(ways);
+                (!items.is_empty()).then(|| (graph.locations[location].name.clone(), items))
             };
             Shape {
                 spheres: survey.named(&spheres.layers),

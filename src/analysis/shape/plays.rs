@@ -9,7 +9,7 @@ use super::orders::Frontier;
 use crate::compile::Compiled;
 use crate::model::{EffectId, FlagId, Graph, LocationId, LocationRole, Part, Rule, Step};
 use crate::play::{Play, WhatIf};
-use crate::search::States;
+use crate::solve::find::States;
 
 /// How many times one count may look at each state, on average, before it leaves the job to the flood.
 const LOOKS: usize = 200;

@@ -1,5 +1,6 @@
 //! What floods show of a placed game when some of its locations are held back.
 
+use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use fixedbitset::FixedBitSet;
@@ -11,7 +12,7 @@ use super::plays::Plays;
 use crate::analysis::progression::opening_items;
 use crate::compile::Compiled;
 use crate::flood::{self, Bit, Condition, Flood, LANES, LaneSet, Lanes, Scenario};
-use crate::model::{ItemId, LocationId, LocationRole};
+use crate::model::{ItemId, LocationId, LocationRole, StepId};
 
 /// A state that is kept with all its moves costs about this many of those that the budget counts.
 const STATE_COST: u64 = 10;
@@ -30,6 +31,8 @@ pub struct Spheres {
     pub layers: Vec<Vec<LocationId>>,
     pub goal_after: Option<usize>,
     pub unreached: Vec<LocationId>,
+    /// For each location in a sphere, the ways to it that are open by then.
+    pub ways: BTreeMap<LocationId, Vec<StepId>>,
 }
 
 /// The locations that are yet to be visited and give one of the `wanted` items. Events are never among them.
@@ -59,7 +62,8 @@ impl<'a> Survey<'a> {
     }
 
     pub fn spheres(&self, locations: &[LocationId]) -> Spheres {
-        let mut spheres = Spheres { layers: Vec::new(), goal_after: None, unreached: locations.to_vec() };
+        let mut spheres =
+            Spheres { layers: Vec::new(), goal_after: None, unreached: locations.to_vec(), ways: BTreeMap::new() };
         loop {
             let flood = self.flood(&Bit, true, spheres.unreached.iter().map(|&location| (location, true)));
             spheres.goal_after = spheres.goal_after.or(flood.won().then_some(spheres.layers.len()));
@@ -68,6 +72,10 @@ impl<'a> Survey<'a> {
             if layer.is_empty() {
                 return spheres;
             }
+            let open = |location: LocationId| {
+                self.compiled.graph.locations[location].steps.iter().copied().filter(|&way| *flood.taken(way)).collect()
+            };
+            spheres.ways.extend(layer.iter().map(|&location| (location, open(location))));
             spheres.layers.push(layer);
         }
     }

@@ -17,7 +17,7 @@ use crate::compile::{Compiled, Mode};
 use crate::flood::{Flood, LANES, LaneSet, Lanes, Scenario};
 use crate::model::{SpotId, StepId, VarId};
 use crate::play::{State, WhatIf};
-use crate::search::Outcome;
+use crate::solve::find::Outcome;
 
 /// The most traps that a hunt for all of them brings back.
 const MOST_TRAPS: usize = 10;

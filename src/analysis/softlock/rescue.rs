@@ -8,7 +8,7 @@ use crate::analysis::Answer;
 use crate::flood::{Flood, LANES, LaneSet, Scenario};
 use crate::model::{EffectId, Graph, ItemId, ItemKind};
 use crate::play::WhatIf;
-use crate::search::Outcome;
+use crate::solve::find::Outcome;
 
 /// The most copies of one item that are tried.
 const MOST_COPIES: u32 = 3;

@@ -6,7 +6,7 @@ use crate::analysis::{Analyzer, Counts};
 use crate::flood::{Bit, Condition, Diagram, Diagrams, Flood, Inventory, LANES, LaneSet, Range, Scenario, Tide};
 use crate::model::{EffectId, ItemId, ItemKind};
 use crate::play::WhatIf;
-use crate::search::Outcome;
+use crate::solve::find::Outcome;
 
 /// Past this many steps, only one kind of item is tried at a time, with up to so many copies.
 const MAX_STEPS: u64 = 1_000_000;

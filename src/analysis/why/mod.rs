@@ -13,7 +13,7 @@ use super::options::rule_for;
 use super::tricks::Tricks;
 use super::{Analyzer, Answer, Counts, Error, Hardness, Mark};
 use crate::play::{Route, WhatIf};
-use crate::search::Outcome;
+use crate::solve::find::Outcome;
 
 /// How much to list.
 #[derive(Clone, Debug)]
@@ -55,6 +55,9 @@ pub struct Why {
     pub blocked: Option<Hardness>,
     /// Sets of tricks, any one of which would do or, if that is undecided, might.
     pub tricks: Vec<Counts>,
+    /// Whether the settings other than tricks were left as the seed has them.
+    #[serde(skip)]
+    pub(crate) seed_fixes_settings: bool,
     /// Steps towards the target that start within reach and can never be taken, the nearest to it first.
     pub blocked_steps: Vec<BlockedStep>,
     /// What the reader had to assume.
@@ -84,6 +87,7 @@ impl Analyzer {
             missing_proved: false,
             blocked: None,
             tricks: Vec::new(),
+            seed_fixes_settings: graph.seed_fixes_settings,
             blocked_steps: Vec::new(),
             assumptions: graph.assumptions.clone(),
         };

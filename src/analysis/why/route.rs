@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 
 use crate::model::{Graph, StepId, StepKind};
 use crate::play::{Play, State, WhatIf};
-use crate::search::is_hidden;
+use crate::solve::find::is_hidden;
 
 /// `steps` without the pickups and actions that it can spare, and without the detours to them. `None` if they do not win.
 pub fn shortened(graph: &Graph, what_if: &WhatIf, steps: Vec<StepId>) -> Option<Vec<StepId>> {

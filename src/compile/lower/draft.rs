@@ -7,7 +7,7 @@ use index_vec::{Idx, IndexVec, index_vec};
 use smallvec::SmallVec;
 
 use crate::compile::circuit::{Circuit, CounterId, Leaf, PurchaseId, Signal};
-use crate::compile::network::{Filter, FilterId, LadderId, NodeId, Purchase};
+use crate::compile::network::{Filter, FilterId, Guess, LadderId, NodeId, Purchase};
 use crate::compile::{Context, Mode};
 use crate::model::{Graph, ItemId, LocationId, LockId, SpotId, StepId, VarId};
 
@@ -48,6 +48,8 @@ pub enum Term {
     Count(ItemId),
     /// 1 if at least this many copies are held.
     Has(ItemId, u32),
+    /// 1 if the signal holds.
+    When(Signal),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -94,6 +96,7 @@ pub struct Draft {
     pub away: Vec<(NodeId, VarId)>,
     /// Whether some test was let through because its operands were too vague to compare.
     pub vague: bool,
+    pub guesses: Vec<Guess>,
 }
 
 impl Draft {
@@ -120,6 +123,7 @@ impl Draft {
             won: Signal::FALSE,
             away: Vec::new(),
             vague: false,
+            guesses: Vec::new(),
         }
     }
 

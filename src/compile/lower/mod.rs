@@ -10,6 +10,7 @@ mod nowhere;
 mod plain;
 mod rule;
 mod step;
+mod sum;
 mod value;
 
 pub use draft::{Draft, DraftEdge, Place, Term};
@@ -20,7 +21,7 @@ use index_vec::{IndexVec, index_vec};
 
 use super::circuit::{Circuit, Leaf, Signal};
 use super::classify::{Context, Store};
-use super::network::NodeId;
+use super::network::{Guess, NodeId};
 use super::{CompileOptions, Mode, Move};
 use crate::model::{
     Compare, DatumId, Effect, Graph, ItemId, Part, PartTable, Rule, RuleId, SpotId, StepId, Value, ValueId, VarId,
@@ -46,6 +47,8 @@ pub fn lower(graph: &Graph, moves: &IndexVec<SpotId, Vec<Move>>, context: &Conte
         copies: value::copies(graph),
         places: graph.variables.iter().map(|_| HashSet::new()).collect(),
         followed: Vec::new(),
+        step: None,
+        guessed: Signal::FALSE,
     };
     lowering.followed = lowering.jump_variables();
     lowering.prelude();
@@ -59,10 +62,12 @@ pub fn lower(graph: &Graph, moves: &IndexVec<SpotId, Vec<Move>>, context: &Conte
             match place {
                 Place::Spot(spot, mode) => {
                     for &candidate in &moves[spot] {
+                        lowering.step = Some(candidate.step);
                         if !lowering.plain_step(node, spot, mode, candidate) {
                             lowering.step(node, spot, mode, candidate);
                         }
                     }
+                    lowering.step = None;
                     if !goal_is_global {
                         lowering.goal(node, spot, mode);
                     }
@@ -130,9 +135,22 @@ struct Lowering<'g> {
     places: IndexVec<VarId, HashSet<Option<i32>>>,
     /// The variables whose holding no spot is followed mode by mode.
     followed: Vec<VarId>,
+    /// The step that is being lowered.
+    step: Option<StepId>,
+    /// When the comparison that is being lowered has a side that is known only by an upper bound.
+    guessed: Signal,
 }
 
 impl Lowering<'_> {
+    /// Records that `part` is let through unseen `when` that holds, if it reads only items. Of a variable, the flood never
+    /// claims to know more than a bound.
+    fn note_guess(&mut self, part: Part, when: Signal) {
+        if when != Signal::FALSE && self.traits(part).is_empty() && self.graph.exprs.variables([part]).is_empty() {
+            let rule = if let Part::Rule(rule) = part { Some(rule) } else { None };
+            self.draft.guesses.push(Guess { step: self.step, rule, when });
+        }
+    }
+
     #[inline]
     fn traits(&mut self, part: Part) -> Traits {
         self.traits[part].unwrap_or_else(|| self.work_out_traits(part))

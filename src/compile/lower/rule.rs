@@ -53,7 +53,10 @@ impl Lowering<'_> {
             (&Rule::Flag(flag), true) => self.draft.circuit.leaf(Leaf::Set(flag)),
             (&Rule::Flag(flag), false) => self.draft.circuit.leaf(Leaf::Unset(flag)),
             (&Rule::Compare(compare, left, right), _) => {
+                let outer = std::mem::replace(&mut self.guessed, Signal::FALSE);
                 let ways = self.comparison(if wanted { compare } else { compare.negated() }, left, right, path);
+                let guessed = std::mem::replace(&mut self.guessed, outer);
+                self.note_guess(Part::Rule(rule), guessed);
                 self.draft.circuit.any(ways.iter().map(|way| way.gate))
             }
             (&Rule::Within(spot, area), _) => {
@@ -159,6 +162,9 @@ impl Lowering<'_> {
     }
 
     fn comparison(&mut self, compare: Compare, left: ValueId, right: ValueId, path: &Path) -> Ways {
+        if let Some(signal) = self.compare_choices(compare, left, right, path) {
+            return gated(signal);
+        }
         let (left, right) = (self.value(left, path), self.value(right, path));
         self.compare_cases(compare, &left, &right)
     }
@@ -167,6 +173,10 @@ impl Lowering<'_> {
         let mut ways = Ways::new();
         for (left_signal, left) in left {
             for (right_signal, right) in right {
+                if matches!(left, Symbol::AtMost(_)) || matches!(right, Symbol::AtMost(_)) {
+                    let both = self.draft.circuit.and(*left_signal, *right_signal);
+                    self.guessed = self.draft.circuit.or(self.guessed, both);
+                }
                 for way in self.compare_symbols(compare, left, right) {
                     ways.push(Way { gate: self.draft.circuit.all([*left_signal, *right_signal, way.gate]), ..way });
                 }
@@ -261,7 +271,7 @@ impl Lowering<'_> {
             .map(|&(term, weight)| match (term, least.unsigned_abs() / weight.unsigned_abs()) {
                 (Term::Count(item), most) => self.draft.circuit.leaf(Leaf::Fewer(item, most + 1)),
                 (Term::Has(item, copies), 0) => self.draft.circuit.leaf(Leaf::Fewer(item, copies)),
-                (Term::Has(..), _) => Signal::TRUE,
+                (Term::Has(..) | Term::When(_), _) => Signal::TRUE,
             })
             .collect();
         self.draft.circuit.all(bounds)

@@ -11,7 +11,7 @@ use crate::compile::classify::Store;
 use crate::compile::network::{Change, Filter, FilterId, NodeId, Shift};
 use crate::compile::{Mode, Move};
 use crate::model::{
-    AreaId, Arith, Effect, EffectId, ItemId, LocationId, LockId, Price, SpotId, Step, StepId, ValueId, VarId,
+    AreaId, Arith, Effect, EffectId, ItemId, LocationId, LockId, Part, Price, SpotId, Step, StepId, ValueId, VarId,
     Withholding,
 };
 
@@ -176,8 +176,15 @@ impl Lowering<'_> {
         // An amount that cannot be named may be nothing.
         let mut amounts = |value: ValueId| -> Vec<(Signal, i32)> {
             let cases = self.value(value, &path);
-            let exact = |(when, symbol)| (when, if let Symbol::Exact(amount) = symbol { amount } else { 0 });
-            self.listed(cases).into_iter().map(exact).collect()
+            let cases = self.listed(cases);
+            let exact = |(when, symbol)| match symbol {
+                Symbol::Exact(amount) => (when, amount),
+                _ => {
+                    self.note_guess(Part::Value(value), when);
+                    (when, 0)
+                }
+            };
+            cases.into_iter().map(exact).collect()
         };
         let (whole, upfront) = (amounts(price.amount), price.upfront.map(amounts));
         let mut paths = Paths::new();

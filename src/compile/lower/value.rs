@@ -43,7 +43,7 @@ impl Symbol {
         }
     }
 
-    fn as_sum(&self) -> Option<(i32, &[(Term, i32)])> {
+    pub fn as_sum(&self) -> Option<(i32, &[(Term, i32)])> {
         match self {
             Self::Exact(constant) => Some((*constant, &[])),
             Self::Sum(constant, terms) => Some((*constant, terms)),
@@ -220,6 +220,7 @@ impl Lowering<'_> {
                 (draft.circuit.leaf(Leaf::Fewer(item, copies)), Symbol::Exact(0)),
                 (draft.has(item, copies), Symbol::Exact(1)),
             ],
+            Term::When(signal) => smallvec![(Signal::TRUE, Symbol::Exact(0)), (signal, Symbol::Exact(1))],
             Term::Count(item) => {
                 let most = self.copies[item];
                 let mut cases: Cases = (0..=most)

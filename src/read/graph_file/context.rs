@@ -126,7 +126,7 @@ impl Reader<'_> {
                 }
             }
         }
-        self.alive = self.graph.exprs.all(alive);
+        self.graph.alive = self.graph.exprs.all(alive);
     }
 
     fn bound(&mut self, id: VarId, node: &Node, start: Option<&Node>) {

@@ -29,7 +29,28 @@ impl Reader<'_> {
         let key_items = fill.get("key_items").map(Node::one_or_many).unwrap_or_default();
         let key_items = key_items.iter().filter_map(|item| self.pickup(item)).collect();
         let (locks, lockable) = self.loose_locks(fill);
-        self.graph.placement = PlacementLimits { shuffled, fixed, confined, filler_only, key_items, locks, lockable };
+        self.confine_bundles(&mut confined);
+        self.graph.placement = PlacementLimits {
+            shuffled,
+            fixed,
+            confined,
+            filler_only,
+            key_items,
+            locks,
+            lockable,
+            allows_softlocks: false,
+        };
+    }
+
+    /// A bundle may go only where everything in it may.
+    fn confine_bundles(&self, confined: &mut Vec<(ItemId, Vec<LocationId>)>) {
+        for &bundle in self.bundles.keys() {
+            let mut limits = confined.iter().filter(|&&(item, _)| self.includes(bundle, item)).map(|(_, only)| only);
+            let Some(mut allowed) = limits.next().cloned() else { continue };
+            limits.for_each(|only| allowed.retain(|location| only.contains(location)));
+            confined.retain(|&(item, _)| item != bundle);
+            confined.push((bundle, allowed));
+        }
     }
 
     fn loose_locks(&mut self, fill: Map) -> (Vec<LooseLock>, Vec<[SpotId; 2]>) {
@@ -90,14 +111,14 @@ impl Reader<'_> {
             return self.checks(|location| all && location.item.is_some());
         }
         let items: Vec<ItemId> = node.one_or_many().iter().filter_map(|item| self.pickup(item)).collect();
-        self.checks(|location| location.item.is_some_and(|item| items.contains(&item)))
+        self.checks(|location| location.item.is_some_and(|held| items.iter().any(|&item| self.includes(held, item))))
     }
 
     fn pickup(&mut self, node: &Node) -> Option<ItemId> {
         let name = self.name(node, "an item")?;
         let pickups = self.graph.items.iter().filter(|item| item.kind == ItemKind::Pickup);
         let problem = match self.scope.item(name).map(|item| (item, self.graph.items[item].kind)) {
-            Some((item, ItemKind::Pickup)) => return Some(item),
+            Some((item, ItemKind::Pickup | ItemKind::Bundle)) => return Some(item),
             Some((_, ItemKind::Event)) => {
                 Problem::error("type-mismatch", node.span, format!("`{name}` is an event, and events are never moved"))
             }

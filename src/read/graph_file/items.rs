@@ -26,7 +26,7 @@ impl Reader<'_> {
         self.declare_item_named(name, node.span, kind)
     }
 
-    fn declare_item_named(&mut self, name: &str, span: Span, kind: ItemKind) -> Option<ItemId> {
+    pub(super) fn declare_item_named(&mut self, name: &str, span: Span, kind: ItemKind) -> Option<ItemId> {
         let id = match self.scope.bare.get(name) {
             Some(&Symbol::Item(id)) => id,
             Some(_) => {
@@ -51,7 +51,8 @@ impl Reader<'_> {
         let mut copies: Vec<(ItemId, i32, Span)> = Vec::new();
         for part in top.get(key).map(Node::one_or_many).unwrap_or_default() {
             let Some(counts) = part.as_map() else {
-                copies.extend(self.declare_item(part, ItemKind::Pickup).map(|item| (item, 1, part.span)));
+                copies
+                    .extend(self.declare_copies(part, ItemKind::Pickup).map(|(item, count)| (item, count, part.span)));
                 continue;
             };
             for entry in counts {

@@ -13,8 +13,7 @@ macro_rules! step_keys {
 #[rustfmt::skip]
 pub const TOP: &[&str] = &[
     "version", "name", "start", "goal", "have", "settings", "tricks", "context", "helpers", "collect", "spots", "areas",
-    "anywhere", "pool", "fill", "items", "warps", "locks", "marks", "data", "health", "doing_without", "assumptions",
-    "$schema",
+    "anywhere", "pool", "fill", "items", "warps", "locks", "marks", "data", "health", "doing_without", "assumptions", "not_modelled", "$schema",
 ];
 pub const AREA: &[&str] = &["spots", "areas", "enter", "entering", "data", "name"];
 pub const SPOT: &[&str] = &["exits", "locations", "actions", "enter", "entering", "data", "coord", "name"];
@@ -32,9 +31,10 @@ pub const FILL: &[&str] =
     &["shuffle", "shuffle_in", "fixed", "only_in", "filler_only", "key_items", "locks", "lockable"];
 pub const LOOSE_LOCK: &[&str] = &["key", "req", "count"];
 
-pub const ITEM_KINDS: [(&str, ItemKind); 4] = [
+pub const ITEM_KINDS: [(&str, ItemKind); 5] = [
     ("pickup", ItemKind::Pickup),
     ("event", ItemKind::Event),
+    ("bundle", ItemKind::Bundle),
     ("hidden", ItemKind::Hidden),
     ("absent", ItemKind::Resource),
 ];

@@ -3,6 +3,7 @@
 //! Every name is declared before any rule is lowered, so the order of a file never matters. After a mistake reading
 //! goes on with a harmless stand-in, and the graph is thrown away at the end.
 
+mod bundles;
 mod context;
 mod data;
 mod entered;
@@ -22,6 +23,7 @@ mod steps;
 mod tests;
 mod unquoted;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 pub use self::keys::{ITEM_KINDS, ROLES, word_for};
@@ -30,8 +32,8 @@ pub use self::schema::graph_file_schema;
 use self::scope::Scope;
 use super::rule::{Lowering, Rules, is_name, parse};
 use super::yaml::{Map, Node, Style};
-use super::{LoadOptions, Problem, Reading};
-use crate::model::{Compare, EffectId, FileId, Graph, RuleId, Span, Value, Withholding};
+use super::{Level, LoadOptions, Problem, Reading};
+use crate::model::{Compare, EffectId, FileId, Graph, ItemId, RuleId, Span, Value, Withholding};
 
 /// The newest version of the format.
 const VERSION: i32 = 1;
@@ -41,6 +43,9 @@ const MAX_NUMBER: i32 = 1_000_000_000;
 const MAX_COUNT: i32 = 65_535;
 /// The most exits, locations and actions that a file may list.
 const MAX_STEPS: usize = 1_000_000;
+
+/// What only warns in a logic-graph folder, which means what its own compiler makes of it. Here it would be another game.
+const REFUSED: [&str; 2] = ["duplicate-key", "always-false-builtin"];
 
 /// The game in `file`, or `None` if it has errors.
 pub fn read(file: FileId, options: &LoadOptions, reading: &mut Reading) -> Option<Graph> {
@@ -52,6 +57,10 @@ pub fn read(file: FileId, options: &LoadOptions, reading: &mut Reading) -> Optio
     problems.sort_by_key(|problem| (problem.span.is_none(), problem.span));
     // What an alias repeats is read each time.
     problems.dedup();
+    problems
+        .iter_mut()
+        .filter(|problem| REFUSED.contains(&problem.id))
+        .for_each(|problem| problem.level = Level::Error);
     reading.problems.extend(problems);
     graph.filter(|_| !reading.has_errors()).map(|graph| Graph { sources: reading.sources.clone(), ..graph })
 }
@@ -102,16 +111,23 @@ struct Reader<'r> {
     graph: Graph,
     rules: Rules,
     scope: Scope,
-    /// Holds while no variable with `on_empty` has run out.
-    alive: RuleId,
+    /// The items in each bundle.
+    bundles: BTreeMap<ItemId, Vec<ItemId>>,
     /// How many items `items` lists. Their ids come first, and their kinds are settled.
     listed_items: usize,
 }
 
 impl<'r> Reader<'r> {
     fn new(reading: &'r mut Reading) -> Self {
-        let graph = Graph::new(String::new(), Withholding::StepRefused);
-        Self { reading, graph, rules: Rules::default(), scope: Scope::default(), alive: RuleId::TRUE, listed_items: 0 }
+        let graph = Graph { tests_include_actions: true, ..Graph::new(String::new(), Withholding::StepRefused) };
+        Self {
+            reading,
+            graph,
+            rules: Rules::default(),
+            scope: Scope::default(),
+            bundles: BTreeMap::new(),
+            listed_items: 0,
+        }
     }
 
     fn game(&mut self, top: Map, head: Span, met_in_rules: &[(String, Span)]) {
@@ -159,7 +175,7 @@ impl<'r> Reader<'r> {
         self.add_collect_effects(collect, collects_on_entry);
         if let Some(goal) = top.require("goal", WHAT, head, self.reading) {
             let met = self.goal(goal);
-            self.graph.goal = self.graph.exprs.all([self.alive, met]);
+            self.graph.goal = self.graph.exprs.all([self.graph.alive, met]);
         }
         self.lower().check_helpers();
         self.check_items();
@@ -173,8 +189,10 @@ impl<'r> Reader<'r> {
         if let Some(way) = top.get("doing_without").and_then(|way| self.one_of(way, "`doing_without`", &ways)) {
             self.graph.withholding = way;
         }
-        let notes = top.get("assumptions").map(Node::one_or_many).unwrap_or_default().iter();
-        self.graph.assumptions = notes.filter_map(|note| self.label(note, "an assumption")).map(String::from).collect();
+        [self.graph.assumptions, self.graph.not_modelled] = ["assumptions", "not_modelled"].map(|key| {
+            let notes = top.get(key).map(Node::one_or_many).unwrap_or_default().iter();
+            notes.filter_map(|note| self.label(note, &format!("an entry of `{key}`"))).map(String::from).collect()
+        });
     }
 
     fn goal(&mut self, node: &Node) -> RuleId {

@@ -103,11 +103,11 @@ impl Reader<'_> {
             let help = "to give something more, write `do: $collect(Item)`";
             self.reading.report(Problem::error("conflicting-keys", node.head(), message).help(help));
         }
-        held.into_iter().for_each(|(_, item)| self.check_copies(item));
+
         let (role, item) = match held {
-            Some(("event", event)) => (LocationRole::Event, self.declare_item(event, ItemKind::Event)),
-            Some((_, items)) if self.is_several(items) => (LocationRole::Check, None),
-            Some((_, item)) => (LocationRole::Check, self.declare_item(item, ItemKind::Pickup)),
+            Some(("event", event)) => (LocationRole::Event, self.declare_contents_of(event, ItemKind::Event)),
+
+            Some((_, item)) => (LocationRole::Check, self.declare_contents_of(item, ItemKind::Pickup)),
             None => (LocationRole::Check, None),
         };
         let shown = self.shown_name(fields, name.clone());

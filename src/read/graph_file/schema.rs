@@ -71,6 +71,9 @@ fn top(key: &str) -> Meaning {
         "data" => (default(&["options", "default", "spot", "area"]), "Constants that differ by spot, with defaults."),
         "health" => (named("name"), "The integer variable that `$harm` takes from."),
         "doing_without" => (json!({"enum": ["skip", "empty"]}), "Whether an item's location is skipped or is empty."),
+        "not_modelled" => {
+            (named("names"), "Ways to lose the real game that this file cannot show. It is then never called safe.")
+        }
         "assumptions" => (named("names"), "Lines that every answer repeats."),
         _ => place(key),
     }

@@ -5,7 +5,7 @@ use super::{MAX_COUNT, MAX_NUMBER, Reader, keys};
 use crate::model::{Setting, SettingId};
 use crate::read::rule::{Symbol, Type, Unlisted, Words, is_bare_name};
 use crate::read::yaml::{self, Map, Node, Style};
-use crate::read::{Level, LoadOptions, Problem};
+use crate::read::{Level, LoadOptions, Problem, has_part};
 
 impl Reader<'_> {
     pub(super) fn declare_settings(&mut self, top: Map) {
@@ -77,9 +77,7 @@ impl Reader<'_> {
     /// Applies `--tricks`, then `--settings`, then `--set`. It comes last, when the words that rules use are known.
     pub(super) fn override_settings(&mut self, options: &LoadOptions) {
         if let Some(level) = options.tricks {
-            for setting in &mut self.graph.settings {
-                setting.value = setting.trick.map_or(setting.value, |max| level.min(max.unsigned_abs()) as i32);
-            }
+            self.graph.choose_every_trick(level.try_into().unwrap_or(i32::MAX));
         }
         let file = options.settings.as_ref().and_then(|path| self.reading.open(path));
         if let Some(root) = file.and_then(|file| yaml::document(file, self.reading)) {
@@ -107,7 +105,7 @@ impl Reader<'_> {
         };
         only(&|name| name == typed)
             .or_else(|| only(&|name| name.to_lowercase() == lower))
-            .or_else(|| only(&|name| !lower.is_empty() && name.to_lowercase().contains(&lower)))
+            .or_else(|| only(&|name| has_part(name, &lower)))
             .unwrap_or_else(|| typed.to_owned())
     }
 
@@ -153,11 +151,10 @@ impl Reader<'_> {
                 )
             }
         };
-        let setting = &mut self.graph.settings[id];
         match value {
-            Some(value) => setting.value = value,
+            Some(value) => self.graph.choose_setting(id, value),
             None => {
-                let message = format!("`{}` must be {wanted}, not `{text}`", setting.name);
+                let message = format!("`{}` must be {wanted}, not `{text}`", self.graph.settings[id].name);
                 self.reading.report(Problem::error("wrong-type", at.map(|node| node.span), message));
             }
         }

@@ -2,7 +2,7 @@
 
 use super::{Reader, keys};
 use crate::read::Problem;
-use crate::read::yaml::{Entry, Map, Node};
+use crate::read::yaml::{Entry, Map};
 
 /// How to write a section that is often taken for a list.
 pub fn example(section: &str) -> Option<&'static str> {
@@ -38,38 +38,15 @@ impl Reader<'_> {
         is_outdented
     }
 
-    /// Reports `Chest: [Bow, Key]`.
-    pub(super) fn is_several(&mut self, items: &Node) -> bool {
-        let is_list = items.as_list().is_some();
-        if is_list {
-            let help = "a location holds one item, so write a location for each";
-            self.reading.report(items.wrong_type("an item", "a name").help(help));
-        }
-        is_list
-    }
-
-    /// Warns of `{Chest:Key}`, which YAML reads as an empty location of that name.
+    /// Reports `{Chest:Key}`, which YAML reads as an empty location of that name.
     pub(super) fn check_colon(&mut self, location: &Entry) {
         let is_bare = location.value.is_null() && location.value.span == location.key.span;
         let source = self.reading.text(location.key.span.file);
         let has_own_colon = source[location.key.span.end as usize..].trim_start_matches(' ').starts_with(':');
         if is_bare && !has_own_colon && location.name().contains(':') {
-            let message = format!("this is an empty location called `{}`", location.name());
-            let problem = Problem::warning("missing-space", location.key.span, message);
+            let message = format!("this would be an empty location called `{}`", location.name());
+            let problem = Problem::error("missing-space", location.key.span, message);
             self.reading.report(problem.help("put a space after the colon"));
-        }
-    }
-
-    /// Warns of `Chest: Bomb{3}`, which is one item of that name.
-    pub(super) fn check_copies(&mut self, item: &Node) {
-        let Some((name, count)) = item.as_str().and_then(|name| name.strip_suffix('}')?.rsplit_once('{')) else {
-            return;
-        };
-        if count.parse::<u32>().is_ok() {
-            let problem =
-                Problem::warning("counted-name", item.span, format!("this is one item called `{name}{{{count}}}`"));
-            let help = format!("a location holds one item; `do: $collect({name})` gives a further copy");
-            self.reading.report(problem.help(help));
         }
     }
 }

@@ -122,8 +122,9 @@ impl Reader<'_> {
         let Some(key) = step.lock.and_then(|lock| self.graph.locks[lock].key) else { return };
         if near != far && exits.doors.contains(&(far, near, key)) {
             let other = &self.graph.spots[far].name;
-            let message = format!("`{other}` already has a door to here, so this is a second one, with its own lock");
-            self.reading.report(Problem::warning("door-twice", span, message).help("write a door on one side only"));
+            let message =
+                format!("`{other}` already has a door to here, so this would be a second one, with its own lock");
+            self.reading.report(Problem::error("door-twice", span, message).help("write a door on one side only"));
         }
         exits.doors.insert((near, far, key));
     }
@@ -155,7 +156,7 @@ impl Reader<'_> {
     }
 
     fn add_while_alive(&mut self, step: Step) {
-        let req = self.graph.exprs.all([self.alive, step.req]);
+        let req = self.graph.exprs.all([self.graph.alive, step.req]);
         self.graph.add_step(Step { req, ..step });
     }
 

@@ -27,7 +27,7 @@ pub const GAME: [&str; 16] = [
     "actions",
     "special",
 ];
-pub const DECLARATION: [&str; 4] = ["type", "max", "opts", "default"];
+pub const DECLARATION: [&str; 5] = ["type", "max", "opts", "default", "trick"];
 
 const PLACE: &[&str] = &["name", "data", "start", "enter", "load", "reset", "resets", "on_entry", "tags"];
 const STEP: &[&str] = &["to", "req", "price", "costs", "time", "tags", "penalties", "bulk_exit", "keep"];

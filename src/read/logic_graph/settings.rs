@@ -6,6 +6,8 @@ use crate::read::rule::{Symbol, Type};
 use crate::read::yaml::{self, Entry, Map, Node};
 use crate::read::{LoadOptions, Problem};
 
+const TRICK_WORDS: [&str; 4] = ["glitch", "trick", "clip", "exploit"];
+
 /// An entry of `rules`.
 pub struct RuleVariants<'a> {
     /// Without the `$`.
@@ -26,12 +28,15 @@ impl<'a> Game<'a> {
                     name: entry.name().into(),
                     kind: declared.kind.stored(),
                     value: declared.default,
-                    trick: None,
+                    trick: self.is_trick(entry, declared.kind, declared.default).then_some(1),
                 };
                 self.table.maxima.push(declared.max);
                 Symbol::Setting(self.graph.settings.push(setting), declared.kind)
             });
             self.table.bare.insert(entry.name().into(), symbol);
+        }
+        if let Some(level) = options.tricks {
+            self.graph.choose_every_trick(level.min(1) as i32);
         }
         let mut rules = self.rule_variants();
         let file = options.settings.as_ref().and_then(|path| self.reading.open(path));
@@ -58,6 +63,14 @@ impl<'a> Game<'a> {
             }
         }
         rules
+    }
+
+    /// An on/off setting is a trick if it says so with `trick`, or else if it is off and its name says so.
+    fn is_trick(&mut self, entry: &Entry, kind: Type, default: i32) -> bool {
+        let declared = entry.value.as_map().and_then(|fields| fields.get("trick"));
+        let declared = declared.and_then(|node| node.boolean("`trick`", self.reading));
+        let is_named = || TRICK_WORDS.iter().any(|word| entry.name().to_lowercase().contains(word));
+        kind == Type::Flag && declared.unwrap_or_else(|| default == 0 && is_named())
     }
 
     fn rule_variants(&mut self) -> Vec<RuleVariants<'a>> {
@@ -90,7 +103,7 @@ impl<'a> Game<'a> {
         let rule = rules.iter().position(|rule| rule.name == name.trim_start_matches('$'));
         let outcome = match (self.table.bare.get(name), rule) {
             (Some(&Symbol::Setting(setting, kind)), _) => {
-                self.setting_value(name, kind, value).map(|value| self.graph.settings[setting].value = value)
+                self.setting_value(name, kind, value).map(|value| self.graph.choose_setting(setting, value))
             }
             (Some(_), _) => Ok(()),
             (None, Some(rule)) => variant(&rules[rule], value).map(|chosen| rules[rule].chosen = chosen),

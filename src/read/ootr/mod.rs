@@ -69,8 +69,19 @@ pub fn read(folder: &Path, options: &LoadOptions, reading: &mut Reading) -> Opti
         .unzip();
     reading.problems.extend(problems.into_iter().flatten());
     let regions: Vec<Region> = regions.into_iter().collect::<Option<Vec<_>>>()?.into_iter().flatten().collect();
-    let graph = lower(&regions, &helpers?, &tables, &seed, reading)?;
+    let mut graph = lower(&regions, &helpers?, &tables, &seed, reading)?;
+    rule_out_tricks(&mut graph, options);
     (!reading.has_errors()).then_some(graph)
+}
+
+fn rule_out_tricks(graph: &mut Graph, options: &LoadOptions) {
+    let is_chosen =
+        |name: &str| options.tricks.is_some() || options.set.iter().any(|(typed, _)| typed.eq_ignore_ascii_case(name));
+    for id in graph.settings.indices() {
+        if is_chosen(&graph.settings[id].name) {
+            graph.choose_setting(id, graph.settings[id].value);
+        }
+    }
 }
 
 fn lower(regions: &[Region], helpers: &Helpers, tables: &Tables, seed: &Seed, reading: &mut Reading) -> Option<Graph> {
@@ -100,5 +111,9 @@ fn lower(regions: &[Region], helpers: &Helpers, tables: &Tables, seed: &Seed, re
     }
     graph.placement = limits::limits(&graph, seed, tables, &items);
     graph.assumptions.clone_from(&seed.assumptions);
+    graph.not_modelled = vec![
+        "the logic counts small keys, and does not say where they are spent".to_owned(),
+        "the logic changes age for free, wherever the player is".to_owned(),
+    ];
     Some(graph)
 }

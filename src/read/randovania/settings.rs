@@ -133,12 +133,13 @@ impl Settings {
             }
             _ => {
                 let id = self.named(name, span, catalogue, graph)?;
-                graph.settings[id].value = match (graph.settings[id].trick, &*value.to_lowercase()) {
+                let chosen = match (graph.settings[id].trick, &*value.to_lowercase()) {
                     (Some(_), _) => trick_level(&format!("`{name}`"), value, span)?,
                     (None, "0" | "false" | "no" | "off" | "disabled") => 0,
                     (None, "1" | "true" | "yes" | "on" | "enabled") => 1,
                     (None, _) => return Err(bad("0 or 1")),
                 };
+                graph.choose_setting(id, chosen);
             }
         }
         Ok(())
@@ -162,7 +163,7 @@ impl Settings {
         let lower = name.to_lowercase();
         let distance = |both: &[&str; 2]| {
             let lowered = both.map(str::to_lowercase);
-            let is_part = !lower.is_empty() && lowered.iter().any(|known| known.contains(&lower));
+            let is_part = both.iter().any(|known| crate::read::has_part(known, &lower));
             [both[0] == name, lowered.contains(&lower), is_part].iter().position(|&fits| fits)
         };
         if let Some(least) = names.iter().filter_map(|(_, both)| distance(both)).min() {
@@ -182,7 +183,7 @@ impl Settings {
 }
 
 fn set_all_tricks(graph: &mut Graph, level: i32) {
-    graph.settings.iter_mut().filter(|setting| setting.trick.is_some()).for_each(|trick| trick.value = level);
+    graph.choose_every_trick(level);
 }
 
 fn trick_level(what: &str, value: &str, span: Option<Span>) -> Result<i32, Problem> {

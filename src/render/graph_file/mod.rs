@@ -71,6 +71,7 @@ impl<'a> Writer<'a> {
         top.put("version", 1);
         top.put("name", &*graph.name);
         top.put("assumptions", graph.assumptions.clone());
+        top.put("not_modelled", graph.not_modelled.clone());
         top.put("start", &*names.spots[graph.start.spot]);
         top.put("goal", json!({"req": self.rules.rule(graph.goal)}));
         top.put("doing_without", (graph.withholding == Withholding::GivesNothing).then_some("empty"));

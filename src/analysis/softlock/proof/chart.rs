@@ -10,7 +10,7 @@ use super::explorer::Stance;
 use super::need::{Need, NeedId, Needs};
 use super::places::{PlaceId, Places};
 use super::roles::{Keeping, Roles, Stock};
-use super::slots::Slot;
+use crate::compile::Slot;
 use crate::model::{Graph, Price, RuleId};
 use crate::play::{Play, State, WhatIf};
 
@@ -144,7 +144,7 @@ impl<'a> Chart<'a> {
             print.guard.is_none() && print.writes.iter().any(|&slot| roles.slots.is_item(slot) && roles.caps[slot] > 0);
         if print.harms
             || gives_again
-            || !print.consults.iter().all(|&slot| roles.is_context(slot))
+            || !print.data.iter().all(|&slot| roles.is_context(slot))
             || print.visits.iter().any(|&slot| roles.is_lock(graph, slot))
         {
             self.edges.push(wild);

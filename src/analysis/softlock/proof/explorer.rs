@@ -9,8 +9,8 @@ use super::errands::Errands;
 use super::focus::Focus;
 use super::places::{InventoryId, PlaceId, Places};
 use super::roles::{Stock, Trust};
-use super::slots::Slot;
 use super::survey::Survey;
+use crate::compile::Slot;
 use crate::play::State;
 
 index_vec::define_index_type! {

@@ -10,8 +10,8 @@ use super::chart::{Chart, Edge, EdgeId};
 use super::errands::Errands;
 use super::outlook::Cases;
 use super::roles::Stock;
-use super::slots::Slot;
 use super::survey::{Door, Survey};
+use crate::compile::Slot;
 
 pub struct Focus<'a> {
     pub chart: &'a Chart<'a>,

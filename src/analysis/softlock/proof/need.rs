@@ -2,7 +2,7 @@
 
 use super::Set;
 use super::roles::{Roles, Stock};
-use super::slots::Slot;
+use crate::compile::Slot;
 use crate::model::{Part, Rule, RuleId, Value};
 use crate::play::{Play, State};
 

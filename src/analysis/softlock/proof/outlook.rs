@@ -9,7 +9,7 @@ use super::errands::PLACES_PER_STATE;
 use super::need::{Need, NeedId};
 use super::places::PlaceId;
 use super::roles::Stock;
-use super::slots::Slot;
+use crate::compile::Slot;
 
 /// A bit for each what-if.
 pub type Cases = u128;

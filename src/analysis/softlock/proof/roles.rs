@@ -5,10 +5,10 @@
 
 use index_vec::{IndexVec, index_vec};
 
-use super::footprint::{Footprint, Tracer};
-use super::slots::{Slot, Slots};
 use super::twins;
-use crate::model::{FlagId, Graph, ItemId, Part, Step, StepId, VarId, VarKind};
+use crate::compile::{Footprint, Footprints};
+use crate::compile::{Slot, Slots};
+use crate::model::{FlagId, Graph, ItemId, Step, StepId, VarId, VarKind};
 use crate::play::State;
 
 /// How much of each slot a state holds. Variables that belong to the place are 0.
@@ -59,18 +59,14 @@ pub enum Trust {
 
 impl Roles {
     pub fn new(graph: &Graph, start: &State, trust: Trust) -> Self {
-        let slots = Slots::new(graph, &graph.exprs.parts(graph.effects().map(Part::Effect)));
-        let mut tracer = Tracer::new(graph, &slots);
-        let prints: IndexVec<StepId, Footprint> = graph.steps.iter().map(|step| tracer.step(step)).collect();
-        let goal = tracer.goal();
-        let highest = tracer.highest;
+        let Footprints { slots, steps: prints, goal, highest } = Footprints::new(graph);
         let mut locks_by_key = index_vec![Vec::new(); graph.items.len()];
         graph
             .locks
             .iter()
             .for_each(|lock| lock.key.into_iter().for_each(|key| locks_by_key[key].push(slots.flag(lock.flag))));
         let mut dreaded = index_vec![false; slots.count()];
-        prints.iter().chain([&goal]).flat_map(|print| &print.dreads).for_each(|&slot| dreaded[slot] = true);
+        prints.iter().chain([&goal]).flat_map(|print| &print.negative).for_each(|&slot| dreaded[slot] = true);
         let mut roles = Self {
             keeping: slots
                 .latches
@@ -175,7 +171,7 @@ impl Roles {
         roomy.iter().for_each(|&var| good[slots.var(var)] = true);
         let prints = || self.prints.iter_enumerated().filter(|&(id, _)| self.matters[id]);
         for print in prints().map(|(_, print)| print).chain([&self.goal]) {
-            print.dreads.iter().chain(&print.consults).for_each(|&slot| good[slot] = false);
+            print.negative.iter().chain(&print.data).for_each(|&slot| good[slot] = false);
         }
         graph.without.iter().for_each(|&item| good[slots.item(item)] = false);
         // Setting a guard shuts its steps off, which is harmless only if whatever sets it gives just what they do.
@@ -190,9 +186,9 @@ impl Roles {
         }
         let is_local = self.goal.reads_position || self.goal.reads().any(|slot| self.is_context(slot));
         if is_local && trust == Trust::NotGoalItems {
-            self.goal.wants.iter().for_each(|&slot| good[slot] = false);
+            self.goal.positive.iter().for_each(|&slot| good[slot] = false);
         }
-        self.may_hasten_win = is_local && self.goal.wants.iter().any(|&slot| good[slot]);
+        self.may_hasten_win = is_local && self.goal.positive.iter().any(|&slot| good[slot]);
         self.good = good;
     }
 
@@ -200,7 +196,7 @@ impl Roles {
         let print = &self.prints[id];
         print.guard.is_some()
             && step.to.is_none()
-            && print.consults.is_empty()
+            && print.data.is_empty()
             && !(print.outcome_reads_position || print.outcome_reads_tricks)
             && print.writes.iter().all(|&slot| self.good[slot] || self.caps[slot] == 0)
             && !print.spends.iter().any(|&slot| self.is_context(slot))

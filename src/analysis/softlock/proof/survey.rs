@@ -20,7 +20,7 @@ use super::need::NeedId;
 use super::outlook::{Cases, Outlook};
 use super::places::{PlaceId, Places};
 use super::roles::Stock;
-use super::slots::Slot;
+use crate::compile::Slot;
 
 /// What holds of every state that can be reached from one.
 pub struct Survey {

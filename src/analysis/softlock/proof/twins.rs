@@ -10,7 +10,7 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
 use super::roles::{Roles, are_alike};
-use super::slots::Slot;
+use crate::compile::Slot;
 use crate::model::{FlagId, Graph, ItemId, Rule, RuleId, SpotId, StepId};
 
 /// For each step, the flag of the twin that comes before it.

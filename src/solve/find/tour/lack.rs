@@ -3,7 +3,7 @@
 use super::{Stretch, Tour};
 use crate::model::{ItemId, LocationId, LocationRole, StepId};
 use crate::play::State;
-use crate::search::walk::{Chance, Prize};
+use crate::solve::find::walk::{Chance, Prize};
 
 impl Tour<'_> {
     /// Copies that open something new, none of them spare, and all of one item if that can be. `None` if all that are
@@ -43,8 +43,8 @@ impl Tour<'_> {
             };
             is_worthwhile && stuck.openings.iter().all(|opening| opening.prize != chance.prize)
         };
-        let found = self.scout.walk(&state, self.budget.0 as usize, is_new);
-        self.budget.spend(self.scout.stops());
+        let found = self.scout.walk(&state, self.budget.left() as usize, is_new);
+        _ = self.budget.spend(self.scout.stops());
         found.map(|chance| self.scout.way_to(&chance))
     }
 

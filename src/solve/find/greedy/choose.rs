@@ -6,7 +6,7 @@ use tracing::trace;
 
 use super::Greedy;
 use crate::model::RuleId;
-use crate::search::walk::{Chance, Prize};
+use crate::solve::find::walk::{Chance, Prize};
 
 /// How many ways to one prize are tried from one leg.
 const WAYS: usize = 2;
@@ -20,7 +20,7 @@ impl<'a> Greedy<'a> {
         let (plan, suspects, banned, on_spree) = (self.plan.as_ref(), &self.suspects, &self.banned, self.spree.0 > 0);
         let mut chances: Vec<Chance> = Vec::new();
         self.walker.far_tests = far_tests;
-        let found = self.walker.walk(&leg.state, self.budget.0 as usize, |chance| {
+        let found = self.walker.walk(&leg.state, self.budget.left() as usize, |chance| {
             let is_wanted = plan.is_some_and(|plan| plan.contains(&chance.prize));
             let is_good = match chance.prize {
                 Prize::Win => return true,
@@ -33,7 +33,7 @@ impl<'a> Greedy<'a> {
             chances.push(chance);
             is_good && leg.failed.is_empty() && !suspects.contains_key(&chance.prize)
         });
-        self.budget.spend(self.walker.stops());
+        _ = self.budget.spend(self.walker.stops());
         match found {
             Some(chance) if self.go(chance) => Ok(()),
             _ => Err(chances),
@@ -102,8 +102,7 @@ impl<'a> Greedy<'a> {
         // Only the last step can be refused, for a copy that an effect turns out to give.
         let is_legal = way.iter().all(|&step| quest.play.take(&mut state, step).is_ok());
         let is_suspect = self.suspects.contains_key(&chance.prize);
-        if !is_legal || self.stuck.contains(&state) || (is_suspect && !self.planner().may_win(&state, &mut self.budget))
-        {
+        if !is_legal || self.stuck.contains(&state) || (is_suspect && !self.planner().may_win(&state, &self.budget)) {
             self.legs[last].failed.push((chance.prize, Some(chance)));
             if is_legal && is_suspect && self.wants(chance.prize) {
                 self.prepare_for(chance.prize);

@@ -19,6 +19,7 @@ pub use tour::{Halt, Tour, Trail};
 use fixedbitset::FixedBitSet;
 
 use self::greedy::{Greedy, Patience};
+use super::{Budget, Share};
 use crate::compile::Compiled;
 use crate::flood::{self, Bit, Flood, Lanes, Scenario, Suspects};
 use crate::model::{Graph, StepId};
@@ -32,22 +33,9 @@ pub enum Outcome {
     Unknown,
 }
 
-/// The states that a search may still look at.
-#[derive(Clone, Copy, Debug)]
-pub struct Budget(pub u64);
-
-impl Budget {
-    /// What a search for a route through `graph` gets of the user's `budget`.
-    pub fn for_routes(graph: &Graph, budget: u64) -> Self {
-        Self(budget.saturating_mul(graph.steps.len().div_ceil(STEPS_A_BUDGET).max(1) as u64))
-    }
-
-    /// Returns whether there was enough.
-    pub fn spend(&mut self, states: usize) -> bool {
-        let enough = self.0 >= states as u64;
-        self.0 = self.0.saturating_sub(states as u64);
-        enough
-    }
+/// What a search for a route through `graph` gets of the user's `budget`.
+pub fn route_budget(graph: &Graph, budget: u64) -> u64 {
+    budget.saturating_mul(graph.steps.len().div_ceil(STEPS_A_BUDGET).max(1) as u64)
 }
 
 /// A larger game gets the budget once for each this many steps, since one walk through it could use up the whole.
@@ -92,22 +80,15 @@ impl<'a> Quest<'a> {
         if budget == 0 {
             return (Outcome::Unknown, 0);
         }
-        let budget = Budget::for_routes(&self.compiled.graph, budget).0;
-        let mut greedy = Greedy::new(self, lanes, Budget(budget));
-        let share = budget.div_ceil(exhaustive::DEARER);
-        let (mut for_cases, mut for_all) = (Budget(budget / 2), Budget(share));
-        let outcome = self.try_each_way(lanes, &mut greedy, &mut for_cases, &mut for_all);
-        let spent = [budget - greedy.budget.0, budget / 2 - for_cases.0, share - for_all.0];
+        let budget = route_budget(&self.compiled.graph, budget);
+        let mut greedy = Greedy::new(self, lanes, Budget::new(budget));
+        let (for_cases, for_all) = (Budget::new(Share::CASES.of(budget)), Budget::new(Share::EXHAUSTIVE.of(budget)));
+        let outcome = self.try_each_way(lanes, &mut greedy, &for_cases, &for_all);
+        let spent = [greedy.budget.spent(), for_cases.spent(), for_all.spent()];
         (outcome, spent.into_iter().fold(0, u64::saturating_add))
     }
 
-    fn try_each_way(
-        &self,
-        lanes: &Lanes,
-        greedy: &mut Greedy<'_>,
-        for_cases: &mut Budget,
-        for_all: &mut Budget,
-    ) -> Outcome {
+    fn try_each_way(&self, lanes: &Lanes, greedy: &mut Greedy<'_>, for_cases: &Budget, for_all: &Budget) -> Outcome {
         // Where a guide fails, the game is as likely as not to be lost.
         if let Some(route) = greedy.run(if self.guide.is_empty() { Patience::HASTY } else { Patience::NONE }) {
             return Outcome::Wins(route);
@@ -154,14 +135,14 @@ impl<'a> Quest<'a> {
         }
     }
 
-    fn is_lost_by_cases(&self, scenario: &Scenario<'_, bool>, budget: &mut Budget) -> bool {
+    fn is_lost_by_cases(&self, scenario: &Scenario<'_, bool>, budget: &Budget) -> bool {
         // A chapter's floods each cover a small part of the game.
         let cost = self.flood_cost().div_ceil(CHAPTER_FLOODS) + 1;
-        let allowed = budget.0 / cost as u64;
+        let allowed = budget.left() / cost as u64;
         let mut floods = allowed;
         let is_lost = flood::is_lost_by_cases(self.compiled, scenario, &self.atlas.harmful, &mut floods);
         tracing::debug!(is_lost, floods = allowed - floods, allowed);
-        budget.spend((allowed - floods) as usize * cost);
+        _ = budget.spend((allowed - floods) as usize * cost);
         is_lost
     }
 

@@ -8,7 +8,7 @@ use super::{Opening, Stretch, Tour};
 use crate::compile::{Levels, covers};
 use crate::model::{LocationRole, SpotId, StepId};
 use crate::play::State;
-use crate::search::walk::{Chance, Prize};
+use crate::solve::find::walk::{Chance, Prize};
 
 /// The spots that the player has come through, each with the lowest levels that were enough there.
 type Havens = IndexVec<SpotId, Option<Levels>>;
@@ -23,7 +23,7 @@ impl Tour<'_> {
         while !self.play.wins(&stretch.state) {
             let mut left: IndexMap<Prize, Chance> = IndexMap::new();
             let found = self.nearest_safe(&stretch, earlier, &havens, &mut deferred, &mut left);
-            self.budget.spend(self.scout.stops());
+            _ = self.budget.spend(self.scout.stops());
             let Some(way) = found else {
                 let opening = |(&prize, chance): (&Prize, &Chance)| Opening { prize, way: self.scout.way_to(chance) };
                 stretch.openings = left.iter().map(opening).collect();
@@ -51,7 +51,7 @@ impl Tour<'_> {
         deferred: &mut HashSet<Prize>,
         left: &mut IndexMap<Prize, Chance>,
     ) -> Option<Vec<StepId>> {
-        let (graph, atlas, limit) = (self.play.graph, self.atlas, self.budget.0 as usize);
+        let (graph, atlas, limit) = (self.play.graph, self.atlas, self.budget.left() as usize);
         let is_worthwhile = |step: StepId| match graph.steps[step].location() {
             Some(location) => graph.locations[location].role == LocationRole::Check || atlas.is_useful(step),
             // An action may give without end.
@@ -78,7 +78,7 @@ impl Tour<'_> {
             let mut beyond: Vec<Prize> = Vec::new();
             let is_safe =
                 self.play.wins(&there) || self.rear.reaches(&there, limit, is_haven, |one| beyond.push(one.prize));
-            self.budget.spend(self.rear.stops());
+            _ = self.budget.spend(self.rear.stops());
             if is_safe {
                 return Some(way);
             }

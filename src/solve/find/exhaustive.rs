@@ -11,9 +11,6 @@ use super::{Budget, Outcome, Quest};
 use crate::model::{ItemId, SpotId, StepId, VarId};
 use crate::play::State;
 
-/// How much more a state costs here, where it is kept for good, than in a walk.
-pub const DEARER: u64 = 4;
-
 type Set<T> = IndexSet<T, hashbrown::DefaultHashBuilder>;
 
 /// The states seen, numbered. Many share their inventory or their variables, so each of those is stored once.
@@ -43,7 +40,7 @@ impl States {
     }
 }
 
-pub fn search(quest: &Quest<'_>, fatal: Vec<StepId>, budget: &mut Budget) -> Outcome {
+pub fn search(quest: &Quest<'_>, fatal: Vec<StepId>, budget: &Budget) -> Outcome {
     let start = quest.start();
     if quest.play.wins(&start) {
         return Outcome::Wins(Vec::new());
@@ -56,13 +53,13 @@ pub fn search(quest: &Quest<'_>, fatal: Vec<StepId>, budget: &mut Budget) -> Out
     let mut next = start;
     while let Some((index, collected)) = queue.pop_front() {
         let state = states.get(index);
-        if !budget.spend(1) {
+        if budget.spend(1).is_err() {
             return Outcome::Unknown;
         }
-        if collected && !planner.may_win(&state, &mut Budget(0)) {
+        if collected && !planner.may_win(&state, &Budget::new(0)) {
             continue;
         }
-        budget.spend(if collected { quest.flood_cost() } else { 0 });
+        _ = budget.spend(if collected { quest.flood_cost() } else { 0 });
         for step in quest.compiled.moves[state.position].iter().map(|candidate| candidate.step) {
             if planner.banned.contains(&step) {
                 continue;

@@ -115,7 +115,7 @@ impl<'a> Greedy<'a> {
 
     /// Goes on until it wins or its patience runs out. It can then be run again.
     pub fn run(&mut self, mut patience: Patience) -> Option<Vec<StepId>> {
-        while self.budget.0 > 0 && !self.legs.is_empty() {
+        while self.budget.left() > 0 && !self.legs.is_empty() {
             if self.quest.play.wins(&self.here().state) {
                 return Some(std::mem::take(&mut self.route));
             }
@@ -129,7 +129,7 @@ impl<'a> Greedy<'a> {
                 }
             }
         }
-        debug!(legs = self.legs.len(), budget = self.budget.0, "no route yet");
+        debug!(legs = self.legs.len(), budget = self.budget.left(), "no route yet");
         None
     }
 
@@ -142,7 +142,7 @@ impl<'a> Greedy<'a> {
     }
 
     fn replan(&mut self) -> Result<(), DeadEnd> {
-        self.plan = self.planner().plan(&self.legs[self.legs.len() - 1].state, &mut self.budget);
+        self.plan = self.planner().plan(&self.legs[self.legs.len() - 1].state, &self.budget);
         if self.plan.is_none() && !self.mirages.is_clear() {
             self.mirages.clear();
             return self.replan();
@@ -153,7 +153,7 @@ impl<'a> Greedy<'a> {
     /// Plans without the edges that the last walk could not follow, and says whether there were any new ones.
     fn dispel_mirages(&mut self) -> Result<bool, DeadEnd> {
         let state = &self.legs[self.legs.len() - 1].state;
-        let mirages = self.planner().mirages(state, &self.walker.nodes_walked(), &mut self.budget);
+        let mirages = self.planner().mirages(state, &self.walker.nodes_walked(), &self.budget);
         mirages.iter().for_each(|edge| self.mirages.grow_and_insert(edge.index()));
         trace!(mirages = mirages.len());
         if !mirages.is_empty() {
@@ -166,7 +166,7 @@ impl<'a> Greedy<'a> {
     fn probe(&mut self) -> Result<(), DeadEnd> {
         let legs = self.legs.len();
         self.is_probed = true;
-        let fatal = self.planner().fatal_steps(&self.legs[legs - 1].state, self.lanes, &mut self.budget);
+        let fatal = self.planner().fatal_steps(&self.legs[legs - 1].state, self.lanes, &self.budget);
         self.banned.extend(fatal.ok_or(DeadEnd::Doomed)?.into_iter().map(|step| (step, legs)));
         self.replan()?;
         trace!(wanted = ?self.plan.iter().flatten().filter_map(|&one| self.name(one)).collect::<BTreeSet<&str>>());
@@ -206,7 +206,7 @@ impl<'a> Greedy<'a> {
         if self.plan.is_none() {
             // A plan that leaves refillables out is quick to make, and most often enough.
             let planner = Planner { coarse: true, ..self.planner() };
-            self.plan = planner.plan(&self.legs[self.legs.len() - 1].state, &mut self.budget);
+            self.plan = planner.plan(&self.legs[self.legs.len() - 1].state, &self.budget);
             is_planned_here = self.quest.compiled.context.levels.is_empty();
         }
         if self.plan.is_none() {

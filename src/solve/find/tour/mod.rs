@@ -63,7 +63,7 @@ pub struct Tour<'a> {
     /// One looks for prizes, while the other looks for the way back from each.
     scout: Walker<'a>,
     rear: Walker<'a>,
-    budget: &'a mut Budget,
+    budget: &'a Budget,
 }
 
 impl<'a> Tour<'a> {
@@ -72,7 +72,7 @@ impl<'a> Tour<'a> {
         atlas: &'a Atlas,
         play: &'a Play<'a>,
         movable: &'a [(ItemId, LocationId)],
-        budget: &'a mut Budget,
+        budget: &'a Budget,
     ) -> Self {
         let [scout, rear] = [(); 2].map(|()| Walker::new(compiled, atlas, play));
         Self { compiled, atlas, play, movable, scout, rear, budget }
@@ -86,7 +86,7 @@ impl<'a> Tour<'a> {
             if self.play.wins(&here.state) {
                 return Halt::Won;
             }
-            if self.budget.0 == 0 {
+            if self.budget.left() == 0 {
                 return Halt::GaveUp;
             }
             let at = trail.steps.len();
@@ -153,7 +153,7 @@ impl<'a> Tour<'a> {
             Scenario { coarse: true, until_won: true, vital_only: true, ..Scenario::from_state(state, true) };
         let mut flood = Flood::run(self.compiled, &Bit, &scenario);
         flood.give(self.uncollected(state).into_iter().map(|item| (item, 1, true)));
-        self.budget.spend(self.compiled.network.edges.len() / 4);
+        _ = self.budget.spend(self.compiled.network.edges.len() / 4);
         *flood.won()
     }
 

@@ -4,8 +4,8 @@ use tracing::trace;
 
 use super::{DeadEnd, Greedy, Leg, planner};
 use crate::model::StepId;
-use crate::search::plan::Planner;
-use crate::search::walk::Prize;
+use crate::solve::find::plan::Planner;
+use crate::solve::find::walk::Prize;
 
 impl Greedy<'_> {
     /// Undoes the leg that lost the game, and all after it.
@@ -13,9 +13,9 @@ impl Greedy<'_> {
         let before = &self.legs[..self.legs.len() - 1];
         let keep = match dead_end {
             DeadEnd::Lost => {
-                let mut may_win = |leg: usize, coarse: bool| {
+                let may_win = |leg: usize, coarse: bool| {
                     let planner = Planner { coarse, ..planner(self.quest, &self.banned, leg + 1) };
-                    planner.may_win(&self.legs[leg].state, &mut self.budget)
+                    planner.may_win(&self.legs[leg].state, &self.budget)
                 };
                 let coarse = self.quest.compiled.context.levels.is_empty() || !may_win(before.len(), true);
                 // If it is refillables that lose the game, it may well have been lost from the start.
@@ -24,7 +24,7 @@ impl Greedy<'_> {
             }
             DeadEnd::Doomed => recent_partition_point(before.len(), |leg| {
                 let planner = planner(self.quest, &self.banned, leg + 1);
-                planner.fatal_steps(&before[leg].state, self.lanes, &mut self.budget).is_some()
+                planner.fatal_steps(&before[leg].state, self.lanes, &self.budget).is_some()
             }),
             DeadEnd::Stuck => {
                 let cut_off = before.iter().rposition(|leg| !self.walker.has_reached(leg.state.position));
@@ -84,13 +84,13 @@ impl Greedy<'_> {
         while let Some(&sequel) = self.sequels.get(&steps[steps.len() - 1]).filter(|sequel| !steps.contains(sequel)) {
             steps.push(sequel);
         }
-        let past_all = (steps.len() > 1).then(|| planner.plan_past(state, &steps, &mut self.budget)).flatten();
-        match past_all.or_else(|| planner.plan_past(state, &[step], &mut self.budget)) {
+        let past_all = (steps.len() > 1).then(|| planner.plan_past(state, &steps, &self.budget)).flatten();
+        match past_all.or_else(|| planner.plan_past(state, &[step], &self.budget)) {
             Some(plan) => self.plan = Some(plan),
             None if !self.mirages.is_clear() => {}
             None => {
                 self.banned.push((step, self.legs.len()));
-                self.plan = self.planner().plan(&self.legs[self.legs.len() - 1].state, &mut self.budget);
+                self.plan = self.planner().plan(&self.legs[self.legs.len() - 1].state, &self.budget);
             }
         }
     }

@@ -9,6 +9,7 @@ index_vec::define_index_type! {
     pub struct Slot = u32;
 }
 
+#[derive(Debug)]
 pub struct Slots {
     items: usize,
     flags: usize,
@@ -26,11 +27,10 @@ pub struct Threshold {
 }
 
 impl Slots {
-    /// `parts` are those of every effect in the game.
-    pub fn new(graph: &Graph, parts: &[Part]) -> Self {
+    pub fn new(graph: &Graph) -> Self {
         let mut assigned: IndexVec<VarId, Vec<Option<i32>>> = index_vec![Vec::new(); graph.variables.len()];
-        for part in parts {
-            let &Part::Effect(effect) = part else { continue };
+        for part in graph.exprs.parts(graph.effects().map(Part::Effect)) {
+            let Part::Effect(effect) = part else { continue };
             match graph.exprs[effect] {
                 Effect::Assign(var, value) => assigned[var].push(graph.exprs.as_constant(value)),
                 Effect::Swap(left, right) => [left, right].into_iter().for_each(|var| assigned[var].push(None)),
@@ -65,6 +65,10 @@ impl Slots {
         slot.index().checked_sub(self.items + self.flags).map(VarId::new)
     }
 
+    pub fn as_item(&self, slot: Slot) -> Option<ItemId> {
+        self.is_item(slot).then(|| ItemId::new(slot.index()))
+    }
+
     pub fn is_item(&self, slot: Slot) -> bool {
         slot.index() < self.items
     }
@@ -96,6 +100,7 @@ impl Slots {
                 let (least, reached) = match compare {
                     Compare::Ge | Compare::Lt => (number, compare == Compare::Ge),
                     Compare::Gt | Compare::Le => (number.checked_add(1)?, compare == Compare::Gt),
+                    Compare::Eq | Compare::Ne if number == 0 => (1, compare == Compare::Ne),
                     Compare::Eq | Compare::Ne => return None,
                 };
                 Some(Threshold { slot: self.item(item), least: least.max(0) as u32, reached })

@@ -33,13 +33,13 @@ pub struct Planner<'a> {
 
 impl<'a> Planner<'a> {
     /// False if the flood proves that the game is lost in `state`.
-    pub fn may_win(&self, state: &State, budget: &mut Budget) -> bool {
+    pub fn may_win(&self, state: &State, budget: &Budget) -> bool {
         *Flood::run(self.quest.compiled, &Bit, &self.scenario(state, budget)).won()
     }
 
     /// The steps, besides those banned, that no win from `state` takes. `None` if that leaves no way to win.
-    pub fn fatal_steps(&self, state: &State, lanes: &Lanes, budget: &mut Budget) -> Option<Vec<StepId>> {
-        budget.spend(PROBE_FLOODS * self.quest.flood_cost());
+    pub fn fatal_steps(&self, state: &State, lanes: &Lanes, budget: &Budget) -> Option<Vec<StepId>> {
+        _ = budget.spend(PROBE_FLOODS * self.quest.flood_cost());
         let mut scenario = Scenario { coarse: true, ..self.quest.scenario(Some(state), true) };
         scenario.closed.extend(self.banned.iter().map(|&step| (step, true)));
         flood::close_fatal_steps(self.quest.compiled, lanes, &mut scenario, flood::Suspects::UntilNone)
@@ -47,20 +47,20 @@ impl<'a> Planner<'a> {
 
     /// `None` if the flood proves the game lost. A step is used only if the flood stalls with those that the quest is
     /// less reluctant to take.
-    pub fn plan(&self, state: &State, budget: &mut Budget) -> Option<Plan> {
+    pub fn plan(&self, state: &State, budget: &Budget) -> Option<Plan> {
         let (mut scenario, held_back) = (self.scenario(state, budget), self.held_back(state, 0));
         scenario.closed.extend(held_back.iter().map(|&(step, _)| (step, true)));
         finish(self.flood(&scenario), &held_back)
     }
 
     /// A plan that can still win from where each of `steps` in turn leaves the player, collecting beforehand all it can.
-    pub fn plan_past(&self, state: &State, steps: &[StepId], budget: &mut Budget) -> Option<Plan> {
+    pub fn plan_past(&self, state: &State, steps: &[StepId], budget: &Budget) -> Option<Plan> {
         let location = |step: StepId| self.quest.compiled.graph.steps[step].location();
         let is_alike =
             |step: StepId, other: StepId| step == other || location(step).is_some_and(|at| location(other) == Some(at));
         let steps =
             || steps.iter().copied().filter(|&step| !self.quest.is_spent(state, step) && !self.banned.contains(&step));
-        let attempt = |allowed: u8, budget: &mut Budget| {
+        let attempt = |allowed: u8, budget: &Budget| {
             let (mut scenario, mut held_back) = (self.scenario(state, budget), self.held_back(state, allowed));
             held_back.retain(|&(other, _)| !steps().any(|step| is_alike(step, other)));
             scenario.closed.extend(held_back.iter().map(|&(step, _)| (step, true)));
@@ -83,7 +83,7 @@ impl<'a> Planner<'a> {
 
     /// The edges that the flood crosses without collecting anything, from nodes that a whole walk reached to nodes that
     /// it did not. They come of pooling, and a plan that leans on one will not be carried out.
-    pub fn mirages(&self, state: &State, walked: &FixedBitSet, budget: &mut Budget) -> Vec<EdgeId> {
+    pub fn mirages(&self, state: &State, walked: &FixedBitSet, budget: &Budget) -> Vec<EdgeId> {
         let mut scenario = self.scenario(state, budget);
         scenario.closed.extend(self.quest.atlas.collecting.iter().map(|&step| (step, true)));
         let is_mirage = |&id: &EdgeId| {
@@ -93,11 +93,11 @@ impl<'a> Planner<'a> {
         self.flood(&scenario).observer.crossings.iter().map(|&(edge, _)| edge).filter(is_mirage).collect()
     }
 
-    fn scenario<'s>(&self, state: &'s State, budget: &mut Budget) -> Scenario<'s, bool>
+    fn scenario<'s>(&self, state: &'s State, budget: &Budget) -> Scenario<'s, bool>
     where
         'a: 's,
     {
-        budget.spend(self.quest.flood_cost());
+        _ = budget.spend(self.quest.flood_cost());
         let mut scenario = self.quest.scenario(Some(state), true);
         scenario.closed.extend(self.banned.iter().map(|&step| (step, true)));
         Scenario { until_won: true, coarse: self.coarse, ..scenario }

@@ -2,7 +2,7 @@
 
 use super::Greedy;
 use crate::model::StepId;
-use crate::search::walk::Prize;
+use crate::solve::find::walk::Prize;
 
 /// How many collecting steps on either side of a point count as near it.
 const NEAR: usize = 3;
@@ -46,7 +46,7 @@ impl Greedy<'_> {
                 if self.is_banned(prize) || self.suspects.contains_key(&prize) || (self.is_risky(prize) && is_early()) {
                     break;
                 }
-                self.budget.spend(way.len());
+                _ = self.budget.spend(way.len());
                 self.add_leg(prize, way, state, Some(index + 1));
                 return true;
             }
@@ -69,7 +69,7 @@ impl Greedy<'_> {
         }
         self.walker.far_tests = &[];
         let found = self.walker.walk(&leg.state, quest.flood_cost() / 4, |chance| chance.prize == prize);
-        self.budget.spend(self.walker.stops());
+        _ = self.budget.spend(self.walker.stops());
         found.is_some_and(|chance| self.go(chance))
     }
 }
