@@ -164,7 +164,7 @@ mod solve;
 pub use analysis::{Analyzer, Answer, Counts, Error, Game, Options};
 pub use flood::Simd;
 pub use play::Route;
-pub use read::LoadOptions;
+pub use read::{DiskFiles, Files, LoadOptions, MemoryFiles};
 
 // `required`, `reach`, `needs`, `implies`, `why` and `replay`.
 pub use analysis::{

@@ -7,7 +7,7 @@ use serde::Serialize;
 use tracing::info_span;
 
 use super::Error;
-use crate::model::{Graph, Withholding};
+use crate::model::Graph;
 use crate::read::{self, LoadOptions, Problem, Reading};
 
 /// A game's logic, read from any of the formats.
@@ -27,13 +27,7 @@ impl Game {
     /// Reads a graph file, a logic-graph game folder, a Randovania `logic_database` folder or an OoT Randomizer `data`
     /// folder.
     pub fn load(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self, Error> {
-        let mut game = Self::read(path.as_ref().display().to_string(), options, |reading| {
-            read::load(path.as_ref(), options, reading)
-        })?;
-        let is_randomizer = path.as_ref().is_dir() && game.graph.withholding == Withholding::GivesNothing;
-        (game.graph.seed_fixes_settings, game.graph.placement.allows_softlocks) = (is_randomizer, is_randomizer);
-        game.graph.lacks_seed = is_randomizer && options.spoiler.is_none();
-        Ok(game)
+        Self::read(path.as_ref().display().to_string(), options, |reading| read::load(path.as_ref(), options, reading))
     }
 
     /// Reads the text of a graph file. Messages call it `file_name`.

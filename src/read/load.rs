@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{LoadOptions, Problem, Reading, graph_file, hints, logic_graph, ootr, placement, randovania};
+use super::{Files, LoadOptions, Problem, Reading, graph_file, hints, logic_graph, ootr, placement, randovania};
 use crate::model::{FileId, Graph};
 
 /// A format that is a folder.
@@ -41,18 +41,23 @@ const MAX_GLOBAL_MOVES: usize = 4_000_000;
 
 /// Reads the game at `path`. `None` after an error, which is then among `reading`'s problems.
 pub fn load(path: &Path, options: &LoadOptions, reading: &mut Reading) -> Option<Graph> {
+    reading.files = options.files();
     let graph = read_path(path, options, reading);
     finish(graph, options, reading)
 }
 
 fn read_path(path: &Path, options: &LoadOptions, reading: &mut Reading) -> Option<Graph> {
-    if path.is_dir() {
-        let Some(format) = format_of(path) else {
-            reading.report(unknown_folder(path));
+    if reading.files.is_folder(path) {
+        let Some(format) = format_of(path, &*reading.files) else {
+            reading.report(unknown_folder(path, &*reading.files));
             return None;
         };
         check_options(format.name, format.options, options, reading)?;
-        (format.read)(path, options, reading)
+        let mut graph = (format.read)(path, options, reading)?;
+        let is_randomizer = format.options.contains(&"--spoiler");
+        (graph.seed_fixes_settings, graph.placement.allows_softlocks) = (is_randomizer, is_randomizer);
+        graph.lacks_seed = is_randomizer && options.spoiler.is_none();
+        Some(graph)
     } else {
         let file = reading.open(path)?;
         let first_problem = reading.problems.len();
@@ -68,6 +73,7 @@ fn read_path(path: &Path, options: &LoadOptions, reading: &mut Reading) -> Optio
 
 /// Reads the text of a graph file, which messages call `name`.
 pub fn load_text(name: &str, text: &str, options: &LoadOptions, reading: &mut Reading) -> Option<Graph> {
+    reading.files = options.files();
     let file = reading.add(name.to_owned(), text);
     let graph = graph_file(file, options, reading);
     finish(graph, options, reading)
@@ -99,8 +105,8 @@ fn graph_file(file: FileId, options: &LoadOptions, reading: &mut Reading) -> Opt
     graph_file::read(file, options, reading)
 }
 
-fn format_of(folder: &Path) -> Option<&'static Format> {
-    FOLDERS.iter().find(|format| folder.join(format.marker).is_file())
+fn format_of(folder: &Path, files: &dyn Files) -> Option<&'static Format> {
+    FOLDERS.iter().find(|format| files.is_file(&folder.join(format.marker)))
 }
 
 fn check_options(format: &str, taken: &[&str], options: &LoadOptions, reading: &mut Reading) -> Option<()> {
@@ -131,11 +137,10 @@ fn other_kind(file: &Path, text: &str) -> Option<Problem> {
     Some(Problem::error("unknown-format", None, message).help(help))
 }
 
-fn unknown_folder(folder: &Path) -> Problem {
-    let mut inside: Vec<PathBuf> =
-        std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+fn unknown_folder(folder: &Path, files: &dyn Files) -> Problem {
+    let mut inside: Vec<PathBuf> = files.list(folder).unwrap_or_default();
     inside.sort();
-    let game = inside.iter().map(PathBuf::as_path).chain(folder.parent()).find(|near| format_of(near).is_some());
+    let game = inside.iter().map(PathBuf::as_path).chain(folder.parent()).find(|near| format_of(near, files).is_some());
     let is_yaml = |path: &&PathBuf| path.extension().is_some_and(|extension| extension == "yaml" || extension == "yml");
     let kinds: Vec<String> =
         FOLDERS.iter().map(|format| format!("{} holds `{}`", format.name, format.marker)).collect();

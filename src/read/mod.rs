@@ -1,6 +1,7 @@
 //! Readers: one folder for each format, each lowering its files to a [`Graph`].
 
 mod collect_loops;
+mod files;
 mod graph_file;
 mod hints;
 mod json;
@@ -18,7 +19,9 @@ mod rule;
 mod yaml;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
+pub use files::{DiskFiles, Files, MemoryFiles};
 #[cfg(feature = "cli")]
 pub use graph_file::graph_file_schema;
 pub use graph_file::{ITEM_KINDS, ROLES, word_for};
@@ -53,8 +56,16 @@ pub struct LoadOptions {
     pub tricks: Option<u32>,
     /// Where OoT Randomizer's tables are, if not in `tables` beside its `data` folder.
     pub tables: Option<PathBuf>,
+    /// Where every file is read from, if not from the disk.
+    pub files: Option<Arc<dyn Files>>,
     /// Keep the tests of settings that a reader would fold away: see `model::Switch`.
     pub(crate) keep_switches: bool,
     /// What earlier readings parsed.
-    pub(crate) memo: Option<std::sync::Arc<memo::Memo>>,
+    pub(crate) memo: Option<Arc<memo::Memo>>,
+}
+
+impl LoadOptions {
+    pub(crate) fn files(&self) -> Arc<dyn Files> {
+        self.files.clone().unwrap_or_else(|| Arc::new(DiskFiles))
+    }
 }

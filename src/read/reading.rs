@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Level, Problem};
+use super::{DiskFiles, Files, Level, Problem};
 use crate::model::{FileId, SourceFile, Sources, Span};
 
 /// The largest file that is read. The largest in the games tried is under 2 MiB.
@@ -20,13 +20,30 @@ const MAX_ENTRIES: usize = 5_000_000;
 pub const SHOWN_PROBLEMS: usize = 100;
 
 /// Readers report here and carry on, so that one run shows an author every mistake.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Reading {
+    /// Readers look at no file but through this.
+    pub files: Arc<dyn Files>,
     pub sources: Sources,
     pub problems: Vec<Problem>,
 }
 
+impl Default for Reading {
+    fn default() -> Self {
+        Self { files: Arc::new(DiskFiles), sources: Sources::default(), problems: Vec::new() }
+    }
+}
+
 impl Reading {
+    /// What lies in `folder`, sorted, or else reports why it cannot be listed.
+    pub fn list(&mut self, folder: &Path) -> Option<Vec<PathBuf>> {
+        let unreadable =
+            |error| Problem::error("unreadable-file", None, format!("cannot list `{}`: {error}", folder.display()));
+        let mut paths = self.files.list(folder).map_err(|error| self.report(unreadable(error))).ok()?;
+        paths.sort();
+        Some(paths)
+    }
+
     /// Reads a file that people type, or reports why it cannot be read.
     pub fn open(&mut self, path: &Path) -> Option<FileId> {
         let text = self.read(path)?;
@@ -44,8 +61,7 @@ impl Reading {
     fn read(&mut self, path: &Path) -> Option<String> {
         let shown = path.display();
         let mut text = Vec::new();
-        let problem = match std::fs::File::open(path)
-            .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut text))
+        let problem = match self.files.open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut text))
         {
             Ok(size) if size as u64 > MAX_FILE_BYTES => {
                 Problem::error("limit", None, format!("`{shown}` is over the limit of {} MiB", MAX_FILE_BYTES >> 20))

@@ -74,7 +74,7 @@ impl Varier<'_> {
         let [old, new] = self.analyzers.map(|analyzer| &analyzer.graph.sources.alternatives);
         let shared = new.iter().filter(|alternative| old.iter().any(|other| other.set == alternative.set));
         let is_edited = |file: &String| {
-            let [old, new] = origins.map(|origin| std::fs::read(origin.path.join(file)).ok());
+            let [old, new] = origins.map(|origin| origin.text_of(file));
             old != new
         };
         shared.filter(|one| one.files.iter().any(is_edited)).map(|alternative| &alternative.set).collect()

@@ -71,6 +71,11 @@ impl Origin {
         Ok(game)
     }
 
+    /// The text of a file in the game's folder.
+    pub fn text_of(&self, file: &str) -> Option<String> {
+        self.options.files().open(&self.path.join(file)).and_then(std::io::read_to_string).ok()
+    }
+
     fn renaming(&self, mut error: Error) -> Error {
         self.rename(&mut error.sources);
         let path = self.path.display().to_string();

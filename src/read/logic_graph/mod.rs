@@ -18,7 +18,7 @@ mod steps;
 mod tests;
 mod timing;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use index_vec::IndexVec;
@@ -67,20 +67,13 @@ pub fn read(folder: &Path, options: &LoadOptions, reading: &mut Reading) -> Opti
 
 /// The documents of every region file, in the order of the files' names, and whether all could be read.
 fn region_documents(folder: &Path, options: &LoadOptions, reading: &mut Reading) -> (Vec<Node>, bool) {
-    let listing = std::fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = match listing {
-        Ok(paths) => paths,
-        Err(error) => {
-            let message = format!("cannot list `{}`: {error}", folder.display());
-            reading.report(Problem::error("unreadable-file", None, message));
-            return (Vec::new(), false);
-        }
-    };
+    let Some(mut paths) = reading.list(folder) else { return (Vec::new(), false) };
     // Hidden files are an editor's or an archiver's, not the author's.
     let is_region =
         |name: &str| name.ends_with(".yaml") && !name.starts_with('.') && !name.eq_ignore_ascii_case(GAME_FILE);
-    paths.retain(|path| path.file_name().is_some_and(|name| is_region(&name.to_string_lossy())) && !path.is_dir());
-    paths.sort();
+    paths.retain(|path| {
+        path.file_name().is_some_and(|name| is_region(&name.to_string_lossy())) && !reading.files.is_folder(path)
+    });
     let files: Vec<(FileId, Arc<str>)> =
         paths.iter().filter_map(|path| reading.open(path).map(|file| (file, reading.text(file)))).collect();
     let parse = |(file, text): &(FileId, Arc<str>)| memo::parse(*file, text, options.memo.as_deref());

@@ -77,7 +77,8 @@ impl Seed {
         seed.note_what_is_not_drawn();
         seed.choose_trials();
         seed.derive();
-        seed.choose_dungeons(&data.join(world)).map_err(|problem| reading.report(problem)).ok()?;
+        let names = dungeon_files(&data.join(world), reading)?;
+        seed.choose_dungeons(&names).map_err(|problem| reading.report(problem)).ok()?;
         reading.sources.alternatives = seed.other_worlds();
         Some(seed)
     }
@@ -159,12 +160,11 @@ impl Seed {
         }
     }
 
-    fn choose_dungeons(&mut self, world: &Path) -> Result<(), Problem> {
+    fn choose_dungeons(&mut self, names: &[String]) -> Result<(), Problem> {
         let settings = &self.settings;
         let (mode, specific) = ("mq_dungeons_mode", "mq_dungeons_specific");
         let mut dungeons = self.spoiler.as_ref().map(|spoiler| spoiler.dungeons.clone()).unwrap_or_default();
         if dungeons.is_empty() || settings.is_chosen(mode) || settings.is_chosen(specific) {
-            let names = dungeon_files(world)?;
             // Naming dungeons is enough to choose them.
             let mode = if settings.is_chosen(specific) && !settings.is_chosen(mode) {
                 "specific"
@@ -246,13 +246,11 @@ impl Seed {
 }
 
 /// The dungeons that a folder of world files describes.
-fn dungeon_files(world: &Path) -> Result<Vec<String>, Problem> {
-    let unreadable =
-        |error| Problem::error("unreadable-file", None, format!("cannot read `{}`: {error}", world.display()));
-    let files = std::fs::read_dir(world).map_err(unreadable)?.flatten().map(|entry| entry.file_name());
-    let names = files.filter_map(|file| Some(file.to_str()?.strip_suffix(".json")?.to_owned()));
+fn dungeon_files(world: &Path, reading: &mut Reading) -> Option<Vec<String>> {
+    let files = reading.list(world)?;
+    let names = files.iter().filter_map(|file| Some(file.file_name()?.to_str()?.strip_suffix(".json")?.to_owned()));
     let is_dungeon = |name: &String| {
         !(matches!(name.as_str(), "Overworld" | "Bosses") || name.ends_with(" MQ") || name.starts_with('.'))
     };
-    Ok(names.filter(is_dungeon).collect())
+    Some(names.filter(is_dungeon).collect())
 }

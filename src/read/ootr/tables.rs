@@ -64,7 +64,7 @@ impl Tables {
     pub fn read(data: &Path, chosen: Option<&Path>, reading: &mut Reading) -> Option<Self> {
         let checkout = parent(data);
         let folder = chosen.map_or_else(|| checkout.join("tables"), Path::to_path_buf);
-        let missing: Vec<&str> = FILES.into_iter().filter(|file| !folder.join(file).is_file()).collect();
+        let missing: Vec<&str> = FILES.into_iter().filter(|file| !reading.files.is_file(&folder.join(file))).collect();
         if !missing.is_empty() {
             let what = if missing.len() == FILES.len() {
                 "no tables".to_owned()
@@ -73,7 +73,8 @@ impl Tables {
             };
             let message =
                 format!("`{}` has {what}; OoT Randomizer's logic cannot be read without them", folder.display());
-            let checkout = if checkout.join("ItemList.py").is_file() { checkout } else { "CHECKOUT".into() };
+            let checkout =
+                if reading.files.is_file(&checkout.join("ItemList.py")) { checkout } else { "CHECKOUT".into() };
             reading.report(Problem::error("missing-tables", None, message).help(format!(
                 "write them with `spotflood tables {} --out {}`, or name their folder with `--tables`",
                 checkout.display(),
