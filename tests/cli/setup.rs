@@ -84,12 +84,14 @@ fn tables_are_written_whole_or_not_at_all() {
         "EntranceShuffle.py",
         "entrance_shuffle_table = [('Grave', ('A -> B', {}), ('B -> A', {})), ('Owl', ('A -> C', {}))]",
     );
-    write(
-        "SettingsList.py",
-        "from types import SimpleNamespace as Row\nlogic_tricks = {'Swim far': {'name': 'logic_swim'}}\n\
-         SettingInfos = Row(setting_infos={'bridge': Row(default='open', disabled_default=None, shared=True, choice_list=['open', 'shut']), \
-         'theme': Row(shared=False)})",
-    );
+    write("OcarinaSongs.py", "SONG_TABLE = {'Shanty': (0, False, 'A<A<')}");
+    let rows = "from types import SimpleNamespace as Row\nlogic_tricks = {'Swim far': {'name': 'logic_swim'}}\n\
+        rows = [Row(name='theme', shared=False), Row(name='starting_items', default=[], disabled_default=[], shared=True, choice_list=['jar'], disable=None, gui_params={}), \
+        Row(name='bridge', default='open', disabled_default=None, shared=True, choice_list=['open', 'shut'], disable={'!open': {'settings': ['starting_items', 'theme']}}, gui_params={'randomize_key': 'randomize_settings'})]\n";
+    write("SettingsList.py", &format!("{rows}setting_infos = rows"));
+    write("version.py", "__version__ = '7.0.15'");
+    assert!(run(&["tables", checkout]).stderr.contains("is OoT Randomizer 7.0.15, and only 7.1 and later can be read"));
+    write("version.py", "__version__ = '7.1.0'");
     assert!(run(&["tables", checkout, "--python", "no-such-python"]).stderr.contains("--python"));
     let written = run(&["tables", checkout]);
     assert_eq!(written.status, 0, "{}", written.stderr);
@@ -98,10 +100,19 @@ fn tables_are_written_whole_or_not_at_all() {
     assert_eq!(table("locations"), json!({"Urn": {"type": "Pot", "vanilla_item": "Jar"}}));
     assert_eq!([&table("entrances")[0]["reverse"], &table("entrances")[1]["reverse"]], [&json!("B -> A"), &Json::Null]);
     assert_eq!(table("tricks"), json!(["logic_swim"]));
+    let settings = json!({
+        "bridge": {"default": "open", "if_absent": null, "options": ["open", "shut"]},
+        "starting_inventory": {"default": [], "if_absent": [], "options": ["jar"]},
+        "starting_items": {"default": {}, "if_absent": {}},
+    });
+    assert_eq!(table("settings"), settings);
+    let disables = json!([{"when": "bridge", "is": "open", "negated": true, "settings": ["starting_items"]}]);
     assert_eq!(
-        table("settings"),
-        json!({"bridge": {"default": "open", "if_absent": null, "options": ["open", "shut"]}})
+        table("randomizer"),
+        json!({"version": "7.1.0", "songs": {"Shanty": "A<A<"}, "drawn": ["bridge"], "disables": disables})
     );
+    write("SettingsList.py", &format!("{rows}SettingInfos = Row(setting_infos={{row.name: row for row in rows}})"));
+    assert_eq!((run(&["tables", checkout]).status, table("settings")), (0, settings));
     assert!(!folder.path().join("__pycache__").exists());
 
     write("LocationList.py", "location_table = {}");

@@ -5,9 +5,10 @@ use hashbrown::{HashMap, HashSet};
 use super::modes::Age;
 use super::rules::Rules;
 use super::seed::Seed;
-use super::settings::{GATES, Settings};
+use super::settings::{GATES, Settings, TRADE_ITEM};
 use super::spoiler::Placed;
 use super::tables::LocationRow;
+use super::version::Difference;
 use crate::model::{ItemId, RuleId, Span, SpotId};
 
 const GANONS_KEY: &str = "Boss Key (Ganons Castle)";
@@ -28,10 +29,22 @@ const BOTTLED_GOODS: [&str; 10] = [
     "Buy Red Potion for 50 Rupees",
 ];
 
+/// The settings that decide which checks are handed over when the game starts.
+const SKIPPING: [&str; 7] = [
+    "skip_reward_from_rauru",
+    "starting_items",
+    "shuffle_child_trade",
+    "gerudo_fortress",
+    "shuffle_gerudo_card",
+    "empty_dungeons_mode",
+    "empty_dungeons_specific",
+];
+
 pub struct Placement<'a> {
     seed: &'a Seed,
     logged: HashMap<&'a str, &'a Placed>,
-    skipped: HashSet<&'a str>,
+    /// The log's skipped checks, unless there is no log or the user has changed what they follow from.
+    skipped: Option<HashSet<&'a str>>,
 }
 
 /// A check as one game has it.
@@ -45,24 +58,37 @@ pub struct Check<'a> {
 
 impl<'a> Placement<'a> {
     pub fn new(seed: &'a Seed) -> Self {
-        let Some(spoiler) = &seed.spoiler else {
-            let settings = &seed.settings;
-            let skips = [
-                ("ToT Reward from Rauru", settings.is_on("skip_reward_from_rauru")),
-                ("HC Zeldas Letter", settings.skips_child_zelda()),
-                ("Song from Impa", settings.skips_child_zelda()),
-                ("Hideout Gerudo Membership Card", starts_with_gerudo_card(settings)),
-            ];
-            let skipped = skips.into_iter().filter_map(|(check, skipped)| skipped.then_some(check)).collect();
-            return Self { seed, logged: HashMap::new(), skipped };
-        };
-        let logged = spoiler.locations.iter().map(|(check, placed)| (check.as_str(), placed)).collect();
-        Self { seed, logged, skipped: spoiler.skipped.iter().map(|(check, _)| check.as_str()).collect() }
+        let placed = seed.spoiler.iter().flat_map(|spoiler| &spoiler.locations);
+        let logged = placed.map(|(check, placed)| (check.as_str(), placed)).collect();
+        let current = seed.spoiler.as_ref().filter(|_| !SKIPPING.iter().any(|name| seed.settings.is_chosen(name)));
+        let skipped = current.map(|spoiler| spoiler.skipped.iter().map(|(check, _)| check.as_str()).collect());
+        Self { seed, logged, skipped }
     }
 
     /// Whether its item is handed over when the game starts.
-    pub fn is_skipped(&self, check: &str) -> bool {
-        self.skipped.contains(check)
+    pub fn is_skipped(&self, check: &Check, rules: &Rules) -> bool {
+        if let Some(skipped) = &self.skipped {
+            return skipped.contains(check.name);
+        }
+        let settings = &self.seed.settings;
+        let is_prize = || {
+            let row = self.item(check.name, check.row).and_then(|item| rules.items.row(rules.items.find(item)?));
+            match (check.row.kind.as_str(), settings.word("shuffle_song_items")) {
+                ("Song", "song") | ("BossHeart", "dungeon") => true,
+                _ => {
+                    row.is_some_and(|row| row.kind == "DungeonReward")
+                        && matches!(settings.word("shuffle_dungeon_rewards"), "" | "vanilla" | "reward" | "dungeon")
+                }
+            }
+        };
+        match check.name {
+            "Links Pocket" => true,
+            "ToT Reward from Rauru" => settings.is_on("skip_reward_from_rauru"),
+            "HC Malon Egg" => settings.skips_child_zelda() && settings.version.has(Difference::SkipsMalon),
+            "HC Zeldas Letter" | "Song from Impa" => settings.skips_child_zelda(),
+            "Hideout Gerudo Membership Card" => settings.starts_with_gerudo_card(),
+            _ => self.seed.is_pre_completed(rules.area_name(check.region)) && is_prize(),
+        }
     }
 
     /// The name of what a check holds. A log lists only the checks that were shuffled.
@@ -86,6 +112,15 @@ impl<'a> Placement<'a> {
             (_, Some("Small Key (Thieves Hideout)")) if matches!(fortress, "open" | "fast") => None,
             (_, Some(GANONS_KEY)) if from_sages || ganons_key == "on_lacs" => None,
             (_, Some("Ice Arrows")) if settings.is_on("blue_fire_arrows") => Some("Blue Fire Arrows"),
+            ("KF Shop Item 8" | "Market Bazaar Item 4" | "Kak Bazaar Item 4", _)
+                if settings.is_on("bombchus_in_logic") =>
+            {
+                Some("Buy Bombchu (5)")
+            }
+            (_, Some("Bombchus (5)" | "Bombchus (10)" | "Bombchus (20)")) if settings.is_on("bombchus_in_logic") => {
+                Some("Bombchus")
+            }
+            (_, Some(egg @ "Pocket Egg")) => self.seed.value(TRADE_ITEM).and_then(|item| item.as_str()).or(Some(egg)),
             (_, vanilla) => vanilla,
         }
     }
@@ -98,6 +133,7 @@ impl<'a> Placement<'a> {
         let is_stock = check.item.and_then(|item| rules.items.row(item)).is_some_and(|row| row.kind == "Shop");
         let wallets = match held {
             "Buy Fish" | "Buy Goron Tunic" | "Buy Bombchu (20)" | "Buy Bombs (30)" => 1,
+            "Buy Arrows (50)" if settings.version.has(Difference::ArrowsNeedWallet) => 1,
             "Buy Zora Tunic" | "Buy Blue Fire" => 2,
             _ if check.row.kind == "Shop" && !is_stock => {
                 let price = self.logged.get(check.name).and_then(|placed| placed.price()).unwrap_or(0);
@@ -123,10 +159,6 @@ impl<'a> Placement<'a> {
     }
 }
 
-pub fn starts_with_gerudo_card(settings: &Settings) -> bool {
-    settings.word("gerudo_fortress") == "open" && !settings.is_on("shuffle_gerudo_card")
-}
-
 fn is_always_hinted(check: &str, settings: &Settings) -> bool {
     let skulltulas = |count: i64| {
         demand(settings, "tokens") < count && !settings.lists("misc_hints", &format!("{count}_skulltulas"))
@@ -135,12 +167,16 @@ fn is_always_hinted(check: &str, settings: &Settings) -> bool {
         "KF Links House Cow" => true,
         "Market 10 Big Poes" => settings.number("big_poe_count") > 3,
         "Deku Theater Mask of Truth" => {
-            !settings.is_on("complete_mask_quest") && !settings.lists("shuffle_child_trade", "Mask of Truth")
+            let is_shuffled = settings.version.has(Difference::MaskShuffleUnhintsTheater)
+                && settings.lists("shuffle_child_trade", "Mask of Truth");
+            !settings.is_on("complete_mask_quest") && !is_shuffled
         }
         "Song from Ocarina of Time" | "HF Ocarina of Time Item" => demand(settings, "stones") < 2,
         "Sheik in Kakariko" => demand(settings, "medallions") < 5,
         "DMT Biggoron" => {
-            !settings.is_on("adult_trade_shuffle") && !settings.list("adult_trade_start").eq(["Claim Check"])
+            let is_shuffled =
+                settings.version.has(Difference::TradeShuffleUnhintsBiggoron) && settings.is_on("adult_trade_shuffle");
+            !is_shuffled && !settings.list("adult_trade_start").eq(["Claim Check"])
         }
         "Kak 30 Gold Skulltula Reward" => skulltulas(30),
         "Kak 40 Gold Skulltula Reward" => skulltulas(40),

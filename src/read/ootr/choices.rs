@@ -5,16 +5,25 @@ use std::path::Path;
 
 use serde_json::Value as Json;
 
-use super::json::Document;
 use super::tables::{SettingRow, Tables};
 use crate::model::Span;
 use crate::read::yaml::{self, Kind, Node};
-use crate::read::{Level, Problem, Reading, suggest};
+use crate::read::{Problem, Reading, suggest};
 
+#[derive(Clone)]
 pub struct Choice {
     pub name: String,
     pub value: Json,
     pub span: Option<Span>,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    /// A `settings.sav` or a preset, where the randomizer resets a setting that another disables.
+    Saved,
+    /// `--set` or a plando file, whose settings the randomizer keeps even when another disables them.
+    Pinned,
 }
 
 pub fn known_names(tables: &Tables) -> impl Iterator<Item = &str> {
@@ -24,12 +33,16 @@ pub fn known_names(tables: &Tables) -> impl Iterator<Item = &str> {
 /// Reads the randomizer's own `settings.sav`, a preset, the `settings` of a plando file, or the same in YAML.
 pub fn file_choices(path: &Path, tables: &Tables, reading: &mut Reading) -> Vec<Choice> {
     let Some(root) = reading.open(path).and_then(|file| yaml::document(file, reading)) else { return Vec::new() };
-    let inner = root.as_map().and_then(|top| top.get("settings")).unwrap_or(&root);
+    let plando = root.as_map().and_then(|top| top.get("settings"));
+    let (inner, origin) = plando.map_or((&root, Origin::Saved), |inner| (inner, Origin::Pinned));
     let mut choices = Vec::new();
     for entry in inner.map("a settings file", reading) {
         let name = entry.name().trim();
         if known_names(tables).any(|known| known.eq_ignore_ascii_case(name)) {
-            choices.push(Choice { name: name.to_owned(), value: json(&entry.value), span: Some(entry.value.head()) });
+            let value = json(&entry.value);
+            // Files saved before 7.1.120 keep the inventory menu under this name.
+            let name = if name == "starting_items" && value.is_array() { "starting_inventory" } else { name };
+            choices.push(Choice { name: name.to_owned(), value, span: Some(entry.value.head()), origin });
         } else if let Some(nearest) = suggest(name, reading.worth_suggesting(|| known_names(tables))) {
             // These files also hold cosmetics and paths, which the tables leave out, so only a near miss is worth a word.
             let message = format!("`{name}` is ignored; did you mean `{nearest}`?");
@@ -98,18 +111,13 @@ fn is_of_word(character: char) -> bool {
 
 /// A spoiler log's value for a setting. One that was edited by hand is read as a typed one is, since rules would
 /// quietly take `Glitchless`, or `"false"` in quotes, for something else.
-pub fn logged(name: &str, value: &Json, row: &SettingRow, log: &Document, reading: &mut Reading) -> Json {
+pub fn logged(value: &Json, row: &SettingRow) -> Result<Json, &'static str> {
     let is_word = row.default.as_str().is_some_and(|default| !default.is_empty());
     let is_as_written = discriminant(value) == discriminant(&row.default) && !is_word;
-    let is_free = row.default.is_null() || row.default == "" || value.is_null() || *value == row.if_absent;
-    let read = if is_as_written || is_free { Ok(value.clone()) } else { coerce(value, &row.default) };
-    let read = read.unwrap_or_else(|expected| {
-        let message = format!("`{name}` takes {expected}, not {value}");
-        reading.report(Problem::error("bad-setting", log.find(&[name]), message));
-        row.default.clone()
-    });
-    if let (false, Err(problem)) = (is_free, check_words(name, None, &read, &row.options)) {
-        reading.report(Problem { level: Level::Warning, span: Some(log.find(&[name])), ..problem });
-    }
-    read
+    if is_as_written || is_free(value, row) { Ok(value.clone()) } else { coerce(value, &row.default) }
+}
+
+/// Whether a log's value is one that the table's type and options say nothing about.
+pub fn is_free(value: &Json, row: &SettingRow) -> bool {
+    row.default.is_null() || row.default == "" || value.is_null() || *value == row.if_absent
 }

@@ -3,6 +3,7 @@
 
 use hashbrown::HashMap;
 
+use super::files::Region;
 use super::map::Map;
 use super::seed::Seed;
 use super::spoiler::Destination;
@@ -22,7 +23,12 @@ struct Doorway<'a> {
 }
 
 /// The new target of each exit that has one.
-pub fn moved<'a>(map: &Map, tables: &'a Tables, seed: &'a Seed, reading: &mut Reading) -> HashMap<Exit<'a>, SpotId> {
+pub fn moved<'a>(
+    map: &Map<'a>,
+    tables: &'a Tables,
+    seed: &'a Seed,
+    reading: &mut Reading,
+) -> HashMap<Exit<'a>, SpotId> {
     let Some(spoiler) = &seed.spoiler else { return HashMap::new() };
     let doorways = tables.entrances.iter().filter_map(|row| {
         let reverse = row.reverse.as_ref().and_then(|reverse| reverse.split_once(ARROW));
@@ -66,8 +72,8 @@ pub fn moved<'a>(map: &Map, tables: &'a Tables, seed: &'a Seed, reading: &mut Re
         }
     }
     stands_for.extend(logged);
-    if seed.settings.shuffles_entrances() {
-        let warps = blue_warps(map, &doorways, &stands_for);
+    if seed.settings.shuffles_entrances() || !spoiler.entrances.is_empty() {
+        let warps = blue_warps(map, &doorways, &stands_for, reading);
         stands_for.extend(warps);
     }
     stands_for.into_iter().filter_map(|(exit, (_, target))| Some((exit, map.find(target)?))).collect()
@@ -78,28 +84,65 @@ fn exists(map: &Map, (from, to): Exit) -> bool {
 }
 
 /// A boss's warp leads out of whichever dungeon now holds the boss: to that doorway's own warp pad if it has one.
+/// Versions before 7.1.113 have no warps.
 fn blue_warps<'a>(
-    map: &Map,
+    map: &Map<'a>,
     doorways: &[Doorway<'a>],
     stands_for: &HashMap<Exit<'a>, Exit<'a>>,
+    reading: &mut Reading,
 ) -> Vec<(Exit<'a>, Exit<'a>)> {
+    let of_kinds = |kinds: &'static [&str]| doorways.iter().filter(|doorway| kinds.contains(&doorway.kind));
+    let listed: Vec<Exit> = of_kinds(&["BlueWarp"]).map(|warp| warp.forward).collect();
     let now = |exit: Exit<'a>| stands_for.get(&exit).copied().unwrap_or(exit);
-    let dungeon = |region: &str| map.dungeon(map.find(region)?);
     let way_out = |(_, region): Exit| {
-        let inside = dungeon(region)?;
-        doorways.iter().find(|doorway| doorway.kind == "Dungeon" && dungeon(doorway.forward.1) == Some(inside))?.reverse
+        let inside = map.dungeon(map.find(region)?)?;
+        let leads_inside =
+            |doorway: &&Doorway| map.find(doorway.forward.1).and_then(|spot| map.dungeon(spot)) == Some(inside);
+        of_kinds(&["Dungeon"]).find(leads_inside)?.reverse
     };
-    let doors_back = doorways.iter().filter(|doorway| matches!(doorway.kind, "ChildBoss" | "AdultBoss"));
-    let bosses: Vec<(Exit, Exit)> = doors_back
-        .filter_map(|doorway| {
-            let door = doorway.reverse?;
-            Some((door, doorways.iter().find(|warp| warp.kind == "BlueWarp" && warp.forward.0 == door.0)?.forward))
-        })
+    let bosses: Vec<(Exit, Exit)> = of_kinds(&["ChildBoss", "AdultBoss"])
+        .filter_map(|doorway| Some((doorway.reverse?, warp_of(map, doorway.reverse?, &listed)?)))
         .collect();
-    let warps = bosses.iter().filter_map(|&(door, warp)| {
-        let outside = now(way_out(now(door))?);
+    for &(from, to) in listed.iter().filter(|&&warp| exists(map, warp) && bosses.iter().all(|&(_, own)| own != warp)) {
+        let message = format!("no boss room leads to the blue warp `{from}{ARROW}{to}`, so it cannot follow its boss");
+        let span = map.find(from).map(|spot| map.regions[spot].name.span);
+        reading.report(Problem::error("unknown-exit", span, message).help(STALE));
+    }
+    let mut warps = Vec::new();
+    for &(door, warp) in &bosses {
+        let Some(outside) = way_out(now(door)).map(now) else {
+            let (room, inside) = (door.0, now(door).1);
+            let message =
+                format!("the blue warp of `{room}` has nowhere to lead: `{inside}` is in no dungeon with a way out");
+            let span = map.find(inside).map(|spot| map.regions[spot].name.span);
+            reading.report(Problem::error("unknown-exit", span, message).help("give that region its `dungeon`"));
+            continue;
+        };
         let original = bosses.iter().find(|&&(door, _)| way_out(door) == Some(outside));
-        Some((warp, original.map_or(outside, |&(_, warp)| warp)))
-    });
-    warps.collect()
+        warps.push((warp, original.map_or(outside, |&(_, warp)| warp)));
+    }
+    warps
+}
+
+/// The warp of the boss room that `door` leaves: the nearest exit that leads where one of the `listed` warps does. It
+/// may leave the room itself, or a region beyond it that is listed or, like the room, lies in no dungeon or hint area.
+fn warp_of<'a>(map: &Map<'a>, door: Exit, listed: &[Exit]) -> Option<Exit<'a>> {
+    let mut regions = vec![map.find(door.0)?];
+    let mut next = 0;
+    while let Some(&spot) = regions.get(next) {
+        let region: &'a Region = map.regions[spot];
+        let targets = || region.exits.iter().map(|exit| &*exit.name.text).filter(|&target| target != door.1);
+        if let Some(pad) = targets().find(|target| listed.iter().any(|(_, pad)| pad == target)) {
+            return Some((&region.name.text, pad));
+        }
+        for beyond in targets().filter_map(|target| map.find(target)) {
+            let Region { name, dungeon, hint_area, .. } = map.regions[beyond];
+            let is_listed = listed.iter().any(|&(from, _)| from == name.text);
+            if (is_listed || (dungeon.is_none() && hint_area.is_none())) && !regions.contains(&beyond) {
+                regions.push(beyond);
+            }
+        }
+        next += 1;
+    }
+    None
 }

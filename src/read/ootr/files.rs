@@ -6,23 +6,28 @@ use hashbrown::HashMap;
 use serde_json::value::RawValue;
 
 use super::json::{Document, Entries, unquoted};
+use super::modes::Time;
 use super::syntax::{self, Expr, is_name_character};
 use crate::model::Span;
 use crate::read::{Problem, Reading};
 
-const REGION_FIELDS: [&str; 11] = [
+const REGION_FIELDS: [&str; 12] = [
     "region_name",
     "exits",
     "locations",
     "events",
     "savewarp",
     "time_passes",
+    "provides_time",
     "dungeon",
     "hint",
     "alt_hint",
     "scene",
     "is_boss_room",
 ];
+
+/// Where it is always night, though the logic files need not say so.
+const ALWAYS_NIGHT: &str = "Ganons Castle Grounds";
 
 pub struct Name<'t> {
     pub text: Cow<'t, str>,
@@ -42,7 +47,8 @@ pub struct Region<'t> {
     pub name: Name<'t>,
     pub dungeon: Option<Name<'t>>,
     pub hint_area: Option<Name<'t>>,
-    pub time_passes: bool,
+    /// The times of day that can be had here, by waiting or otherwise.
+    pub times: &'static [Time],
     /// Where saving and reloading leads, written `FROM -> TO`.
     pub savewarp: Option<Name<'t>>,
     pub exits: Vec<Entry<'t>>,
@@ -104,16 +110,31 @@ fn region<'t>(document: &Document, object: &'t str, reading: &mut Reading) -> Op
     if field("region_name").is_none() {
         reading.report(Problem::error("missing-key", document.span(&object[..1]), "this region has no `region_name`"));
     }
-    let [region_name, dungeon, hint_area, savewarp] =
-        ["region_name", "dungeon", "hint", "savewarp"].map(|key| name(document, field(key)?, reading));
+    let [region_name, dungeon, hint_area, savewarp, provided] =
+        ["region_name", "dungeon", "hint", "savewarp", "provides_time"].map(|key| name(document, field(key)?, reading));
     let [exits, locations, events] = ["exits", "locations", "events"]
         .map(|key| field(key).map_or(Some(Vec::new()), |object| entries(document, object, reading)));
+    let region_name = region_name?;
+    let times: &[Time] = match provided.as_ref().map(|time| (&*time.text, time.span)) {
+        Some(("ALL", _)) => &[Time::Day, Time::Night],
+        Some(("DAY", _)) => &[Time::Day],
+        Some(("DAMPE", _)) => &[Time::Night],
+        Some(("NONE", _)) => &[],
+        Some((other, span)) => {
+            let problem = Problem::error("unknown-name", span, format!("there is no time of day `{other}`"));
+            reading.report(problem.help("write `DAY`, `DAMPE`, `ALL` or `NONE`"));
+            return None;
+        }
+        None if region_name.text == ALWAYS_NIGHT => &[Time::Night],
+        // The randomizer asks only whether the field is there.
+        None if field("time_passes").is_some() => &[Time::Day, Time::Night],
+        None => &[],
+    };
     Some(Region {
-        name: region_name?,
+        name: region_name,
         dungeon,
         hint_area,
-        // The randomizer asks only whether the field is there.
-        time_passes: field("time_passes").is_some(),
+        times,
         savewarp,
         exits: exits?,
         locations: locations?,

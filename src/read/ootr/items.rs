@@ -8,6 +8,7 @@ use index_vec::IndexVec;
 use super::files::Region;
 use super::settings::Settings;
 use super::tables::{ItemRow, Tables};
+use super::version::Difference;
 use crate::model::{Arith, Compare, Exprs, Graph, ItemId, ItemKind, Rule, RuleId, Value, ValueId};
 
 pub struct Items<'a> {
@@ -16,11 +17,14 @@ pub struct Items<'a> {
     by_key: HashMap<Cow<'a, str>, ItemId>,
     /// For each item, the pickups that add to its count, and by how much.
     sources: IndexVec<ItemId, Vec<(ItemId, u32)>>,
+    counts_duplicates: bool,
 }
 
 impl<'a> Items<'a> {
     pub fn declare(graph: &mut Graph, tables: &'a Tables, regions: &'a [Region], settings: &Settings) -> Self {
-        let mut items = Self { rows: &tables.items, by_key: HashMap::new(), sources: IndexVec::new() };
+        let counts_duplicates = settings.version.has(Difference::CountsDuplicates);
+        let mut items =
+            Self { rows: &tables.items, by_key: HashMap::new(), sources: IndexVec::new(), counts_duplicates };
         for (name, row) in &tables.items {
             let item = graph.add_item(name.clone(), ItemKind::Resource, None);
             items.by_key.insert(key(name), item);
@@ -82,8 +86,8 @@ impl<'a> Items<'a> {
         exprs.any(alternatives)
     }
 
-    /// The rule that `count` different items of `groups` are held.
-    pub fn different(&self, exprs: &mut Exprs, groups: &[&str], count: u32) -> RuleId {
+    /// The rule that `count` items of `groups` are held: different ones, in most versions.
+    pub fn of_groups(&self, exprs: &mut Exprs, groups: &[&str], count: u32) -> RuleId {
         let in_groups =
             |row: &ItemRow| row.advancement && row.group.as_deref().is_some_and(|group| groups.contains(&group));
         let members = self.rows.iter().enumerate().filter(|(_, (_, row))| in_groups(row));
@@ -91,14 +95,14 @@ impl<'a> Items<'a> {
         if count == 0 {
             return RuleId::TRUE;
         }
-        if count == 1 || count as usize == members.len() {
+        if count == 1 || (count as usize == members.len() && !self.counts_duplicates) {
             let each: Vec<RuleId> = members.iter().map(|&member| exprs.rule(Rule::Has(member, 1))).collect();
             return if count == 1 { exprs.any(each) } else { exprs.all(each) };
         }
         let one = exprs.constant(1);
         let terms = members.iter().map(|&member| {
             let held = exprs.value(Value::Count(member));
-            exprs.value(Value::Arith(Arith::Min, held, one))
+            if self.counts_duplicates { held } else { exprs.value(Value::Arith(Arith::Min, held, one)) }
         });
         let terms = terms.collect();
         sum_reaches(exprs, terms, count)

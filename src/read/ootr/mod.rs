@@ -11,8 +11,10 @@ mod export;
 mod files;
 mod items;
 mod json;
+mod layers;
 mod limits;
 mod map;
+mod menus;
 mod modes;
 mod rules;
 mod seed;
@@ -24,6 +26,7 @@ mod syntax;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod version;
 
 use std::path::Path;
 
@@ -109,7 +112,9 @@ fn lower(regions: &[Region], helpers: &Helpers, tables: &Tables, seed: &Seed, re
             graph.items[item].kind = ItemKind::Pickup;
         }
     }
+    start::name_unplaced_buttons(&mut graph, &items);
     graph.placement = limits::limits(&graph, seed, tables, &items);
+    seed.settings.report_doubts(reading);
     graph.assumptions.clone_from(&seed.assumptions);
     graph.not_modelled = vec![
         "the logic counts small keys, and does not say where they are spent".to_owned(),

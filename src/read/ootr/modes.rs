@@ -11,9 +11,6 @@ use crate::model::{
     Compare, Effect, EffectId, Exprs, Graph, RuleId, SpotId, Step, StepKind, Value, VarId, VarKind, Variable,
 };
 
-/// Where it is always night, though the logic files do not say so.
-const ALWAYS_NIGHT: &str = "Ganons Castle Grounds";
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Age {
     Child,
@@ -69,10 +66,7 @@ impl Modes {
             add_action(graph, root, &format!("Play as {}", choice.name()), effect);
         }
         for (spot, region) in map.regions.iter_enumerated().filter(|_| modes.tracks_time()) {
-            let always_night = region.name.text == ALWAYS_NIGHT;
-            let offers =
-                [(Time::Day, region.time_passes && !always_night), (Time::Night, region.time_passes || always_night)];
-            for (time, _) in offers.into_iter().filter(|&(_, offered)| offered) {
+            for &time in region.times {
                 let effect = modes.set_time(&mut graph.exprs, time);
                 add_action(graph, spot, &format!("Wait for {}", time.name()), effect);
             }

@@ -4,29 +4,15 @@ use std::path::Path;
 
 use serde_json::Value as Json;
 
-use super::settings::Settings;
+use super::choices::file_choices;
+use super::settings::{Settings, TRADE_ITEM};
 use super::spoiler::{Quest, Spoiler, Trial};
 use super::tables::Tables;
+use super::version::Version;
 use crate::model::Alternative;
 use crate::read::{LoadOptions, Problem, Reading};
 
 const TRIALS: [&str; 6] = ["Forest", "Fire", "Water", "Shadow", "Spirit", "Light"];
-
-/// The buttons that each song uses in the original game.
-const MELODIES: [(&str, &str); 12] = [
-    ("Zeldas Lullaby", "<^>"),
-    ("Eponas Song", "^<>"),
-    ("Sarias Song", "v><"),
-    ("Suns Song", ">v^"),
-    ("Song of Time", ">Av"),
-    ("Song of Storms", "Av^"),
-    ("Minuet of Forest", "A^<>"),
-    ("Bolero of Fire", "vA>"),
-    ("Serenade of Water", "Av><"),
-    ("Requiem of Spirit", "Av>"),
-    ("Nocturne of Shadow", "<>Av"),
-    ("Prelude of Light", "^><"),
-];
 
 const ADULT_TRADE_ITEMS: [&str; 11] = [
     "Pocket Egg",
@@ -50,6 +36,9 @@ pub struct Seed {
     /// Sorted by name.
     pub dungeons: Vec<(String, Quest)>,
     pub trials: Vec<(String, Trial)>,
+    pre_completed: Vec<String>,
+    /// Every song with its notes. Where one comes twice, the first counts.
+    pub songs: Vec<(String, String)>,
     /// The values that rules name and that follow from the settings. They hide settings of the same name.
     pub derived: Vec<(&'static str, Json)>,
     pub assumptions: Vec<String>,
@@ -62,7 +51,10 @@ impl Seed {
             Some(path) => Some(Spoiler::read(path, reading)?),
             None => None,
         };
-        let settings = Settings::read(tables, spoiler.as_ref(), options, reading);
+        let from_file = options.settings.as_ref().map(|path| file_choices(path, tables, reading)).unwrap_or_default();
+        let settings = Settings::read(tables, spoiler.as_ref(), &from_file, options, reading);
+        let songs =
+            spoiler.iter().flat_map(|spoiler| &spoiler.songs).chain(&tables.randomizer.songs.0).cloned().collect();
         let world = if settings.word("logic_rules") == "glitched" { "Glitched World" } else { "World" };
         let mut seed = Self {
             settings,
@@ -70,15 +62,19 @@ impl Seed {
             world,
             dungeons: Vec::new(),
             trials: Vec::new(),
+            pre_completed: Vec::new(),
+            songs,
             derived: Vec::new(),
             assumptions: Vec::new(),
             keep_switches: options.keep_switches,
         };
         seed.note_what_is_not_drawn();
-        seed.choose_trials();
-        seed.derive();
+        seed.note_other_versions();
+        let outcomes = [seed.choose_trials(), seed.derive()];
+        reading.problems.extend(outcomes.into_iter().filter_map(Result::err));
         let names = dungeon_files(&data.join(world), reading)?;
         seed.choose_dungeons(&names).map_err(|problem| reading.report(problem)).ok()?;
+        seed.choose_pre_completed().unwrap_or_else(|problem| reading.report(problem));
         reading.sources.alternatives = seed.other_worlds();
         Some(seed)
     }
@@ -110,13 +106,7 @@ impl Seed {
     }
 
     pub fn is_pre_completed(&self, dungeon: &str) -> bool {
-        self.spoiler.iter().flat_map(|spoiler| &spoiler.pre_completed).any(|(name, empty)| name == dungeon && *empty)
-    }
-
-    /// Every song with its notes. Where one comes twice, the first counts.
-    pub fn songs(&self) -> impl Iterator<Item = (&str, &str)> {
-        let logged = self.spoiler.iter().flat_map(|spoiler| &spoiler.songs);
-        logged.map(|(song, notes)| (song.as_str(), notes.as_str())).chain(MELODIES)
+        self.pre_completed.iter().any(|name| name == dungeon)
     }
 
     /// A derived value or a setting.
@@ -130,33 +120,74 @@ impl Seed {
             return;
         }
         let settings = &self.settings;
-        let from_menus =
-            ["starting_equipment", "starting_inventory", "starting_songs"].iter().any(|list| settings.is_on(list));
         let notes = [
             (true, "items are in their vanilla places, since no spoiler log was given"),
             (settings.shuffles_entrances(), "entrances lead where they do in the original game"),
             (settings.is_on("triforce_hunt"), "no Triforce Piece is placed"),
-            (!matches!(settings.word("empty_dungeons_mode"), "" | "none"), "no dungeon is pre-completed"),
-            (
-                from_menus,
-                "of the settings that give starting items, only `starting_items` and `starting_hearts` are read",
-            ),
+            (settings.is_on("shuffle_individual_ocarina_notes"), "no ocarina button is placed"),
         ];
         self.assumptions.extend(notes.into_iter().filter(|&(applies, _)| applies).map(|(_, note)| note.to_owned()));
     }
 
-    fn choose_trials(&mut self) {
-        let logged =
-            self.spoiler.as_ref().filter(|spoiler| !spoiler.trials.is_empty() && !self.settings.is_chosen("trials"));
-        if let Some(spoiler) = logged {
-            self.trials = spoiler.trials.clone();
-            return;
+    fn note_other_versions(&mut self) {
+        let (release, newest) = (self.settings.version.release(), Version::NEWEST);
+        if release > newest {
+            self.assumptions.push(format!("the code of OoT Randomizer {release} does what that of {newest} does"));
         }
-        let active = usize::try_from(self.settings.number("trials")).unwrap_or(0);
-        let state = |index| if index < active { Trial::Active } else { Trial::Inactive };
-        self.trials = TRIALS.iter().enumerate().map(|(index, &trial)| (trial.to_owned(), state(index))).collect();
-        if (1..TRIALS.len()).contains(&active) {
-            self.assumptions.push(format!("the active trials are {}", TRIALS[..active].join(", ")));
+        let logged = self.spoiler.as_ref().and_then(|spoiler| spoiler.version).map(Version::release);
+        if let Some(logged) = logged.filter(|&logged| logged != release) {
+            self.assumptions
+                .push(format!("the log is from OoT Randomizer {logged}, and is read as one from {release}"));
+        }
+    }
+
+    fn choose_trials(&mut self) -> Result<(), Problem> {
+        let count = usize::try_from(self.settings.number("trials")).unwrap_or(0);
+        let logged = self.spoiler.as_ref().map_or(&[][..], |spoiler| &spoiler.trials);
+        let logged_count = logged.iter().filter(|(_, trial)| *trial == Trial::Active).count();
+        let is_as_logged = !logged.is_empty() && (!self.settings.is_chosen("trials") || count == logged_count);
+        let all = |trial| TRIALS.iter().map(|&name| (name.to_owned(), trial)).collect();
+        self.trials = all(Trial::Inactive);
+        if let Some(named) = &self.settings.named_trials {
+            for name in named {
+                let Some(index) = TRIALS.iter().position(|trial| trial.eq_ignore_ascii_case(name)) else {
+                    let problem = Problem::error("bad-setting", None, format!("there is no trial `{name}`"));
+                    return Err(problem.suggesting(name, TRIALS).help("`trials` takes a number, or the active trials"));
+                };
+                self.trials[index].1 = Trial::Active;
+            }
+        } else if is_as_logged {
+            self.trials = logged.to_vec();
+        } else if count >= TRIALS.len() {
+            self.trials = all(Trial::Active);
+        } else if count > 0 {
+            let message = format!("`trials` is {count}, which does not say which trials");
+            let help = format!("name them, as in `--set trials={}`, or give a spoiler log", TRIALS[..count].join(","));
+            return Err(Problem::error("bad-setting", None, message).help(help));
+        }
+        Ok(())
+    }
+
+    fn choose_pre_completed(&mut self) -> Result<(), Problem> {
+        let (settings, mode, specific) = (&self.settings, "empty_dungeons_mode", "empty_dungeons_specific");
+        let is_chosen = settings.is_chosen(mode) || settings.is_chosen(specific);
+        self.pre_completed = match (&self.spoiler, settings.word(mode)) {
+            (Some(spoiler), _) if !is_chosen => {
+                spoiler.pre_completed.iter().filter(|(_, is_done)| *is_done).map(|(name, _)| name.clone()).collect()
+            }
+            (_, word) if matches!(word, "" | "none" | "specific") || settings.is_on(specific) => {
+                settings.list(specific).map(str::to_owned).collect()
+            }
+            (_, other) => {
+                let message = format!("`{mode}` is `{other}`, which does not say which dungeons");
+                let help = format!("use `none`, or name them: `--set '{specific}=Deku Tree,Fire Temple'`");
+                return Err(Problem::error("bad-setting", None, message).help(help));
+            }
+        };
+        let names = || self.dungeons.iter().map(|(name, _)| name.as_str());
+        match self.pre_completed.iter().find(|chosen| is_chosen && names().all(|name| name != *chosen)) {
+            Some(unknown) => Err(unknown_dungeon(unknown, names())),
+            None => Ok(()),
         }
     }
 
@@ -185,8 +216,7 @@ impl Seed {
             if let Some(unknown) =
                 chosen.iter().find(|chosen| !names.iter().any(|name| name.eq_ignore_ascii_case(chosen)))
             {
-                let problem = Problem::error("bad-setting", None, format!("there is no dungeon `{unknown}`"));
-                return Err(problem.suggesting(unknown, names.iter().map(String::as_str)));
+                return Err(unknown_dungeon(unknown, names.iter().map(String::as_str)));
             }
             let quest = |name: &str| {
                 if chosen.iter().any(|mq| mq.eq_ignore_ascii_case(name)) { Quest::Mq } else { Quest::Vanilla }
@@ -205,7 +235,7 @@ impl Seed {
         Ok(())
     }
 
-    fn derive(&mut self) {
+    fn derive(&mut self) -> Result<(), Problem> {
         let trade_item = self.adult_trade_item();
         let settings = &self.settings;
         let interiors = settings.is_on("shuffle_interior_entrances");
@@ -222,27 +252,41 @@ impl Seed {
             ("ensure_tod_access", settings.tracks_time().into()),
             ("disable_trade_revert", keeps_trade_items.into()),
             ("skip_child_zelda", settings.skips_child_zelda().into()),
-            ("selected_adult_trade_item", trade_item.into()),
+            (TRADE_ITEM, trade_item.clone().unwrap_or_default().into()),
         ];
+        trade_item.map(drop)
     }
 
-    /// The item that the adult trade starts with. No log records it, so it is taken to be the first one in the game.
-    fn adult_trade_item(&mut self) -> Option<&'static str> {
-        if self.settings.is_on("adult_trade_shuffle") || !self.settings.is_on("adult_trade_start") {
-            return None;
+    /// The item that the adult trade starts with. No log records it, but it is the one that was placed, if only one was.
+    fn adult_trade_item(&mut self) -> Result<Option<&'static str>, Problem> {
+        let settings = &self.settings;
+        let known = |item: &str| ADULT_TRADE_ITEMS.into_iter().find(|trade| trade.eq_ignore_ascii_case(item));
+        if let Some(item) = &settings.trade_item {
+            let problem = Problem::error("bad-setting", None, format!("`{item}` is not an item of the adult trade"));
+            return known(item).map(Some).ok_or_else(|| problem.suggesting(item, ADULT_TRADE_ITEMS));
         }
-        let Some(spoiler) = &self.spoiler else { return Some(ADULT_TRADE_ITEMS[0]) };
-        let placed = spoiler.locations.iter().map(|(_, placed)| placed.item());
-        let starting = self.settings.starting_items().map(|(item, _)| item.as_str());
-        let mut found =
-            placed.chain(starting).filter_map(|item| ADULT_TRADE_ITEMS.into_iter().find(|&trade| trade == item));
-        let first = found.next()?;
-        if found.any(|other| other != first) {
-            self.assumptions
-                .push(format!("the adult trade starts with the {first}; the log holds several and does not say which"));
+        if settings.is_on("adult_trade_shuffle") || !settings.is_on("adult_trade_start") {
+            return Ok(None);
         }
-        Some(first)
+        let allowed: Vec<&str> =
+            ADULT_TRADE_ITEMS.into_iter().filter(|item| settings.lists("adult_trade_start", item)).collect();
+        let Some(spoiler) = &self.spoiler else { return Ok(allowed.first().copied()) };
+        let placed: Vec<&str> = spoiler.locations.iter().filter_map(|(_, placed)| known(placed.item())).collect();
+        let starting = settings.starting_items().find_map(|(item, _)| known(item));
+        let Some(first) = placed.first().copied().or(starting).or(allowed.first().copied()) else { return Ok(None) };
+        // A starting item takes the place of a placed one, which may have been the one that was drawn.
+        let candidates = if placed.is_empty() || starting.is_some() { &allowed } else { &placed };
+        if candidates.iter().any(|&other| other != first) {
+            self.assumptions.push(format!(
+                "the adult trade starts with the {first}; the log does not say, and `{TRADE_ITEM}` can be set"
+            ));
+        }
+        Ok(Some(first))
     }
+}
+
+fn unknown_dungeon<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Problem {
+    Problem::error("bad-setting", None, format!("there is no dungeon `{name}`")).suggesting(name, known)
 }
 
 /// The dungeons that a folder of world files describes.

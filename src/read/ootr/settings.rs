@@ -1,12 +1,17 @@
-//! The value of every setting and trick: the table's, then the log's, then the user's.
+//! The value of every setting and trick, and what follows from them.
+
+use std::cell::Cell;
 
 use hashbrown::{HashMap, HashSet};
 use serde_json::Value as Json;
 
-use super::choices::{self, Choice, check_words, coerce, file_choices, known_names};
+use super::choices::{self, Choice, Origin, check_words, coerce, known_names};
+use super::layers::{Layers, RANDOMIZE};
+use super::menus;
 use super::spoiler::Spoiler;
-use super::tables::{STALE, SettingRow, Tables};
-use crate::read::{LoadOptions, Problem, Reading};
+use super::tables::{STALE, Tables};
+use super::version::{Difference, Version};
+use crate::read::{Level, LoadOptions, Problem, Reading};
 
 /// The settings that ask for some number of things, and what the names of their amounts start with.
 pub const GATES: [(&str, &str); 3] =
@@ -22,6 +27,13 @@ const DRAWN: [&str; 6] = [
     "silver_rupee_pouches_choice",
 ];
 
+/// The flags that have a setting drawn at random, each with that setting.
+const DRAWING: [(&str, &str); 3] =
+    [("trials_random", "trials"), ("chicken_count_random", "chicken_count"), ("big_poe_count_random", "big_poe_count")];
+
+/// What the randomizer draws and rules read, though it is no setting and no log records it.
+pub const TRADE_ITEM: &str = "selected_adult_trade_item";
+
 const SHORTCUT_DUNGEONS: [&str; 8] = [
     "Deku Tree",
     "Dodongos Cavern",
@@ -34,87 +46,136 @@ const SHORTCUT_DUNGEONS: [&str; 8] = [
 ];
 
 pub struct Settings {
-    values: HashMap<String, Json>,
+    pub version: Version,
+    layers: Layers,
     /// Every trick in the table's order, and whether it is in logic.
     pub tricks: Vec<(String, bool)>,
-    /// The settings that the user gave, in order.
-    pub chosen: Vec<String>,
-    /// Those of them whose value the table could not vouch for.
+    /// The settings that the user gave a value which the table could not vouch for.
     pub unchecked: Vec<String>,
+    /// The active trials, if the user named them rather than counted them.
+    pub named_trials: Option<Vec<String>>,
+    /// The user's word for [`TRADE_ITEM`].
+    pub trade_item: Option<String>,
+    doubts: Vec<Doubt>,
+}
+
+/// A setting for which the log has an unknown word, or none. That matters only if logic reads the setting.
+struct Doubt {
+    setting: String,
+    problem: Problem,
+    is_read: Cell<bool>,
 }
 
 impl Settings {
-    pub fn read(tables: &Tables, spoiler: Option<&Spoiler>, options: &LoadOptions, reading: &mut Reading) -> Self {
-        let base = tables
-            .settings
-            .iter()
-            .map(|(name, row)| (name, if spoiler.is_some() { &row.if_absent } else { &row.default }));
-        let logged = spoiler.map_or(&[][..], |spoiler| &spoiler.settings);
-        let mut values: HashMap<String, Json> = base.map(|(name, value)| (name.clone(), value.clone())).collect();
-        let rows: HashMap<&String, &SettingRow> = tables.settings.iter().map(|(name, row)| (name, row)).collect();
-        for (name, value) in logged {
-            let known = rows.get(name).zip(spoiler);
-            let read = known.map(|(row, spoiler)| choices::logged(name, value, row, &spoiler.document, reading));
-            values.insert(name.clone(), read.unwrap_or_else(|| value.clone()));
-        }
-        let mut settings = Self { values, tricks: Vec::new(), chosen: Vec::new(), unchecked: Vec::new() };
-
-        let from_file = options.settings.as_ref().map(|path| file_choices(path, tables, reading)).unwrap_or_default();
+    /// `from_file` are the choices of the settings file.
+    pub fn read(
+        tables: &Tables,
+        spoiler: Option<&Spoiler>,
+        from_file: &[Choice],
+        options: &LoadOptions,
+        reading: &mut Reading,
+    ) -> Self {
+        let mut doubts = Vec::new();
+        let logged = spoiler.map(|spoiler| logged_values(spoiler, tables, &mut doubts, reading));
+        let mut settings = Self {
+            version: tables.randomizer.version,
+            layers: Layers::new(tables, logged),
+            tricks: Vec::new(),
+            unchecked: Vec::new(),
+            named_trials: None,
+            trade_item: None,
+            doubts,
+        };
         let typed = options.set.iter().map(|(name, value)| Choice {
             name: name.clone(),
             value: value.as_str().into(),
             span: None,
+            origin: Origin::Pinned,
         });
         let mut named_tricks: HashMap<&str, bool> = HashMap::new();
-        for choice in from_file.into_iter().chain(typed) {
-            if let Err(problem) = settings.choose(&choice, tables, &mut named_tricks) {
+        for choice in from_file.iter().cloned().chain(typed) {
+            if let Err(problem) = settings.choose(choice, tables, &mut named_tricks) {
                 reading.report(problem);
             }
+        }
+        settings.layers.reset_disabled(tables, reading);
+        for name in tables.randomizer.drawn.iter().filter(|name| settings.layers.is_unrecorded(name, tables)) {
+            let message = format!("`{name}` was drawn by `{RANDOMIZE}`, and the log does not record what it came to");
+            let problem =
+                Problem::error("bad-setting", None, message).help(format!("give it with `--set {name}=VALUE`"));
+            settings.doubts.push(Doubt { setting: name.clone(), problem, is_read: Cell::new(false) });
         }
         settings.tricks = settings.allowed_tricks(tables, spoiler, reading);
         for (name, on) in &mut settings.tricks {
             *on = named_tricks.get(name.as_str()).copied().or(options.tricks.map(|level| level > 0)).unwrap_or(*on);
         }
-        // A log leaves out the amounts of a gate that it does not use, and zero would open a gate that the user changed.
-        for (name, row) in &tables.settings {
-            let of_changed_gate =
-                GATES.iter().any(|(gate, prefix)| name.starts_with(prefix) && settings.is_chosen(gate));
-            if of_changed_gate && !settings.is_chosen(name) && logged.iter().all(|(logged, _)| logged != name) {
-                settings.values.insert(name.clone(), row.default.clone());
-            }
-        }
-        for name in DRAWN.into_iter().filter(|name| settings.word(name) == "random") {
-            if spoiler.is_none() || settings.is_chosen(name) {
-                let problem =
-                    Problem::error("bad-setting", None, format!("`{name}` is `random`, which is no one game"));
-                reading.report(problem.help(format!("choose with `--set {name}=VALUE`, or give a spoiler log")));
-            }
-        }
+        settings.refuse_draws(spoiler.is_some(), reading);
+        let starting_items = menus::starting_items(&settings, spoiler.is_some(), tables, reading);
+        settings.set("starting_items", starting_items);
         settings.correct();
         settings
     }
 
     fn choose<'t>(
         &mut self,
-        choice: &Choice,
+        choice: Choice,
         tables: &'t Tables,
         tricks: &mut HashMap<&'t str, bool>,
     ) -> Result<(), Problem> {
-        let Choice { name, value, span } = choice;
+        let Choice { name, value, span, .. } = &choice;
         let misfit = |expected| Problem::error("bad-setting", *span, format!("`{name}` takes {expected}, not {value}"));
         if let Some(trick) = tables.tricks.iter().find(|trick| trick.eq_ignore_ascii_case(name)) {
             tricks.insert(trick, coerce(value, &Json::Bool(false)).map_err(misfit)? == true);
         } else if let Some((name, row)) = tables.settings.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
-            let value = coerce(value, &row.default).map_err(misfit)?;
+            let mut read = coerce(value, &row.default);
+            if name == "trials" {
+                let names = coerce(value, &Json::Array(Vec::new())).ok().filter(|_| read.is_err());
+                self.named_trials = names.and_then(|names| serde_json::from_value(names).ok());
+                read = self.named_trials.as_ref().map_or(read, |names| Ok(names.len().into()));
+            }
+            let value = read.map_err(misfit)?;
             check_words(name, *span, &value, &row.options)?;
             self.unchecked.extend((row.options.is_empty() && value != row.default).then(|| name.clone()));
-            self.values.insert(name.clone(), value);
-            self.chosen.push(name.clone());
+            self.doubts.retain(|doubt| doubt.setting != *name);
+            self.layers.give(Choice { name: name.clone(), value, ..choice });
+        } else if name == TRADE_ITEM {
+            self.trade_item = value.as_str().map(|item| item.trim().to_owned());
         } else {
             let problem = Problem::error("unknown-setting", *span, format!("there is no setting or trick `{name}`"));
             return Err(problem.suggesting(name, known_names(tables)));
         }
         Ok(())
+    }
+
+    /// Refuses each setting that leaves a part of the logic to chance, unless the log says what was drawn for it.
+    fn refuse_draws(&self, has_log: bool, reading: &mut Reading) {
+        let is_undrawn = |name: &str| !has_log || self.is_chosen(name);
+        let mut refuse = |name: &str, value: &str, choice: String| {
+            let problem = Problem::error("bad-setting", None, format!("`{name}` is `{value}`, which is no one game"));
+            reading.report(problem.help(format!("choose with `--set {choice}`, or give a spoiler log")));
+        };
+        for name in DRAWN.into_iter().filter(|name| self.word(name) == "random" && is_undrawn(name)) {
+            refuse(name, "random", format!("{name}=VALUE"));
+        }
+        for (flag, drawn) in DRAWING {
+            if self.is_on(flag) && is_undrawn(flag) && !self.layers.is_pinned(drawn) {
+                refuse(flag, "true", format!("{drawn}=VALUE"));
+            }
+        }
+        if self.is_on(RANDOMIZE) && is_undrawn(RANDOMIZE) {
+            refuse(RANDOMIZE, "true", format!("{RANDOMIZE}=false"));
+        }
+        // Melodies matter only when their notes must be found.
+        if self.is_on("shuffle_individual_ocarina_notes") && self.is_on("ocarina_songs") && is_undrawn("ocarina_songs")
+        {
+            refuse("ocarina_songs", self.word("ocarina_songs"), "ocarina_songs=off".to_owned());
+        }
+    }
+
+    /// Reports the doubts about the settings that have been read.
+    pub fn report_doubts(&self, reading: &mut Reading) {
+        let read = self.doubts.iter().filter(|doubt| doubt.is_read.get());
+        reading.problems.extend(read.map(|doubt| doubt.problem.clone()));
     }
 
     fn allowed_tricks(&self, tables: &Tables, spoiler: Option<&Spoiler>, reading: &mut Reading) -> Vec<(String, bool)> {
@@ -137,29 +198,38 @@ impl Settings {
     fn correct(&mut self) {
         let leaves_forest =
             ["shuffle_hideout_entrances", "shuffle_overworld_entrances", "warp_songs", "spawn_positions"];
-        if self.word("open_forest") == "closed"
-            && (self.word("shuffle_interior_entrances") == "all" || leaves_forest.iter().any(|name| self.is_on(name)))
-        {
-            self.values.insert("open_forest".into(), "closed_deku".into());
+        let can_leave_forest = self.word("shuffle_interior_entrances") == "all"
+            || leaves_forest.iter().any(|name| self.is_on(name))
+            || (self.version.has(Difference::BossShuffleOpensForest) && self.is_on("shuffle_bosses"));
+        if self.word("open_forest") == "closed" && can_leave_forest {
+            self.set("open_forest", "closed_deku");
         }
         if self.is_on("triforce_hunt") {
-            self.values.insert("shuffle_ganon_bosskey".into(), "triforce".into());
+            self.set("shuffle_ganon_bosskey", "triforce");
         }
         if self.word("dungeon_shortcuts_choice") == "all" {
-            self.values.insert("dungeon_shortcuts".into(), SHORTCUT_DUNGEONS[..].into());
+            self.set("dungeon_shortcuts", &SHORTCUT_DUNGEONS[..]);
         }
+    }
+
+    fn set(&mut self, name: &str, value: impl Into<Json>) {
+        self.layers.values.insert(name.to_owned(), value.into());
     }
 
     pub fn get(&self, name: &str) -> Option<&Json> {
-        self.values.get(name)
+        for doubt in self.doubts.iter().filter(|doubt| doubt.setting == name) {
+            doubt.is_read.set(true);
+        }
+        self.layers.values.get(name)
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.values.keys().map(String::as_str)
+        self.layers.values.keys().map(String::as_str)
     }
 
+    /// Whether the user has a say in the setting, rather than the log or the default alone.
     pub fn is_chosen(&self, name: &str) -> bool {
-        self.chosen.iter().any(|chosen| chosen == name)
+        self.layers.is_chosen(name)
     }
 
     /// Whether a setting is true, not empty, or a word other than `off`.
@@ -201,12 +271,26 @@ impl Settings {
     }
 
     pub fn ring_gives_boss_key(&self, dungeon: &str) -> bool {
-        self.is_on("keyring_give_bk") && dungeon.ends_with(" Temple") && self.has_key_ring(dungeon)
+        self.is_on("keyring_give_bk")
+            && dungeon.ends_with(" Temple")
+            && (self.has_key_ring(dungeon) || self.version.has(Difference::AnyRingGivesBossKey))
     }
 
     pub fn skips_child_zelda(&self) -> bool {
-        self.starting_items().any(|(item, _)| item == "Zeldas Letter")
-            && !self.lists("shuffle_child_trade", "Zeldas Letter")
+        match self.get("shuffle_child_trade") {
+            // It is one word until 7.1.49, and a list of items from then on.
+            Some(Json::String(word)) => word == "skip_child_zelda",
+            _ => {
+                self.starting_items().any(|(item, _)| item == "Zeldas Letter")
+                    && !self.lists("shuffle_child_trade", "Zeldas Letter")
+            }
+        }
+    }
+
+    pub fn starts_with_gerudo_card(&self) -> bool {
+        self.version.has(Difference::FreeGerudoCard)
+            && self.word("gerudo_fortress") == "open"
+            && !self.is_on("shuffle_gerudo_card")
     }
 
     pub fn tracks_time(&self) -> bool {
@@ -226,6 +310,31 @@ impl Settings {
         ];
         self.tracks_time() || others.iter().any(|name| self.is_on(name))
     }
+}
+
+/// The log's settings, each as the type that the table gives it.
+fn logged_values(
+    spoiler: &Spoiler,
+    tables: &Tables,
+    doubts: &mut Vec<Doubt>,
+    reading: &mut Reading,
+) -> Vec<(String, Json)> {
+    let mut values = spoiler.settings.clone();
+    for (name, value) in &mut values {
+        let Some((_, row)) = tables.settings.iter().find(|(known, _)| known == name) else { continue };
+        *value = choices::logged(value, row).unwrap_or_else(|expected| {
+            let message = format!("`{name}` takes {expected}, not {value}");
+            reading.report(Problem::error("bad-setting", spoiler.document.find(&[name]), message));
+            row.default.clone()
+        });
+        if let (false, Err(problem)) = (choices::is_free(value, row), check_words(name, None, value, &row.options)) {
+            // The randomizer passes over a stray member of a list too, and some versions write such lists.
+            let level = if value.is_array() { Level::Warning } else { Level::Error };
+            let problem = Problem { level, span: Some(spoiler.document.find(&[name])), ..problem };
+            doubts.push(Doubt { setting: name.clone(), problem, is_read: Cell::new(false) });
+        }
+    }
+    values
 }
 
 /// Python's idea of truth.

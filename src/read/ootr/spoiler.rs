@@ -8,10 +8,12 @@ use serde_json::Value as Json;
 use serde_json::value::RawValue;
 
 use super::json::{Document, Entries};
+use super::version::Version;
 use crate::read::{Problem, Reading};
 
 pub struct Spoiler {
     pub document: Document,
+    pub version: Option<Version>,
     /// What the player chose, followed by what was drawn at random.
     pub settings: Vec<(String, Json)>,
     pub dungeons: Vec<(String, Quest)>,
@@ -95,9 +97,11 @@ impl Spoiler {
         let (dungeons, pre_completed) = (sections.read("dungeons"), sections.read("empty_dungeons"));
         let (trials, songs, entrances) = (sections.read("trials"), sections.read("songs"), sections.read("entrances"));
         let (locations, skipped) = (sections.read("locations"), sections.read(":skipped_locations"));
+        let version = sections.get(":version").and_then(|text| serde_json::from_str(text).ok());
         let sound = sections.sound;
         sound.then_some(Self {
             document,
+            version,
             settings,
             dungeons,
             pre_completed,

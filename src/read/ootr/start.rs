@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::checks::starts_with_gerudo_card;
 use super::items::Items;
 use super::seed::Seed;
 use super::tables::{LocationRow, STALE};
-use crate::model::{Graph, ItemId};
+use crate::model::{Graph, ItemId, ItemKind};
 use crate::read::{Problem, Reading};
 
 /// Each type of item that a setting can hand over at the start, in place of hiding it.
@@ -57,32 +56,37 @@ pub fn inventory(
     have.into_iter().filter(|&(item, copies)| copies > 0 && items.row(item).is_none_or(|row| row.advancement)).collect()
 }
 
+/// Shuffled ocarina buttons have no vanilla place. Without a log they lie nowhere, and formulas must still range over them.
+pub fn name_unplaced_buttons(graph: &mut Graph, items: &Items) {
+    for (id, item) in graph.items.iter_mut_enumerated().filter(|(_, item)| item.kind == ItemKind::Resource) {
+        if items.row(id).is_some_and(|row| row.group.as_deref() == Some("ocarina_button")) {
+            (item.kind, item.is_only_named) = (ItemKind::Pickup, true);
+        }
+    }
+}
+
 /// What settings hand over, with how many and whether they do so here.
 fn gifts(seed: &Seed) -> Vec<(&'static str, u32, bool)> {
     let settings = &seed.settings;
     let small_keys = settings.word("shuffle_smallkeys");
     // Logic asks for more keys than can be found in time when they lie in their vanilla places.
-    let vanilla_keys = small_keys == "vanilla" || (seed.spoiler.is_none() && small_keys != "remove");
+    let vanilla_keys = small_keys == "vanilla";
     // One door of the Fire Temple is unlocked when its keys cannot be outside it.
     let fire_keys_inside = !settings.keysanity()
-        || vanilla_keys
         || (seed.is_pre_completed("Fire Temple")
             && small_keys != "remove"
             && settings.word("empty_dungeons_mode") != "rewards");
-    let extra_hearts = u16::try_from(settings.number("starting_hearts").saturating_sub(3)).unwrap_or(0);
-    let has_buttons = !settings.is_on("shuffle_individual_ocarina_notes") || seed.spoiler.is_none();
+    let has_buttons = !settings.is_on("shuffle_individual_ocarina_notes");
     vec![
         ("Ocarina A Button", 1, has_buttons),
         ("Ocarina C up Button", 1, has_buttons),
         ("Ocarina C down Button", 1, has_buttons),
         ("Ocarina C left Button", 1, has_buttons),
         ("Ocarina C right Button", 1, has_buttons),
-        // A log has these among its starting items already.
-        ("Heart Container", extra_hearts.into(), seed.spoiler.is_none()),
         ("Weird Egg", 1, settings.skips_child_zelda()),
         ("Scarecrow Song", 1, settings.is_on("free_scarecrow")),
         ("Epona", 1, settings.is_on("no_epona_race")),
-        ("Gerudo Membership Card", 1, starts_with_gerudo_card(settings)),
+        ("Gerudo Membership Card", 1, settings.starts_with_gerudo_card()),
         ("Small Key (Fire Temple)", 1, fire_keys_inside && !seed.is_master_quest("Fire Temple")),
         ("Small Key (Spirit Temple)", 3, vanilla_keys && seed.is_master_quest("Spirit Temple")),
         ("Small Key (Shadow Temple)", 2, vanilla_keys && settings.lists("dungeon_shortcuts", "Shadow Temple")),
@@ -100,7 +104,7 @@ fn removed(seed: &Seed, items: &Items, checks: &[&LocationRow]) -> BTreeMap<Item
         let Some(row) = items.row(item).filter(|row| kinds.contains(&row.kind.as_str())) else { continue };
         let place = name.split_once('(').map_or("", |(_, rest)| rest.trim_end_matches(')'));
         let bundle = match row.kind.as_str() {
-            "BossKey" if settings.ring_gives_boss_key(place) => continue,
+            "BossKey" if settings.has_key_ring(place) && settings.ring_gives_boss_key(place) => continue,
             "SmallKey" if settings.has_key_ring(place) => items.find(&format!("Small Key Ring ({place})")),
             "SilverRupee" if settings.selects("silver_rupee_pouches", place) => {
                 items.find(&format!("Silver Rupee Pouch ({place})"))

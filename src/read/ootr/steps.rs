@@ -106,7 +106,7 @@ impl<'a, 't: 'a> Steps<'_, 'a, 't> {
             check.row.kind == "GS Token" && rules.seed.settings.is_on("logic_no_night_tokens_without_suns_song");
         let written = rules.entry(entry, check.region, if by_song { Clock::NightBySong } else { Clock::Ordinary });
         let conditions = self.placement.conditions(check, rules);
-        let (from, req) = if self.placement.is_skipped(check.name) {
+        let (from, req) = if self.placement.is_skipped(check, rules) {
             (rules.graph.start.spot, RuleId::TRUE)
         } else {
             (check.region, rules.graph.exprs.all([written].into_iter().chain(conditions)))

@@ -7,9 +7,16 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::json::{Document, Entries};
+use super::version::Version;
 use crate::read::{Problem, Reading};
 
 pub const FILES: [&str; 5] = ["locations.json", "items.json", "entrances.json", "tricks.json", "settings.json"];
+
+/// The table of the version, the songs and what disables what.
+pub const RANDOMIZER: &str = "randomizer.json";
+
+/// Stands in for [`RANDOMIZER`] among tables that were exported without it. It has only the settings that bear on logic.
+const ASSUMED: &str = include_str!("assumed.json");
 
 /// What to do when a name that should be in a table is not.
 pub const STALE: &str = "the logic files, the tables and the spoiler log must come from one version of OoT Randomizer; \
@@ -21,6 +28,34 @@ pub struct Tables {
     pub entrances: Vec<EntranceRow>,
     pub tricks: Vec<String>,
     pub settings: Vec<(String, SettingRow)>,
+    pub randomizer: Randomizer,
+}
+
+#[derive(Deserialize)]
+pub struct Randomizer {
+    pub version: Version,
+    /// The notes of each song in the original game.
+    pub songs: Entries<String, String>,
+    /// The settings that `randomize_settings` draws.
+    #[serde(default)]
+    pub drawn: Vec<String>,
+    pub disables: Vec<Disabling>,
+}
+
+/// While the setting `when` has the value `is`, or if `negated` any other, `settings` are disabled.
+#[derive(Deserialize)]
+pub struct Disabling {
+    pub when: String,
+    is: serde_json::Value,
+    #[serde(default)]
+    negated: bool,
+    pub settings: Vec<String>,
+}
+
+impl Disabling {
+    pub fn applies(&self, value: &serde_json::Value) -> bool {
+        (*value == self.is) != self.negated
+    }
 }
 
 #[derive(Deserialize)]
@@ -53,7 +88,7 @@ pub struct EntranceRow {
 #[derive(Deserialize)]
 pub struct SettingRow {
     pub default: serde_json::Value,
-    /// Its value when a spoiler log leaves it out.
+    /// Its value when it is disabled, and so left out of a spoiler log.
     pub if_absent: serde_json::Value,
     /// The words that it can be or list. Empty if the table does not say.
     #[serde(default)]
@@ -87,7 +122,14 @@ impl Tables {
         let items: Option<Entries<_, _>> = table(&items, reading);
         let (entrances, tricks) = (table(&entrances, reading), table(&tricks, reading));
         let settings: Option<Entries<_, _>> = table(&settings, reading);
+        let randomizer = folder.join(RANDOMIZER);
+        let randomizer = if reading.files.is_file(&randomizer) {
+            table(&randomizer, reading)
+        } else {
+            Some(serde_json::from_str(ASSUMED).expect("it is part of this program"))
+        };
         Some(Self {
+            randomizer: randomizer?,
             locations: locations?.0.into_iter().collect(),
             items: items?.0,
             entrances: entrances?,

@@ -6,7 +6,7 @@ use super::super::spoiler::{Quest, Trial};
 use super::super::syntax::{Expr, Form, Word, WordKind};
 use super::{Clock, Reads, Rules, Scope};
 use crate::model::{RuleId, Span, SpotId};
-use crate::read::Problem;
+use crate::read::{Problem, suggest};
 
 /// Each with the number of arguments that it takes.
 const BUILTINS: [(&str, usize); 15] = [
@@ -26,6 +26,8 @@ const BUILTINS: [(&str, usize); 15] = [
     ("can_live_dmg", 1),
     ("region_has_shortcuts", 1),
 ];
+
+const UNKNOWN_BUILTIN: &str = "if a fork defines it in Python, write what it means as a helper in `LogicHelpers.json`. Only its first use is shown";
 
 const BUTTONS: [(char, &str); 5] = [
     ('A', "Ocarina_A_Button"),
@@ -51,6 +53,15 @@ impl<'a> Rules<'a> {
                 let region = self.region(region, scope);
                 self.at(region.unwrap_or(scope.region), rule, scope)
             }
+            ("at_day" | "at_night" | "at_dampe_time", [ignored, ..]) => {
+                if self.reported.insert(name.span) {
+                    let message = format!("the randomizer ignores what stands in brackets after `{}`", name.text);
+                    self.reading.report(
+                        Problem::warning("wrong-arguments", ignored.span, message).help("is an `and` missing?"),
+                    );
+                }
+                self.builtin(name, &[], scope)
+            }
             ("at_night", []) if scope.clock == Clock::NightBySong => {
                 self.reads |= Reads::REGION;
                 let word = |text: &'a str| Word { kind: WordKind::Name, text: text.into(), span: name.span };
@@ -62,17 +73,17 @@ impl<'a> Rules<'a> {
             ("at_dampe_time", []) => self.time(Time::Night, name.span, scope),
             ("has_bottle", []) => {
                 // A second letter comes as an empty bottle.
-                let ways = [self.items.different(&mut self.graph.exprs, &["bottle"], 1), self.holds("Rutos_Letter", 2)];
+                let ways = [self.items.of_groups(&mut self.graph.exprs, &["bottle"], 1), self.holds("Rutos_Letter", 2)];
                 self.graph.exprs.any(ways)
             }
             ("has_hearts", [hearts]) => {
                 let pieces = self.amount(hearts, scope).saturating_sub(3).saturating_mul(4);
                 self.holds("Piece_of_Heart", pieces)
             }
-            ("has_stones", [count]) => self.different(&["stone"], count, scope),
-            ("has_medallions", [count]) => self.different(&["medallion"], count, scope),
-            ("has_dungeon_rewards", [count]) => self.different(&["stone", "medallion"], count, scope),
-            ("has_ocarina_buttons", [count]) => self.different(&["ocarina_button"], count, scope),
+            ("has_stones", [count]) => self.of_groups(&["stone"], count, scope),
+            ("has_medallions", [count]) => self.of_groups(&["medallion"], count, scope),
+            ("has_dungeon_rewards", [count]) => self.of_groups(&["stone", "medallion"], count, scope),
+            ("has_ocarina_buttons", [count]) => self.of_groups(&["ocarina_button"], count, scope),
             ("has_all_notes_for_song", [song]) => {
                 self.argument(song, scope).map_or(RuleId::FALSE, |song| self.notes(&song.text, song.span))
             }
@@ -86,10 +97,10 @@ impl<'a> Rules<'a> {
                 RuleId::from_bool(multiplier != "ohko" && (multiplier != "quadruple" || hearts < 0.75))
             }
             ("region_has_shortcuts", [region]) => {
-                let (map, region) = (self.map, self.region(region, scope));
-                let entered_from = map.targets.iter_enumerated().filter(|(_, targets)| targets.contains(&region));
-                let mut dungeons = entered_from.filter_map(|(spot, _)| map.dungeon(spot));
-                RuleId::from_bool(dungeons.any(|dungeon| settings.lists("dungeon_shortcuts", dungeon)))
+                let region = self.region(region, scope);
+                RuleId::from_bool(
+                    region.is_some_and(|region| settings.lists("dungeon_shortcuts", self.area_name(region))),
+                )
             }
             (other, _) => match BUILTINS.iter().find(|(known, _)| *known == other) {
                 Some(&(_, wanted)) => self.wrong_count(name, wanted, arguments.len()),
@@ -121,7 +132,13 @@ impl<'a> Rules<'a> {
 
     pub(super) fn unknown_name(&mut self, word: &Word<'a>) -> RuleId {
         let Word { text, span, .. } = word;
-        self.mistake(*span, |rules| {
+        // A fork's own built-in may stand in a hundred rules, and one message about it is enough.
+        let first = if text.starts_with(char::is_uppercase) {
+            *span
+        } else {
+            *self.unknown.entry_ref(&**text).or_insert(*span)
+        };
+        self.mistake(first, |rules| {
             let (id, what) = if text.starts_with(char::is_uppercase) {
                 ("unknown-item", "item, event or helper")
             } else {
@@ -137,7 +154,12 @@ impl<'a> Rules<'a> {
             if known.contains(&&**text) {
                 return Problem::error("wrong-type", *span, format!("`{text}` cannot be used in this way"));
             }
-            Problem::error(id, *span, format!("there is no {what} `{text}`")).suggesting(text, known)
+            let problem = Problem::error(id, *span, format!("there is no {what} `{text}`"));
+            match suggest(text, known) {
+                Some(meant) => problem.meaning(meant),
+                None if id == "unknown-name" => problem.help(UNKNOWN_BUILTIN),
+                None => problem,
+            }
         })
     }
 
@@ -176,20 +198,23 @@ impl<'a> Rules<'a> {
         self.once_met(region, lowered, rule.span)
     }
 
-    fn different(&mut self, groups: &[&str], count: &Expr<'a>, scope: Scope<'_, 'a>) -> RuleId {
+    fn of_groups(&mut self, groups: &[&str], count: &Expr<'a>, scope: Scope<'_, 'a>) -> RuleId {
         let count = self.amount(count, scope);
-        self.items.different(&mut self.graph.exprs, groups, count)
+        self.items.of_groups(&mut self.graph.exprs, groups, count)
     }
 
     fn notes(&mut self, song: &str, span: Span) -> RuleId {
         if key(song) == "Scarecrow_Song" {
-            return self.items.different(&mut self.graph.exprs, &["ocarina_button"], 2);
+            return self.items.of_groups(&mut self.graph.exprs, &["ocarina_button"], 2);
         }
-        let Some((_, notes)) = self.seed.songs().find(|(known, _)| key(known) == key(song)) else {
+        let Some((_, notes)) = self.seed.songs.iter().find(|(known, _)| key(known) == key(song)) else {
             return self.error("wrong-type", span, format!("`{song}` is not a song"));
         };
-        let buttons = BUTTONS.iter().filter(|(note, _)| notes.contains(*note));
-        let buttons: Vec<RuleId> = buttons.map(|(_, button)| self.holds(button, 1)).collect();
+        // Before 7.1.138 there are no buttons to find.
+        let buttons =
+            BUTTONS.iter().filter(|(note, button)| notes.contains(*note) && self.items.find(button).is_some());
+        let buttons: Vec<&str> = buttons.map(|&(_, button)| button).collect();
+        let buttons: Vec<RuleId> = buttons.into_iter().map(|button| self.holds(button, 1)).collect();
         self.graph.exprs.all(buttons)
     }
 

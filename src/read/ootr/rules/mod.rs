@@ -93,6 +93,8 @@ pub struct Rules<'a> {
     work: u32,
     mistakes: u32,
     reported: HashSet<Span>,
+    /// Where each name that is no helper, setting, trick or built-in was first met.
+    unknown: HashMap<String, Span>,
 }
 
 impl<'a> Rules<'a> {
@@ -130,6 +132,7 @@ impl<'a> Rules<'a> {
             work: 0,
             mistakes: 0,
             reported: HashSet::new(),
+            unknown: HashMap::new(),
         }
     }
 
@@ -154,6 +157,11 @@ impl<'a> Rules<'a> {
             Some(item) => self.items.at_least(&mut self.graph.exprs, item, copies),
             None => RuleId::from_bool(copies == 0),
         }
+    }
+
+    /// The dungeon or hint area that `region` lies in, or nothing.
+    pub fn area_name(&self, region: SpotId) -> &str {
+        self.graph.spots[region].area.map_or("", |area| &self.graph.areas[area].name)
     }
 
     /// Lists the folded flags and numbers among the graph's settings, and doubts chosen words that look misspelt.

@@ -23,7 +23,7 @@ fn counts_add_up_over_the_pickups_that_give_them() {
     let hearts = Isle::with_rule("has_hearts(5)");
     assert!(!hearts.opens(&[("Heart Container", 1), ("Piece of Heart", 3)]));
     assert!(hearts.opens(&[("Heart Container", 1), ("Piece of Heart", 4)]));
-    let stones = Isle::with_rule("has_stones(bridge_stones)");
+    let stones = Isle::with_rule("has_stones(bridge_stones)").set("bridge", "stones");
     assert!(!stones.opens(&[("Jet", 2)]));
     assert!(stones.opens(&[("Jet", 1), ("Amber", 1)]));
 }
@@ -77,7 +77,7 @@ fn master_quest_can_be_chosen_without_a_log() {
 fn a_settings_file_is_read_and_set_overrides_it() {
     let mut isle = Isle::with_rule("bridge == 'stones' and Oar");
     isle.write("settings.sav", r#"{"bridge": "stones", "starting_items": {"Oar": 1}, "tunic_color": "Teal"}"#);
-    isle.options.settings = Some(isle.folder.path().join("settings.sav"));
+    isle.options.settings = Some("settings.sav".into());
     assert!(isle.opens(&[]));
     assert!(!isle.set("bridge", "open").opens(&[]));
 }
@@ -127,6 +127,6 @@ fn a_step_points_at_its_rule_through_comments_and_line_breaks() {
     let isle = Isle::with_rule(&format!("\r\n  {rule}"));
     assert!(isle.opens(&[("Oar", 1), ("Time Travel", 1)]));
     let span = isle.graph().steps.iter().find(|step| step.name == "Chest 0").unwrap().span.unwrap();
-    let text = std::fs::read_to_string(isle.folder.path().join("data/World/Overworld.json")).unwrap();
+    let text = isle.text("data/World/Overworld.json");
     assert_eq!(&text[span.start as usize..span.end as usize], rule);
 }

@@ -79,10 +79,11 @@ fn runaway_rules_are_refused() {
 #[test]
 fn missing_tables_name_the_command_that_writes_them() {
     let mut isle = Isle::with_rule("True");
-    let elsewhere = isle.folder.path().join("elsewhere");
-    std::fs::rename(isle.folder.path().join("tables"), &elsewhere).unwrap();
+    isle.options.tables = Some("elsewhere".into());
     assert!(matches!(&isle.errors()[..], [only] if only.contains("`spotflood tables CHECKOUT")));
-    isle.options.tables = Some(elsewhere);
+    for (name, table) in super::tables() {
+        isle.write(&format!("elsewhere/{name}.json"), &table.to_string());
+    }
     assert!(isle.opens(&[]));
 }
 
@@ -175,7 +176,7 @@ fn any_text_as_a_rule_loads_or_is_explained() {
     ];
     let mut random = ChaCha8Rng::seed_from_u64(1);
     let isle = Isle::with_rule("True");
-    let world = std::fs::read_to_string(isle.folder.path().join("data/World/Overworld.json")).unwrap();
+    let world = isle.text("data/World/Overworld.json");
     for _ in 0..1500 {
         let rule: String =
             (0..random.next_u32() % 7).map(|_| pieces[random.next_u32() as usize % pieces.len()]).collect();

@@ -1,17 +1,22 @@
-//! Tests on Lantern Isle, a small world in OoT Randomizer's format that is written out afresh for each test.
+//! Tests on Lantern Isle, a small world in OoT Randomizer's format that each test builds in memory.
 
 mod meaning;
 mod mistakes;
+mod settings;
 mod twin;
+mod versions;
+mod warps;
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
-use tempfile::TempDir;
 
 use crate::model::{Graph, LocationRole};
 use crate::play::{Play, WhatIf};
-use crate::read::{LoadOptions, Reading};
+use crate::read::{Files, LoadOptions, MemoryFiles, Reading};
 
 const HELPERS: &str = r#"{
     # Ages.
@@ -35,14 +40,14 @@ const BOSSES: &str =
     r#"[{"region_name": "Warden Room", "locations": {"Warden": "Oar"}, "exits": {"Crypt Hall": "True"}}]"#;
 
 struct Isle {
-    folder: TempDir,
+    files: RefCell<MemoryFiles>,
     options: LoadOptions,
 }
 
 impl Isle {
     /// The isle with a root that leads to a quay, whose other fields are `quay`, and then any `others`.
     fn new(quay: &str, others: &str) -> Self {
-        let isle = Self { folder: TempDir::new().unwrap(), options: LoadOptions::default() };
+        let isle = Self { files: RefCell::default(), options: LoadOptions::default() };
         let root =
             r#"{"region_name": "Root", "hint": "ROOT", "exits": {"Quay": "age == starting_age or Time_Travel"}}"#;
         let overworld =
@@ -64,9 +69,48 @@ impl Isle {
     }
 
     fn write(&self, path: &str, text: &str) {
-        let path = self.folder.path().join(path);
-        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-        std::fs::write(path, text).unwrap();
+        self.files.borrow_mut().insert(path, text);
+    }
+
+    fn text(&self, path: &str) -> String {
+        std::io::read_to_string(self.files.borrow().open(Path::new(path)).unwrap()).unwrap()
+    }
+
+    /// Adds `rows` to a table: members to an object, or elements to a list.
+    fn with_rows(self, table: &str, rows: Json) -> Self {
+        let path = format!("tables/{table}.json");
+        let mut table: Json = serde_json::from_str(&self.text(&path)).unwrap();
+        match (&mut table, rows) {
+            (Json::Object(table), Json::Object(rows)) => table.extend(rows),
+            (Json::Array(table), Json::Array(rows)) => table.extend(rows),
+            (table, rows) => panic!("{rows} cannot be added to {table}"),
+        }
+        self.write(&path, &table.to_string());
+        self
+    }
+
+    /// Adds settings, each with its default.
+    fn with_settings(self, defaults: &Json) -> Self {
+        self.with_rows("settings", setting_rows(defaults))
+    }
+
+    fn with_items(self, names: &[&str]) -> Self {
+        self.with_rows(
+            "items",
+            names.iter().map(|&name| (name, json!({"type": "Item", "advancement": true}))).collect(),
+        )
+    }
+
+    fn settings_file(mut self, settings: &Json) -> Self {
+        self.write("settings.sav", &settings.to_string());
+        self.options.settings = Some("settings.sav".into());
+        self
+    }
+
+    /// How many of an item the game starts with.
+    fn starts_with(&self, name: &str) -> u32 {
+        let graph = self.graph();
+        graph.start.have.iter().filter(|&&(item, _)| graph.items[item].name == name).map(|&(_, copies)| copies).sum()
     }
 
     fn set(mut self, name: &str, value: &str) -> Self {
@@ -76,14 +120,14 @@ impl Isle {
 
     fn spoiler(mut self, log: &Json) -> Self {
         self.write("log.json", &serde_json::to_string_pretty(log).unwrap());
-        self.options.spoiler = Some(self.folder.path().join("log.json"));
+        self.options.spoiler = Some("log.json".into());
         self
     }
 
     /// The graph, and each problem as `FILE:LINE id: message (help)`.
     fn read(&self) -> (Option<Graph>, Vec<String>) {
-        let mut reading = Reading::default();
-        let graph = super::read(&self.folder.path().join("data"), &self.options, &mut reading);
+        let mut reading = Reading { files: Arc::new(self.files.borrow().clone()), ..Reading::default() };
+        let graph = super::read(Path::new("data"), &self.options, &mut reading);
         let problems = reading.problems.iter().map(|problem| {
             let place = problem.span.map(|span| {
                 let file = reading.sources.path(span).rsplit(['/', '\\']).next().unwrap();
@@ -186,10 +230,7 @@ fn tables() -> [(&'static str, Json); 5] {
         "shuffle_smallkeys": "dungeon", "shuffle_overworld_entrances": false, "mq_dungeons_mode": "vanilla",
         "mq_dungeons_specific": [], "logic_no_night_tokens_without_suns_song": false,
     });
-    let settings = defaults.as_object().unwrap().iter().map(|(name, default)| {
-        (name, json!({"default": default, "if_absent": if default.is_number() { json!(0) } else { default.clone() }}))
-    });
-    let mut settings: Json = settings.collect();
+    let mut settings = setting_rows(&defaults);
     settings["shuffle_smallkeys"]["options"] = json!(["dungeon", "keysanity", "remove", "vanilla"]);
     [
         ("locations", locations),
@@ -198,4 +239,11 @@ fn tables() -> [(&'static str, Json); 5] {
         ("tricks", json!(["logic_swim"])),
         ("settings", settings),
     ]
+}
+
+fn setting_rows(defaults: &Json) -> Json {
+    let rows = defaults.as_object().unwrap().iter().map(|(name, default)| {
+        (name, json!({"default": default, "if_absent": if default.is_number() { json!(0) } else { default.clone() }}))
+    });
+    rows.collect()
 }
