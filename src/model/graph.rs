@@ -27,6 +27,8 @@ pub struct Graph {
     pub settings: IndexVec<SettingId, Setting>,
     pub data: IndexVec<DatumId, Datum>,
     pub start: Start,
+    /// Where play can begin or arrive when the game is set up otherwise. Only `check` looks at these.
+    pub other_entries: Vec<SpotId>,
     /// A play wins in any state where this holds. It must cost nothing.
     pub goal: RuleId,
     /// The variable that pays a rule's cost. Without one, harm is free.
@@ -45,7 +47,7 @@ pub struct Graph {
     pub lacks_seed: bool,
     /// Whether the settings other than tricks come with a seed, so that no answer tries changing one.
     pub seed_fixes_settings: bool,
-    /// What a reader had to assume, for every answer to repeat ("damage is ignored").
+    /// What a reader had to assume, for every answer to repeat ("pickup nodes hold nothing").
     pub assumptions: Vec<String>,
     /// Ways to lose the real game that these files cannot show. No such game is called safe.
     pub not_modelled: Vec<String>,
@@ -228,6 +230,7 @@ impl Graph {
             settings: IndexVec::new(),
             data: IndexVec::new(),
             start: Start { spot: SpotId::new(0), have: Vec::new(), held: Vec::new(), flags: Vec::new() },
+            other_entries: Vec::new(),
             goal: RuleId::FALSE,
             health: None,
             alive: RuleId::TRUE,

@@ -1,6 +1,7 @@
 //! Looks a game over for what its author probably did not mean. Every finding is proved: none is a guess.
 
 mod allow;
+mod entries;
 mod items;
 mod kin;
 mod lint;

@@ -27,13 +27,15 @@ impl Survey {
         Self::of(analyzer, analyzer.graph.clone(), true)
     }
 
-    /// With every test of a setting in a step's rule going the player's way. `None` if there is no such test.
+    /// With every test of a setting in a step's rule going the player's way, and with the other starts.
+    /// `None` if there are neither.
     pub fn under_any_settings(analyzer: &Analyzer) -> Option<Self> {
         let mut graph = analyzer.graph.clone();
         let mut known = HashMap::new();
         graph.steps.iter_mut().for_each(|step| step.req = loosened(&mut graph.exprs, step.req, true, &mut known));
         let differs = graph.steps.iter().zip(&analyzer.graph.steps).any(|(new, old)| new.req != old.req);
-        differs.then(|| Self::of(analyzer, graph, false))
+        let has_entries = super::entries::admit(&mut graph);
+        (differs || has_entries).then(|| Self::of(analyzer, graph, false))
     }
 
     fn of(analyzer: &Analyzer, mut graph: Graph, keep_places: bool) -> Self {
