@@ -18,9 +18,12 @@ fn set(list: &Json) -> BTreeSet<String> {
 #[ignore = "needs the corpus"]
 fn every_probe_reaches_between_the_two_bounds() {
     let settings = |probe: &Json| -> Vec<(String, String)> {
-        let energy = probe.get("max_energy").map(|energy| ("max_energy".to_owned(), energy.to_string()));
+        let energy = match probe.get("max_energy") {
+            Some(energy) => ("max_energy".to_owned(), energy.to_string()),
+            None => ("damage_strictness".to_owned(), "0".to_owned()),
+        };
         let levels = probe["settings"].as_object().unwrap().iter();
-        levels.map(|(name, level)| (name.clone(), level.to_string())).chain(energy).collect()
+        levels.map(|(name, level)| (name.clone(), level.to_string())).chain([energy]).collect()
     };
     expected_of_kind("randovania", "probes").par_iter().for_each(|(name, expected)| {
         for alike in expected["probes"].as_array().unwrap().chunk_by(|one, next| settings(one) == settings(next)) {

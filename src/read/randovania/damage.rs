@@ -5,8 +5,8 @@ use serde::Deserialize;
 use super::database::ResourceKind;
 use super::games::Armour;
 use super::inventory::{Inventory, add};
+use super::options::Options;
 use super::resources::Catalogue;
-use super::seed::Seed;
 use super::settings::Settings;
 use crate::model::{Compare, Exprs, Graph, Rule, RuleId, ValueId};
 use crate::read::{Problem, Reading};
@@ -30,8 +30,9 @@ enum Stacking {
 }
 
 impl Damage {
+    /// Without `options`, only the header says what lessens damage.
     pub fn new(
-        seed: Option<&Seed>,
+        options: Option<&Options>,
         settings: &Settings,
         catalogue: &Catalogue,
         inventory: &mut Inventory,
@@ -39,9 +40,9 @@ impl Damage {
         reading: &Reading,
     ) -> Result<Self, Problem> {
         let mut suits = Suits { catalogue, inventory, exprs: &mut graph.exprs, reading };
-        let reductions = suits.reductions(seed)?;
-        let mut armour = as_choices(seed.map_or(Ok(Vec::new()), |seed| suits.armour(seed))?, &mut graph.exprs);
-        if let Some(Armour::ThreeSuits { hard, .. }) = seed.map(|seed| &seed.game.armour) {
+        let reductions = suits.reductions(options)?;
+        let mut armour = as_choices(options.map_or(Ok(Vec::new()), |it| suits.armour(it))?, &mut graph.exprs);
+        if let Some(Armour::ThreeSuits { hard, .. }) = options.map(|options| &options.game.armour) {
             let hard = settings.id(ResourceKind::Misc, catalogue.find(ResourceKind::Misc, hard, reading)?);
             if graph.settings[hard].value > 0 {
                 armour.iter_mut().for_each(|(_, multiplier)| *multiplier *= HARD_MODE_FACTOR);
@@ -65,6 +66,9 @@ impl Damage {
     /// The rule for taking `amount` of the header's damage number `kind`.
     pub fn harm(&self, kind: usize, amount: i32, exprs: &mut Exprs) -> RuleId {
         let amount = (f64::from(amount) * self.strictness).trunc() as f32;
+        if amount == 0.0 {
+            return RuleId::TRUE;
+        }
         let way = |&(condition, rate): &(RuleId, f32)| {
             let harm = exprs.rule(Rule::Harm((amount * rate).into()));
             exprs.all([condition, harm])
@@ -104,7 +108,7 @@ impl Suits<'_> {
     }
 
     /// The reductions of each kind of damage, in no order.
-    fn reductions(&mut self, seed: Option<&Seed>) -> Result<Vec<Cases>, Problem> {
+    fn reductions(&mut self, options: Option<&Options>) -> Result<Vec<Cases>, Problem> {
         let (catalogue, reading) = (self.catalogue, self.reading);
         let mut kinds = vec![Cases::new(); catalogue.resources.damage.len()];
         for listed in &catalogue.resources.damage_reductions {
@@ -112,15 +116,16 @@ impl Suits<'_> {
                 listed.reductions.iter().map(|it| Ok((self.has(it.name.as_deref(), it.quantity)?, it.multiplier)));
             kinds[catalogue.find(ResourceKind::Damage, &listed.name, reading)?] = cases.collect::<Result<_, _>>()?;
         }
-        let Some(seed) = seed else { return Ok(kinds) };
-        for &(kind, replacements) in seed.game.reductions {
+        let Some(options) = options else { return Ok(kinds) };
+        for &(kind, replacements) in options.game.reductions(catalogue) {
             let cases = &mut kinds[catalogue.find(ResourceKind::Damage, kind, reading)?];
             cases.clear();
             for replacement in replacements {
-                if replacement.when.holds(seed, reading)? {
+                if options.meets(&replacement.when, reading)? {
                     let rate =
-                        replacement.rate.map(|(key, usual)| seed.key(key, reading).map(|rate: f64| rate / usual));
-                    cases.push((self.has(replacement.item, 1)?, rate.unwrap_or(Ok(0.0))?));
+                        replacement.rate.map(|(key, usual)| options.get(key, reading).map(|rate: f64| rate / usual));
+                    let (item, amount) = replacement.item.unzip();
+                    cases.push((self.has(item, amount.unwrap_or(0))?, rate.unwrap_or(Ok(0.0))?));
                 }
             }
         }
@@ -128,16 +133,21 @@ impl Suits<'_> {
     }
 
     /// What lessens damage of every kind.
-    fn armour(&mut self, seed: &Seed) -> Result<Cases, Problem> {
-        match seed.game.armour {
+    fn armour(&mut self, options: &Options) -> Result<Cases, Problem> {
+        match options.game.armour {
             Armour::None => Ok(Vec::new()),
+            Armour::Factors { suits, factors } => self.two_suits(suits, factors),
             Armour::Percentages { suits, keys } => {
-                let suits = [self.has(Some(suits[0]), 1)?, self.has(Some(suits[1]), 1)?];
-                let [one, both] = keys.map(|key| seed.key(key, self.reading).map(|percent: f64| 1.0 - percent / 100.0));
-                Ok(vec![(self.exprs.all(suits), both?), (self.exprs.any(suits), one?)])
+                let [one, both] = keys.map(|key| options.get::<f64>(key, self.reading));
+                self.two_suits(suits, [one?, both?].map(|percent| 1.0 - percent / 100.0))
             }
-            Armour::ThreeSuits { suits, key, .. } => self.three_suits(suits, seed.key(key, self.reading)?),
+            Armour::ThreeSuits { suits, key, .. } => self.three_suits(suits, options.get(key, self.reading)?),
         }
+    }
+
+    fn two_suits(&mut self, names: [&str; 2], [one, both]: [f64; 2]) -> Result<Cases, Problem> {
+        let suits = [self.has(Some(names[0]), 1)?, self.has(Some(names[1]), 1)?];
+        Ok(vec![(self.exprs.all(suits), both), (self.exprs.any(suits), one)])
     }
 
     fn three_suits(&mut self, names: [&str; 3], stacking: Stacking) -> Result<Cases, Problem> {

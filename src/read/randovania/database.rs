@@ -5,14 +5,14 @@ use serde_json::value::RawValue;
 
 use crate::read::json::{Entries, Text};
 
-pub const SCHEMA: u32 = 34;
-
 #[derive(Deserialize)]
 #[serde(bound = "'de: 'a")]
 pub struct Header<'a> {
     pub game: Text<'a>,
     pub regions: Vec<Text<'a>>,
     pub resource_database: Resources<'a>,
+    /// Up to schema 33, `dock_weakness_database`.
+    #[serde(alias = "dock_weakness_database")]
     pub dock_type_database: DockTypes<'a>,
     pub layers: Vec<Text<'a>>,
     pub starting_location: NodeName<'a>,
@@ -62,8 +62,14 @@ pub struct Reductions<'a> {
 pub struct Reduction<'a> {
     /// The item that gives it, if it needs one.
     pub name: Option<Text<'a>>,
+    /// Schema 31 has none.
+    #[serde(default = "one")]
     pub quantity: i32,
     pub multiplier: f64,
+}
+
+fn one() -> i32 {
+    1
 }
 
 #[derive(Deserialize)]
@@ -148,6 +154,8 @@ pub struct Node<'a> {
     pub node_type: NodeType,
     pub heal: bool,
     pub layers: Vec<Text<'a>>,
+    #[serde(default)]
+    pub valid_starting_location: bool,
     pub connections: Entries<'a, Written<'a>>,
     pub pickup_index: Option<u32>,
     pub location_category: Option<Category>,

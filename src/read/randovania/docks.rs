@@ -2,6 +2,8 @@
 
 use super::database::{FromBehind, NodeType, Weakness, Written};
 use super::nodes::NodeId;
+use super::seed::{Seed, WeaknessName};
+use super::versions;
 use super::world::World;
 use crate::model::{Effect, Rule, RuleId, SpotId, Step, StepKind};
 use crate::read::{Problem, json};
@@ -9,7 +11,7 @@ use crate::read::{Problem, json};
 /// A dock as it is in this game.
 #[derive(Clone, Copy)]
 pub struct Dock<'a> {
-    target: NodeId,
+    pub target: NodeId,
     weakness: &'a Weakness<'a>,
     open: &'a Written<'a>,
     lock: Option<(FromBehind, &'a Written<'a>)>,
@@ -22,24 +24,20 @@ impl<'a> World<'a> {
         for (id, _) in nodes.all.iter_enumerated().filter(|(_, site)| site.node.node_type == NodeType::Dock) {
             let dock = self.default_dock(id);
             self.docks[id] = self.checked(dock);
+            if let Some(dock) = self.docks[id] {
+                self.check_layers(id, dock.target);
+            }
         }
         if let Some(seed) = self.seed {
             for (name, target) in seed.world.dock_connections.iter() {
-                let changed = self.dock_in_seed(name).and_then(|(id, dock)| {
-                    self.docks[id] = Some(Dock { target: nodes.in_seed(target, self.reading)?, ..dock });
-                    Ok(())
-                });
+                let changed = self.redirect(seed, name, target);
                 self.checked(changed);
             }
             for (name, weakness) in seed.world.dock_weakness.iter() {
-                let changed = self.dock_in_seed(name).and_then(|(id, dock)| {
-                    let weakness = self.weakness(&weakness.dock_type, &weakness.name)?;
-                    if !std::ptr::eq(weakness, dock.weakness) {
-                        self.docks[id] = Some(Dock::plain(dock.target, weakness));
-                    }
-                    Ok(())
-                });
-                self.checked(changed);
+                if nodes.get(name).is_some() || !versions::is_lost_door(seed.options.game.id, seed.schema, name) {
+                    let changed = self.change_weakness(seed, name, weakness);
+                    self.checked(changed);
+                }
             }
         }
         for (id, site) in nodes.all.iter_enumerated() {
@@ -107,8 +105,36 @@ impl<'a> World<'a> {
         })
     }
 
-    fn dock_in_seed(&self, name: &str) -> Result<(NodeId, Dock<'a>), Problem> {
-        let id = self.nodes.in_seed(name, self.reading)?;
+    /// Warns of a dock that some choice of layers leaves without its target.
+    fn check_layers(&mut self, id: NodeId, target: NodeId) {
+        let (dock, target) = (&self.nodes.all[id], &self.nodes.all[target]);
+        let has_target = |layer: &&str| target.layers().any(|own| own == "default" || own == *layer);
+        if let Some(layer) = dock.layers().find(|layer| !has_target(layer)) {
+            let message =
+                format!("`{}` is in the layer `{layer}`, but leads to `{}`, which is not", dock.name, target.name);
+            let help = "it leads nowhere unless a layer of that node is on too; put both in the same layers";
+            self.report(Problem::warning("dock-across-layers", dock.span, message).help(help));
+        }
+    }
+
+    fn redirect(&mut self, seed: &Seed, name: &str, target: &str) -> Result<(), Problem> {
+        let (id, dock) = self.dock_in_seed(seed, name)?;
+        let target = self.in_seed(seed, target, json::span(target, self.reading))?;
+        self.docks[id] = Some(Dock { target, ..dock });
+        Ok(())
+    }
+
+    fn change_weakness(&mut self, seed: &Seed, name: &str, weakness: &WeaknessName) -> Result<(), Problem> {
+        let (id, dock) = self.dock_in_seed(seed, name)?;
+        let weakness = self.weakness(&weakness.dock_type, &weakness.name)?;
+        if !std::ptr::eq(weakness, dock.weakness) {
+            self.docks[id] = Some(Dock::plain(dock.target, weakness));
+        }
+        Ok(())
+    }
+
+    fn dock_in_seed(&self, seed: &Seed, name: &str) -> Result<(NodeId, Dock<'a>), Problem> {
+        let id = self.in_seed(seed, name, json::span(name, self.reading))?;
         self.docks[id].map(|dock| (id, dock)).ok_or_else(|| {
             let problem =
                 Problem::error("wrong-type", json::span(name, self.reading), format!("`{name}` is not a dock"));

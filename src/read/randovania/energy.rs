@@ -1,9 +1,9 @@
 //! Energy: its maximum, and what restores it.
 
-use super::games;
+use super::games::{self, ENERGY_PER_TANK};
 use super::inventory::{Inventory, add, by_constant, times};
+use super::options::Options;
 use super::resources::{Catalogue, ResourceId};
-use super::seed::Seed;
 use crate::model::{
     Arith, Compare, Effect, EffectId, Exprs, Graph, ItemKind, Value, ValueId, VarId, VarKind, Variable,
 };
@@ -20,6 +20,15 @@ pub struct Energy {
     parts: Option<Parts>,
 }
 
+/// What sets the most energy.
+#[derive(Clone, Copy)]
+pub enum Limit<'a> {
+    Fixed(i32),
+    Seed(&'a Options<'a>),
+    /// The game's starter preset, for want of a seed.
+    Starter(&'a Options<'a>),
+}
+
 /// Fractions of a tank.
 struct Parts {
     resource: ResourceId,
@@ -30,32 +39,41 @@ struct Parts {
 }
 
 impl Energy {
-    /// Gives `graph` its health. `fixed` overrides the seed's maximum; with neither, there is no energy.
+    /// Gives `graph` its health, unless the database has no kind of damage.
     pub fn new(
-        fixed: Option<i32>,
-        seed: Option<&Seed>,
+        limit: Limit,
         catalogue: &Catalogue,
         inventory: &Inventory,
         graph: &mut Graph,
         reading: &Reading,
     ) -> Result<Option<Self>, Problem> {
-        let tank = catalogue.item(&catalogue.resources.energy_tank_item_index, reading)?;
+        let tank_name = &catalogue.resources.energy_tank_item_index;
+        let tank = catalogue.item(tank_name, reading)?;
+        if catalogue.resources.damage.is_empty() {
+            return Ok(None);
+        }
         let exprs = &mut graph.exprs;
-        let (base, maximum, parts) = match (fixed, seed) {
-            (None, None) => return Ok(None),
-            (Some(fixed), _) => (fixed, exprs.constant(fixed), None),
-            (None, Some(seed)) => {
-                let number = |key: &str| seed.key::<u16>(key, reading).map(i32::from);
-                let (base, per_tank) = match seed.game.energy {
+        let (base, maximum, parts) = match limit {
+            Limit::Fixed(fixed) => (fixed, exprs.constant(fixed), None),
+            Limit::Seed(options) | Limit::Starter(options) => {
+                let number = |key: &str| options.get::<u16>(key, reading).map(i32::from);
+                let (base, per_tank) = match options.game.energy {
                     games::Energy::Steps(step) => (step, step),
-                    games::Energy::Points(key) => (number(key)?, 1),
-                    _ => number("energy_per_tank").map(|per_tank| (per_tank - 1, per_tank))?,
+                    games::Energy::From { start, each } => (number(start)?, each),
+                    games::Energy::Tanks | games::Energy::TanksAndParts { .. } => {
+                        number(ENERGY_PER_TANK).map(|per_tank| (per_tank - 1, per_tank))?
+                    }
                 };
+                if matches!(limit, Limit::Starter(_)) {
+                    graph.assumptions.push(format!(
+                        "energy is {base}, and {per_tank} more for each `{tank_name}`; `--set max_energy=N` overrides it"
+                    ));
+                }
                 let tanks = inventory.value(tank, exprs);
                 let mut extra = times(tanks, per_tank, exprs);
                 let mut parts = None;
-                if let games::Energy::TanksAndParts { item, immediate } = seed.game.energy {
-                    let (resource, immediate) = (catalogue.item(item, reading)?, seed.key(immediate, reading)?);
+                if let games::Energy::TanksAndParts { item, immediate } = options.game.energy {
+                    let (resource, immediate) = (catalogue.item(item, reading)?, options.get(immediate, reading)?);
                     let held = inventory.value(resource, exprs);
                     let worth = parts.insert(Parts { resource, held, per_tank, immediate }).worth(held, exprs);
                     extra = add(extra, worth, exprs);

@@ -5,12 +5,15 @@ mod damage;
 mod database;
 mod docks;
 mod energy;
+mod fields;
 mod games;
 mod inventory;
 mod limits;
 mod nodes;
+mod options;
 mod order;
 mod pickups;
+mod recipes;
 mod resources;
 mod rules;
 mod seed;
@@ -18,6 +21,7 @@ mod settings;
 mod start;
 #[cfg(test)]
 mod tests;
+mod unread;
 mod versions;
 mod world;
 
@@ -31,6 +35,7 @@ use self::database::{Header, Region};
 use self::pickups::Pickups;
 use self::resources::Catalogue;
 use self::seed::Seed;
+use self::unread::Unread;
 use super::{LoadOptions, Problem, Reading, json};
 use crate::model::Graph;
 
@@ -42,9 +47,9 @@ const SAME_VERSION: &str =
 pub fn read(folder: &Path, options: &LoadOptions, reading: &mut Reading) -> Option<Graph> {
     let _phase = tracing::debug_span!("read_randovania").entered();
     let text = open(&folder.join("header.json"), reading)?;
-    let upgrade = "run `randovania database refresh-game-description` in a current Randovania, which upgrades it";
-    let schema = versions::check_schema(&text, "logic database", database::SCHEMA, upgrade, reading);
-    let header: Header = reported(schema.and_then(|()| json::parse(&text, reading)), reading)?;
+    let mut unread = Vec::new();
+    let schema = reported(versions::DATABASE.check(&text, &mut unread, reading), reading)?;
+    let header: Header = reported(json::parse(&text, reading), reading)?;
     let catalogue = Catalogue::new(&header.resource_database);
 
     let seed_text = match &options.spoiler {
@@ -52,7 +57,7 @@ pub fn read(folder: &Path, options: &LoadOptions, reading: &mut Reading) -> Opti
         None => None,
     };
     let randomized = match &seed_text {
-        Some(text) => Some(read_seed(text, folder, &header, &catalogue, reading)?),
+        Some(text) => Some(read_seed(text, folder, &header, &catalogue, &mut unread, reading)?),
         None => None,
     };
 
@@ -68,9 +73,12 @@ pub fn read(folder: &Path, options: &LoadOptions, reading: &mut Reading) -> Opti
     if regions.len() < header.regions.len() {
         return None;
     }
+    if versions::DATABASE.is_later(schema) {
+        texts.iter().for_each(|text| fields::find_unknown(text, &fields::REGION, &mut unread, reading));
+    }
 
     let randomized = randomized.as_ref().map(|(seed, pickups)| (seed, pickups));
-    let graph = world::lower(&header, &regions, &catalogue, randomized, options, reading);
+    let graph = world::lower(&header, &regions, &catalogue, randomized, unread, options, reading);
     reported(graph, reading).filter(|_| !reading.has_errors())
 }
 
@@ -79,14 +87,17 @@ fn read_seed<'a>(
     folder: &Path,
     header: &Header,
     catalogue: &Catalogue,
+    unread: &mut Vec<Unread>,
     reading: &mut Reading,
 ) -> Option<(Seed<'a>, Pickups)> {
-    let seed = reported(Seed::parse(text, &header.game, reading), reading)?;
+    let seed = reported(Seed::parse(text, &header.game, unread, reading), reading)?;
+    unread.extend(reported(unread::of_seed(&seed, header, reading), reading)?);
     let Some(database) = open(&pickups::path_beside(folder), reading) else {
         let help = "a seed needs its game's `pickup_database` folder beside `logic_database`";
         reading.problems.last_mut()?.help.get_or_insert_with(|| help.to_owned());
         return None;
     };
+    reported(versions::PICKUPS.check(&database, unread, reading), reading)?;
     let pickups = reported(Pickups::read(&database, &seed, catalogue, reading), reading)?;
     Some((seed, pickups))
 }

@@ -65,21 +65,20 @@ impl<'a> Nodes<'a> {
         nodes
     }
 
-    /// The node whose full name is `name`, which was written at `span`.
-    fn find(&self, name: &str, span: Option<Span>, reading: &Reading) -> Result<NodeId, Problem> {
-        self.by_name.get(name).copied().ok_or_else(|| {
-            Problem::error("unknown-spot", span, format!("there is no node `{name}`"))
-                .suggesting(name, reading.worth_suggesting(|| &self.all).map(|site| &*site.name))
-        })
+    /// The node whose full name is `name`.
+    pub fn get(&self, name: &str) -> Option<NodeId> {
+        self.by_name.get(name).copied()
     }
 
     pub fn named(&self, name: &NodeName, reading: &Reading) -> Result<NodeId, Problem> {
-        self.find(&name.full(), json::span(&name.node, reading), reading)
+        let full = name.full();
+        self.get(&full).ok_or_else(|| self.unknown(&full, json::span(&name.node, reading), reading))
     }
 
-    /// The node that a seed names.
-    pub fn in_seed(&self, name: &str, reading: &Reading) -> Result<NodeId, Problem> {
-        self.find(name, json::span(name, reading), reading).map_err(|problem| problem.help(super::SAME_VERSION))
+    /// The error for a full name that no node has, and that was written at `span`.
+    pub fn unknown(&self, name: &str, span: Option<Span>, reading: &Reading) -> Problem {
+        Problem::error("unknown-spot", span, format!("there is no node `{name}`"))
+            .suggesting(name, reading.worth_suggesting(|| &self.all).map(|site| &*site.name))
     }
 
     fn add_area(&mut self, name: &str, area: AreaId, nodes: &'a [(Text<'a>, Node<'a>)], reading: &mut Reading) {
@@ -138,7 +137,7 @@ impl Site<'_> {
         value.as_ref().ok_or_else(missing)
     }
 
-    fn layers(&self) -> impl Iterator<Item = &str> {
+    pub fn layers(&self) -> impl Iterator<Item = &str> {
         self.node.layers.iter().map(|layer| &**layer)
     }
 }

@@ -70,7 +70,7 @@ impl Order<'_> {
 
     /// Whether a pickup that is `wanted` can be gained with or after the first copy of `id`.
     fn can_follow(&self, id: PickupId, wanted: impl Fn(&Pickup) -> bool) -> bool {
-        let Pickups { kinds, starting, placed } = self.pickups;
+        let Pickups { kinds, starting, placed, .. } = self.pickups;
         let from = starting.iter().position(|&first| first == id);
         let mut later = starting[from.unwrap_or(starting.len())..].iter().chain(placed.iter().flatten()).chain([&id]);
         self.topped_up && from.is_some() || later.any(|&other| wanted(&kinds[other]))

@@ -12,8 +12,6 @@ use crate::model::Span;
 use crate::read::json::{self, Entries, Text};
 use crate::read::{Problem, Reading};
 
-const SCHEMA: u32 = 14;
-
 index_vec::define_index_type! { pub struct PickupId = u32; }
 
 #[derive(Clone)]
@@ -45,6 +43,8 @@ pub struct Pickups {
     pub starting: Vec<PickupId>,
     /// What lies at each of the seed's `locations`.
     pub placed: Vec<Option<PickupId>>,
+    /// The `pickup_index` of each location that the preset leaves as the original game has it.
+    pub original: Vec<u32>,
 }
 
 #[derive(Deserialize)]
@@ -64,6 +64,7 @@ struct Definition<'a> {
     #[serde(alias = "items")]
     ammo: Vec<Text<'a>>,
     additional_resources: Entries<'a, i32>,
+    original_locations: Vec<u32>,
     unlocks_ammo: bool,
     unlocked_by: Option<Text<'a>>,
     temporary: Option<Text<'a>>,
@@ -117,7 +118,6 @@ impl Pickup {
 impl Pickups {
     /// Looks up the pickups of `seed` in the pickup database `text`.
     pub fn read(text: &str, seed: &Seed, catalogue: &Catalogue, reading: &Reading) -> Result<Self, Problem> {
-        super::versions::check_schema(text, "pickup database", SCHEMA, "take it from a current Randovania", reading)?;
         let database: Database = json::parse(text, reading)?;
         let lookup = Lookup { database: &database, preset: &seed.preset, catalogue, reading };
         let mut pickups = Self::default();
@@ -131,9 +131,21 @@ impl Pickups {
             pickups.starting.push(id);
         }
         for placed in &seed.world.locations {
-            let ours = placed.owner == 0 && *placed.pickup != *"Nothing";
-            let id = if ours { Some(pickups.intern(lookup.pickup(&placed.pickup)?.0)) } else { None };
+            if placed.owner != 0 {
+                let message = format!("this pickup is for world {}, but the seed has one world", placed.owner);
+                return Err(Problem::error("multiworld", json::span(&placed.pickup, reading), message)
+                    .help("in a game of one world, every `owner` is 0"));
+            }
+            let is_empty = *placed.pickup == *"Nothing";
+            let id = if is_empty { None } else { Some(pickups.intern(lookup.pickup(&placed.pickup)?.0)) };
             pickups.placed.push(id);
+        }
+        for (name, state) in seed.preset.standard_pickup_configuration.pickups_state.iter() {
+            if state.include_copy_in_original_location
+                && let Some(definition) = database.standard_pickups.get(name)
+            {
+                pickups.original.extend(&definition.original_locations);
+            }
         }
         Ok(pickups)
     }
@@ -157,7 +169,7 @@ impl Lookup<'_> {
         let ammo_states = &self.preset.ammo_pickup_configuration.pickups_state;
         if let Some(definition) = standard_pickups.get(name) {
             let state = self.preset.standard_pickup_configuration.pickups_state.get(name);
-            let mut pickup = self.define(name, definition, state.map_or(&[], |state| &state.included_ammo), None)?;
+            let mut pickup = self.define(name, definition, state.map_or(&[], |state| &state.included_ammo), &[])?;
             let same_ammo =
                 |other: &&Definition| other.ammo.iter().map(|a| &**a).eq(definition.ammo.iter().map(|a| &**a));
             let expansion =
@@ -168,13 +180,13 @@ impl Lookup<'_> {
         }
         if let Some(definition) = ammo_pickups.get(name) {
             let state = ammo_states.get(name);
-            let mut pickup = self.define(name, definition, state.map_or(&[], |state| &state.ammo_count), None)?;
+            let mut pickup = self.define(name, definition, state.map_or(&[], |state| &state.ammo_count), &[])?;
             pickup.launcher = self.launcher(definition)?;
             return Ok((pickup, state.is_none_or(|state| state.requires_main_item != Some(false))));
         }
         for (group, definition) in generated_pickups.iter() {
-            if let Some(blank) = filled_blank(definition.name_template.as_deref().unwrap_or(group), name) {
-                return Ok((self.define(name, definition, &[], Some(blank))?, true));
+            if let Some(blanks) = filled_blanks(definition.name_template.as_deref().unwrap_or(group), name) {
+                return Ok((self.define(name, definition, &[], &blanks)?, true));
             }
         }
         let known = standard_pickups.keys().chain(ammo_pickups.keys());
@@ -186,7 +198,7 @@ impl Lookup<'_> {
         name: &str,
         definition: &Definition,
         amounts: &[i32],
-        blank: Option<&str>,
+        blanks: &[(&str, &str)],
     ) -> Result<Pickup, Problem> {
         let span = json::span(name, self.reading);
         if amounts.len() != definition.ammo.len() {
@@ -194,8 +206,9 @@ impl Lookup<'_> {
             return Err(Problem::error("missing-key", span, message).help(super::SAME_VERSION));
         }
         let item = |written: &str| {
-            let filled = blank.map(|blank| written.replace("{i}", blank).replace("{name}", blank));
-            let found = self.catalogue.item(filled.as_deref().unwrap_or(written), self.reading);
+            let filled = blanks.iter().fold(written.to_owned(), |text, (blank, word)| text.replace(blank, word));
+            // Only the text as written has a position.
+            let found = self.catalogue.item(if blanks.is_empty() { written } else { &filled }, self.reading);
             found.map_err(|problem| Problem { span: problem.span.or(span), ..problem })
         };
         let mut stages = definition.progression.iter().map(|stage| item(stage)).collect::<Result<Vec<_>, _>>()?;
@@ -230,10 +243,20 @@ impl Lookup<'_> {
     }
 }
 
-/// What stands in `name` where `template` has its `{i}` or `{name}`, if `name` fits.
-fn filled_blank<'n>(template: &str, name: &'n str) -> Option<&'n str> {
-    match template.split_once("{i}").or_else(|| template.split_once("{name}")) {
-        Some((before, after)) => name.strip_prefix(before)?.strip_suffix(after),
-        None => (template == name).then_some(""),
+/// Each blank of `template`, such as `{i}`, and what stands for it in `name`. `None` if `name` does not fit. A blank
+/// other than the last takes as little as it can.
+fn filled_blanks<'t>(template: &'t str, name: &'t str) -> Option<Vec<(&'t str, &'t str)>> {
+    let fixed_start = |text: &'t str| text.split_at(text.find('{').unwrap_or(text.len()));
+    let (prefix, mut template) = fixed_start(template);
+    let mut name = name.strip_prefix(prefix)?;
+    let mut blanks = Vec::new();
+    while !template.is_empty() {
+        let (blank, after) = template.split_at(template.find('}')? + 1);
+        let (fixed, rest) = fixed_start(after);
+        let word;
+        (word, name) = if rest.is_empty() { (name.strip_suffix(fixed)?, "") } else { name.split_once(fixed)? };
+        blanks.push((blank, word));
+        template = rest;
     }
+    name.is_empty().then_some(blanks)
 }

@@ -56,6 +56,10 @@ impl<'a> Catalogue<'a> {
         })
     }
 
+    pub fn has(&self, kind: ResourceKind, name: &str) -> bool {
+        self.places.contains_key(&(kind, name))
+    }
+
     pub fn item(&self, name: &str, reading: &Reading) -> Result<ResourceId, Problem> {
         self.find(ResourceKind::Items, name, reading).map(ResourceId::new)
     }

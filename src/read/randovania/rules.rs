@@ -4,6 +4,7 @@ use hashbrown::HashMap;
 
 use super::database::{NodeType, Requirement, ResourceKind, Threshold, Written};
 use super::nodes::NodeId;
+use super::recipes::Recipe;
 use super::resources::ResourceId;
 use super::world::World;
 use crate::model::{Compare, LocationRole, Part, Rule, RuleId, Value};
@@ -27,6 +28,12 @@ pub type Templates<'a> = HashMap<&'a str, Option<Lowered>>;
 impl Lowered {
     fn leaf(rule: RuleId) -> Self {
         Self { rule, depth: 1, size: 1 }
+    }
+
+    /// `rule`, which joins `operands`.
+    fn above(rule: RuleId, operands: &[Self]) -> Self {
+        let depth = operands.iter().map(|operand| operand.depth).max().unwrap_or(0) + 1;
+        Self { rule, depth, size: operands.iter().fold(1, |size, operand| size.saturating_add(operand.size)) }
     }
 }
 
@@ -84,17 +91,14 @@ impl<'a> World<'a> {
         }
         let lowered = match requirement {
             Requirement::And(operands) | Requirement::Or(operands) => {
-                let (mut rules, mut whole) = (Vec::with_capacity(operands.items.len()), Lowered::leaf(RuleId::TRUE));
+                let mut lowered = Vec::with_capacity(operands.items.len());
                 for operand in &operands.items {
                     let operand = self.requirement(operand, within, depth + 1);
-                    let operand = self.or_report(operand, within);
-                    whole.depth = whole.depth.max(operand.depth + 1);
-                    whole.size = whole.size.saturating_add(operand.size);
-                    rules.push(operand.rule);
+                    lowered.push(self.or_report(operand, within));
                 }
-                let exprs = &mut self.graph.exprs;
+                let (exprs, rules) = (&mut self.graph.exprs, lowered.iter().map(|operand| operand.rule));
                 let rule = if matches!(requirement, Requirement::And(_)) { exprs.all(rules) } else { exprs.any(rules) };
-                Lowered { rule, ..whole }
+                Lowered::above(rule, &lowered)
             }
             Requirement::Template(name) => self.template(name, depth + 1)?,
             Requirement::Resource(threshold) => Lowered::leaf(self.threshold(threshold)?),
@@ -115,9 +119,26 @@ impl<'a> World<'a> {
             return Err(json::unknown("unknown-helper", "template", name, known, self.reading));
         };
         self.templates.insert(name, None);
-        let lowered = self.written(template, depth);
+        let lowered = match self.recipes.get(name).cloned() {
+            Some(recipe) => {
+                let lowered = self.recipe(&recipe, depth);
+                self.or_report(lowered, template)
+            }
+            None => self.written(template, depth),
+        };
         self.templates.insert(name, Some(lowered));
         Ok(lowered)
+    }
+
+    fn recipe(&mut self, recipe: &Recipe<'a>, depth: u32) -> Result<Lowered, Problem> {
+        let mut operands = Vec::new();
+        for &technology in &recipe.technologies {
+            operands.push(Lowered::leaf(self.inventory.at_least(technology, 1, &mut self.graph.exprs)));
+        }
+        for &template in &recipe.templates {
+            operands.push(self.template(template, depth + 1)?);
+        }
+        Ok(Lowered::above(self.graph.exprs.all(operands.iter().map(|operand| operand.rule)), &operands))
     }
 
     fn threshold(&mut self, &Threshold { kind, ref name, amount, negate }: &Threshold) -> Result<RuleId, Problem> {
@@ -130,10 +151,6 @@ impl<'a> World<'a> {
             ResourceKind::Events => exprs.rule(Rule::Has(self.inventory.events[place], u32::from(amount == 1))),
             ResourceKind::Damage if negate => {
                 return Err(Problem::error("wrong-type", json::span(name, self.reading), "damage cannot be negated"));
-            }
-            ResourceKind::Damage if self.graph.health.is_none() => {
-                self.ignored_damage = true;
-                RuleId::TRUE
             }
             ResourceKind::Damage => self.damage.harm(place, amount, exprs),
             ResourceKind::Tricks | ResourceKind::Misc | ResourceKind::Versions => {

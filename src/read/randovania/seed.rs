@@ -1,23 +1,23 @@
 //! A `.rdvgame`: one randomized game, and the preset that it was made from.
 
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
 use super::database::NodeName;
-use super::games::{self, Game};
+use super::options::{Options, TrickLevels};
+use super::recipes::Drawn;
+use super::unread::Unread;
+use super::{fields, games, versions};
 use crate::read::json::{self, Entries, Text};
 use crate::read::{Problem, Reading};
 
-const SCHEMA: u32 = 44;
-const PRESET_SCHEMA: u32 = 121;
-const UPGRADE: &str = "import it into a current Randovania and save it again, which upgrades it";
-
 pub struct Seed<'a> {
-    pub game: &'static Game,
+    pub schema: u32,
+    /// Whether it or its preset has a later schema than any that is known.
+    pub is_later: bool,
     pub world: World<'a>,
     pub preset: Preset<'a>,
-    keys: Entries<'a, &'a RawValue>,
+    pub options: Options<'a>,
 }
 
 #[derive(Deserialize)]
@@ -49,6 +49,7 @@ pub struct World<'a> {
     pub dock_connections: Entries<'a, Text<'a>>,
     pub dock_weakness: Entries<'a, WeaknessName<'a>>,
     pub game_specific: GameSpecific<'a>,
+    pub custom_patcher_data: Option<&'a RawValue>,
 }
 
 #[derive(Deserialize)]
@@ -66,6 +67,7 @@ pub struct Equipment<'a> {
 pub struct Placed<'a> {
     pub node_identifier: NodeName<'a>,
     pub pickup: Text<'a>,
+    pub index: u32,
     pub owner: u32,
 }
 
@@ -80,11 +82,14 @@ pub struct WeaknessName<'a> {
 #[derive(Deserialize)]
 #[serde(bound = "'de: 'a")]
 pub struct GameSpecific<'a> {
+    /// The word for each configurable node.
+    #[serde(default, rename = "translator_gates", alias = "force_fields")]
+    pub gates: Entries<'a, Text<'a>>,
     #[serde(default)]
-    pub translator_gates: Entries<'a, Text<'a>>,
+    pub recipes: Entries<'a, Drawn<'a>>,
 }
 
-/// The keys that every game's preset has.
+/// The options that every game's preset has.
 #[derive(Deserialize)]
 #[serde(bound = "'de: 'a")]
 pub struct Preset<'a> {
@@ -94,14 +99,6 @@ pub struct Preset<'a> {
     pub standard_pickup_configuration: States<'a, StandardState>,
     pub ammo_pickup_configuration: States<'a, AmmoState>,
     pub logical_pickup_placement: MustCollect,
-    pub dock_weakness_distributor: DoorShuffle<'a>,
-}
-
-#[derive(Deserialize)]
-#[serde(bound = "'de: 'a")]
-pub struct TrickLevels<'a> {
-    pub minimal_logic: bool,
-    pub specific_levels: Entries<'a, Text<'a>>,
 }
 
 #[derive(Deserialize)]
@@ -128,6 +125,7 @@ pub struct States<'a, T> {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct StandardState {
+    pub include_copy_in_original_location: bool,
     pub num_shuffled_pickups: u32,
     pub included_ammo: Vec<i32>,
 }
@@ -147,23 +145,10 @@ pub enum MustCollect {
     Pickups,
 }
 
-#[derive(Deserialize)]
-#[serde(bound = "'de: 'a")]
-pub struct DoorShuffle<'a> {
-    pub types_state: Entries<'a, DoorState<'a>>,
-}
-
-#[derive(Deserialize)]
-#[serde(bound = "'de: 'a")]
-pub struct DoorState<'a> {
-    pub mode: Text<'a>,
-    pub can_change_from: Vec<Text<'a>>,
-}
-
 impl<'a> Seed<'a> {
     /// Reads `text` as a seed for the logic database of `game`.
-    pub fn parse(text: &'a str, game: &str, reading: &Reading) -> Result<Self, Problem> {
-        super::versions::check_schema(text, "`.rdvgame` file", SCHEMA, UPGRADE, reading)?;
+    pub fn parse(text: &'a str, game: &str, unread: &mut Vec<Unread>, reading: &Reading) -> Result<Self, Problem> {
+        let schema = versions::SEED.check(text, unread, reading)?;
         let file: File = json::parse(text, reading)?;
         let path = json::span(text, reading).map_or("", |span| reading.sources.path(span));
         let Some(worlds) = file.game_modifications else {
@@ -175,6 +160,7 @@ impl<'a> Seed<'a> {
             let message = format!("`{path}` has {count} worlds, and only a game of one world can be read");
             return Err(Problem::error("multiworld", None, message).help("generate a solo game from the same preset"));
         };
+        let preset_schema = versions::PRESET.check(preset.get(), unread, reading)?;
         let PresetFile { game: made_for, configuration } = json::parse(preset.get(), reading)?;
         let span = json::span(&made_for, reading);
         if *made_for != *game {
@@ -182,32 +168,27 @@ impl<'a> Seed<'a> {
             let help = format!("give the folder `games/{made_for}/logic_database`");
             return Err(Problem::error("wrong-game", span, message).help(help));
         }
-        let Some(game) = games::ALL.iter().find(|known| known.id == game) else {
+        let Some(game) = games::find(game) else {
             let known: Vec<&str> = games::ALL.iter().map(|known| known.id).collect();
             let message = format!("seeds of `{game}` cannot be read, only those of {}", known.join(", "));
             let help = "its logic database loads without `--spoiler`; describe the game with `--set` and `--have`";
             return Err(Problem::error("unsupported-game", span, message).help(help));
         };
-        super::versions::check_schema(preset.get(), "preset", PRESET_SCHEMA, UPGRADE, reading)?;
+        let mut options = Options::parse(configuration.get(), game, reading)?;
+        versions::upgrade_options(&mut options, preset_schema);
+        if versions::PRESET.is_later(preset_schema) {
+            for &(ref name, value) in &options.values {
+                if let Some((_, shape)) = fields::OPTIONS.iter().find(|(known, _)| **known == **name) {
+                    fields::find_unknown(value, shape, unread, reading);
+                }
+            }
+        }
         Ok(Self {
-            game,
+            schema,
+            is_later: versions::SEED.is_later(schema) || versions::PRESET.is_later(preset_schema),
             world: json::parse(world.get(), reading)?,
             preset: json::parse(configuration.get(), reading)?,
-            keys: json::parse(configuration.get(), reading)?,
+            options,
         })
-    }
-
-    /// One of the game's own preset keys. A dot leads into an object.
-    pub fn key<T: DeserializeOwned>(&self, path: &str, reading: &Reading) -> Result<T, Problem> {
-        let missing = || {
-            let first = self.keys.keys().next().and_then(|key| json::span(key, reading));
-            Problem::error("missing-key", first, format!("the preset has no `{path}`"))
-        };
-        let mut keys = path.split('.');
-        let mut value = *keys.next().and_then(|key| self.keys.get(key)).ok_or_else(missing)?;
-        for key in keys {
-            value = *json::parse::<Entries<&RawValue>>(value.get(), reading)?.get(key).ok_or_else(missing)?;
-        }
-        json::parse(value.get(), reading)
     }
 }

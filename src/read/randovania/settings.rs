@@ -13,7 +13,7 @@ const LEVELS: [&str; 6] = ["disabled", "beginner", "intermediate", "advanced", "
 const TOP_LEVEL: i32 = 5;
 const KINDS: [ResourceKind; 3] = [ResourceKind::Tricks, ResourceKind::Misc, ResourceKind::Versions];
 /// What can be set besides the header's resources.
-const OWN_NAMES: [&str; 3] = ["max_energy", "damage_strictness", "layers"];
+const OWN_NAMES: [&str; 5] = ["max_energy", "damage_strictness", "layers", "minimal_logic", "ignore"];
 
 pub struct Settings {
     /// By kind and place in the header.
@@ -21,6 +21,10 @@ pub struct Settings {
     pub max_energy: Option<i32>,
     pub damage_strictness: f64,
     pub layers: Vec<String>,
+    /// Whether play starts with what Randovania's minimal logic supposes the player to have.
+    pub minimal_logic: bool,
+    /// The names of what is not read, and that the user has chosen to do without.
+    pub ignored: Vec<String>,
 }
 
 /// A name and value from the user, and where in a settings file they are.
@@ -40,8 +44,14 @@ impl Settings {
         graph: &mut Graph,
         reading: &mut Reading,
     ) -> Result<Self, Problem> {
-        let layers = vec!["default".to_owned()];
-        let mut settings = Self { ids: HashMap::new(), max_energy: None, damage_strictness: 1.0, layers };
+        let mut settings = Self {
+            ids: HashMap::new(),
+            max_energy: None,
+            damage_strictness: 1.0,
+            layers: Vec::new(),
+            minimal_logic: false,
+            ignored: Vec::new(),
+        };
         for (kind, suffix) in KINDS.into_iter().zip(["trick", "misc", "version"]) {
             for (place, name) in catalogue.table(kind).keys().enumerate() {
                 let taken = graph.settings.iter().any(|setting| setting.name == name);
@@ -57,7 +67,7 @@ impl Settings {
             settings.follow_seed(seed, catalogue, graph, reading)?;
         }
         if let Some(level) = options.tricks {
-            set_all_tricks(graph, trick_level("every trick", &level.to_string(), None)?);
+            graph.choose_every_trick(trick_level("every trick", &level.to_string(), None)?);
         }
         let typed = options.set.iter().cloned().map(|(name, value)| Choice { name, value, span: None });
         for choice in file_choices(options, reading).into_iter().chain(typed) {
@@ -65,15 +75,33 @@ impl Settings {
                 reading.report(problem);
             }
         }
-        for layer in header.layers.iter().filter(|layer| !settings.layers.iter().any(|active| **active == ***layer)) {
-            let files = header.regions.iter().map(|file| file.to_string()).collect();
-            reading.sources.alternatives.push(Alternative { set: vec![("layers".into(), layer.to_string())], files });
+        if settings.minimal_logic && !seed.is_some_and(|seed| seed.preset.trick_level.minimal_logic) {
+            let problem = Problem::error("bad-setting", None, "`minimal_logic` is for a seed that was made with it");
+            return Err(problem.help("leave it out, and give what the player holds with `--have`"));
         }
+        if let Some(game) = games::find(&header.game).filter(|_| seed.is_none() && settings.layers.is_empty()) {
+            settings.layers.extend(game.starter_layers.iter().map(|&layer| layer.to_owned()));
+        }
+        settings.layers.push("default".to_owned());
+        reading.sources.alternatives.extend(settings.other_layers(header));
         Ok(settings)
     }
 
     pub fn id(&self, kind: ResourceKind, place: usize) -> SettingId {
         self.ids[&(kind, place)]
+    }
+
+    /// Each layer that is off, and then all layers together, since a connection can need two at once.
+    fn other_layers(&self, header: &Header) -> Vec<Alternative> {
+        let all: Vec<&str> = header.layers.iter().map(|layer| &**layer).collect();
+        let is_off = |layer: &&&str| !self.layers.iter().any(|active| active == **layer);
+        let mut choices: Vec<String> = all.iter().filter(is_off).map(|&layer| layer.to_owned()).collect();
+        if choices.len() > 1 {
+            choices.push(all.join(","));
+        }
+        let files: Vec<String> = header.regions.iter().map(|file| file.to_string()).collect();
+        let alternative = |layers| Alternative { set: vec![("layers".into(), layers)], files: files.clone() };
+        choices.into_iter().map(alternative).collect()
     }
 
     fn follow_seed(
@@ -91,18 +119,18 @@ impl Settings {
             }
         }
         if seed.preset.trick_level.minimal_logic {
-            set_all_tricks(graph, TOP_LEVEL);
+            graph.choose_every_trick(TOP_LEVEL);
         }
-        let misc = games::chosen(seed.game.misc, seed, reading)?;
+        let misc = seed.options.chosen(seed.options.game.misc, reading)?;
         for (place, name) in catalogue.resources.misc.keys().enumerate() {
             graph.settings[self.id(ResourceKind::Misc, place)].value = misc.contains(&name).into();
         }
         for (place, (_, version)) in catalogue.resources.versions.iter().enumerate() {
-            let played = *version.long_name == *seed.game.version;
+            let played = *version.long_name == *seed.options.game.version;
             graph.settings[self.id(ResourceKind::Versions, place)].value = played.into();
         }
         self.damage_strictness = seed.preset.damage_strictness;
-        self.layers.extend(games::chosen(seed.game.layers, seed, reading)?.into_iter().map(str::to_owned));
+        self.layers.extend(seed.options.chosen(seed.options.game.layers, reading)?.into_iter().map(str::to_owned));
         Ok(())
     }
 
@@ -131,13 +159,13 @@ impl Settings {
                     self.layers.push(found.ok_or_else(|| bad(&format!("some of {}", known.join(", "))))?.to_string());
                 }
             }
+            "minimal_logic" => self.minimal_logic = flag(value).ok_or_else(|| bad("0 or 1"))?,
+            "ignore" => self.ignored.extend(value.split(',').map(|name| name.trim().to_owned())),
             _ => {
                 let id = self.named(name, span, catalogue, graph)?;
-                let chosen = match (graph.settings[id].trick, &*value.to_lowercase()) {
-                    (Some(_), _) => trick_level(&format!("`{name}`"), value, span)?,
-                    (None, "0" | "false" | "no" | "off" | "disabled") => 0,
-                    (None, "1" | "true" | "yes" | "on" | "enabled") => 1,
-                    (None, _) => return Err(bad("0 or 1")),
+                let chosen = match graph.settings[id].trick {
+                    Some(_) => trick_level(&format!("`{name}`"), value, span)?,
+                    None => flag(value).ok_or_else(|| bad("0 or 1"))?.into(),
                 };
                 graph.choose_setting(id, chosen);
             }
@@ -145,7 +173,8 @@ impl Settings {
         Ok(())
     }
 
-    /// The setting that a user means: by short name, by long name, in any case, or by a part that only it has.
+    /// The setting that a user means: by short name, by long name, in any case, or by a part that only it has and
+    /// that starts where a word does.
     fn named(
         &self,
         name: &str,
@@ -182,8 +211,12 @@ impl Settings {
     }
 }
 
-fn set_all_tricks(graph: &mut Graph, level: i32) {
-    graph.choose_every_trick(level);
+fn flag(value: &str) -> Option<bool> {
+    match &*value.to_lowercase() {
+        "0" | "false" | "no" | "off" | "disabled" => Some(false),
+        "1" | "true" | "yes" | "on" | "enabled" => Some(true),
+        _ => None,
+    }
 }
 
 fn trick_level(what: &str, value: &str, span: Option<Span>) -> Result<i32, Problem> {

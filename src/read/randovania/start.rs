@@ -3,7 +3,6 @@
 use index_vec::index_vec;
 
 use super::database::{NodeType, ResourceKind};
-use super::games;
 use super::nodes::NodeId;
 use super::pickups::Pickups;
 use super::seed::{MustCollect, Seed};
@@ -26,15 +25,30 @@ impl World<'_> {
 
     pub fn start_seed(&mut self, seed: &Seed, pickups: &Pickups) -> Result<(), Problem> {
         let start = &seed.world.starting_location;
-        self.start_at(self.nodes.in_seed(start, self.reading)?, json::span(start, self.reading))?;
+        let span = json::span(start, self.reading);
+        self.start_at(self.in_seed(seed, start, span)?, span)?;
         self.equip(seed, pickups)?;
-        if seed.preset.trick_level.minimal_logic {
+        if self.settings.minimal_logic {
             self.equip_for_minimal_logic(seed)?;
+            self.graph.assumptions.push("the player starts with what minimal logic supposes".to_owned());
         }
         self.place(seed, pickups);
         self.limit_placement(seed, pickups);
         self.require_pickups(seed.preset.logical_pickup_placement, pickups);
         Ok(())
+    }
+
+    /// Notes each valid start, and each node that a node of an inactive layer leads to.
+    pub fn note_other_entries(&mut self) {
+        let mut entries = Vec::new();
+        for (id, site) in self.nodes.all.iter_enumerated() {
+            if site.spot.is_none() {
+                entries.extend(site.targets.iter().flatten().copied().chain(self.docks[id].map(|dock| dock.target)));
+            } else if site.node.valid_starting_location {
+                entries.push(id);
+            }
+        }
+        self.graph.other_entries = entries.into_iter().filter_map(|id| self.nodes.all[id].spot).collect();
     }
 
     fn start_at(&mut self, node: NodeId, span: Option<Span>) -> Result<(), Problem> {
@@ -62,13 +76,16 @@ impl World<'_> {
             let place = long_names.clone().position(|known| *known == **name).ok_or_else(unknown)?;
             self.start_with(self.inventory.singles[place], u32::from(*copies));
         }
-        for event in games::chosen(seed.game.events, seed, self.reading)? {
+        let (options, game) = (&seed.options, seed.options.game);
+        let mut former = options.chosen(game.former_events, self.reading)?;
+        former.retain(|event| self.catalogue.has(ResourceKind::Events, event));
+        for event in options.chosen(game.events, self.reading)?.into_iter().chain(former) {
             self.start_with(self.inventory.events[self.catalogue.find(ResourceKind::Events, event, self.reading)?], 1);
         }
         Ok(())
     }
 
-    /// Minimal logic supposes that the player has all but a few things from the start.
+    /// Minimal logic supposes that the player has all but a few things from the start. The game gives none of them.
     fn equip_for_minimal_logic(&mut self, seed: &Seed) -> Result<(), Problem> {
         let Some(minimal) = &self.header.minimal_logic else {
             let message = "the seed uses minimal logic, which this logic database does not define";
@@ -96,8 +113,9 @@ impl World<'_> {
     fn place(&mut self, seed: &Seed, pickups: &Pickups) {
         let mut listed = index_vec![false; self.nodes.all.len()];
         for (placed, pickup) in seed.world.locations.iter().zip(&pickups.placed) {
-            let found = self.nodes.named(&placed.node_identifier, self.reading).and_then(|id| {
-                let (site, span) = (&self.nodes.all[id], json::span(&placed.node_identifier.node, self.reading));
+            let span = json::span(&placed.node_identifier.node, self.reading);
+            let found = self.in_seed(seed, &placed.node_identifier.full(), span).and_then(|id| {
+                let site = &self.nodes.all[id];
                 let location = self.locations[id].filter(|_| site.node.node_type == NodeType::Pickup);
                 let fault = match (location, std::mem::replace(&mut listed[id], true)) {
                     (Some(location), false) => return Ok(location),

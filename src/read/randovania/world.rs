@@ -3,18 +3,21 @@
 use hashbrown::{HashMap, HashSet};
 use index_vec::{IndexVec, index_vec};
 
-use super::collect;
 use super::damage::Damage;
 use super::database::{Header, NodeType, Region, ResourceKind, Written};
 use super::docks::Dock;
-use super::energy::Energy;
+use super::energy::{Energy, Limit};
 use super::inventory::Inventory;
 use super::nodes::{NodeId, Nodes, Site};
+use super::options::Options;
 use super::pickups::Pickups;
+use super::recipes::{self, Recipe};
 use super::resources::Catalogue;
 use super::rules::Templates;
 use super::seed::Seed;
 use super::settings::Settings;
+use super::unread::{self, Unread};
+use super::{collect, games, versions};
 use crate::model::{
     Effect, EffectId, FlagId, Graph, ItemId, LocationId, LocationRole, Rule, RuleId, Span, SpotId, Step, StepKind,
     Withholding,
@@ -36,11 +39,12 @@ pub struct World<'a> {
     pub inventory: Inventory,
     pub damage: Damage,
     pub templates: Templates<'a>,
+    /// What the seed puts in the place of a template.
+    pub recipes: HashMap<&'a str, Recipe<'a>>,
     pub docks: IndexVec<NodeId, Option<Dock<'a>>>,
     pub locations: IndexVec<NodeId, Option<LocationId>>,
     /// What a `node` requirement tests. Event nodes have none.
     pub flags: IndexVec<NodeId, Option<FlagId>>,
-    pub ignored_damage: bool,
     /// How many exits lead from one spot to another.
     exits: HashMap<(SpotId, SpotId), u32>,
     reported: HashSet<(Option<Span>, String)>,
@@ -52,17 +56,25 @@ pub fn lower(
     regions: &[Region],
     catalogue: &Catalogue,
     randomized: Option<(&Seed, &Pickups)>,
+    unread: Vec<Unread>,
     options: &LoadOptions,
     reading: &mut Reading,
 ) -> Result<Graph, Problem> {
     let (seed, pickups) = randomized.unzip();
     let mut graph = Graph::new(header.game.to_string(), Withholding::GivesNothing);
     let settings = Settings::read(header, catalogue, seed, options, &mut graph, reading)?;
-    let topped_up = seed.is_some_and(|seed| seed.preset.trick_level.minimal_logic);
-    let mut inventory = Inventory::new(catalogue, pickups, topped_up, &mut graph, reading);
-    let energy = Energy::new(settings.max_energy, seed, catalogue, &inventory, &mut graph, reading)?;
+    unread::settle(unread, &settings.ignored, &mut graph, reading);
+    let mut inventory = Inventory::new(catalogue, pickups, settings.minimal_logic, &mut graph, reading);
+    let starter = Options::starter(games::for_database(&header.game, catalogue), reading)?;
+    let (limit, suits) = match (settings.max_energy, seed) {
+        (Some(fixed), _) => (Limit::Fixed(fixed), seed.map(|seed| &seed.options)),
+        (None, Some(seed)) => (Limit::Seed(&seed.options), Some(&seed.options)),
+        (None, None) => (Limit::Starter(&starter), Some(&starter)),
+    };
+    let energy = Energy::new(limit, catalogue, &inventory, &mut graph, reading)?;
     collect::add_effects(&mut inventory, energy.as_ref(), &mut graph);
-    let damage = Damage::new(seed, &settings, catalogue, &mut inventory, &mut graph, reading)?;
+    let damage = Damage::new(suits, &settings, catalogue, &mut inventory, &mut graph, reading)?;
+    let recipes = seed.map_or(Ok(Vec::new()), |seed| recipes::read(seed, catalogue, reading))?;
     let nodes = Nodes::new(header, regions, &settings.layers, &mut graph, reading);
     let mut world = World {
         graph,
@@ -75,10 +87,10 @@ pub fn lower(
         inventory,
         damage,
         templates: Templates::new(),
+        recipes: recipes.into_iter().collect(),
         docks: index_vec![None; nodes.all.len()],
         locations: index_vec![None; nodes.all.len()],
         flags: index_vec![None; nodes.all.len()],
-        ignored_damage: false,
         exits: HashMap::new(),
         reported: HashSet::new(),
     };
@@ -87,9 +99,7 @@ pub fn lower(
         Some((seed, pickups)) => world.start_seed(seed, pickups)?,
         None => world.start_empty()?,
     }
-    if world.ignored_damage {
-        world.graph.assumptions.push("damage is ignored; `--set max_energy=N` turns it on".to_owned());
-    }
+    world.note_other_entries();
     Ok(world.graph)
 }
 
@@ -182,12 +192,12 @@ impl<'a> World<'a> {
 
     fn gate(&mut self, site: &Site) -> Result<RuleId, Problem> {
         let Some(seed) = self.seed else { return Ok(RuleId::TRUE) };
-        let Some(word) = seed.world.game_specific.translator_gates.get(&site.name) else {
+        let Some(word) = seed.world.game_specific.gates.get(&site.name) else {
             let message = format!("the seed does not say what `{}` needs", site.name);
             return Err(Problem::error("missing-key", site.span, message).help(super::SAME_VERSION));
         };
-        let Some((_, items)) = seed.game.gates.iter().find(|(known, _)| **known == **word) else {
-            let known = seed.game.gates.iter().map(|&(known, _)| known);
+        let Some((_, items)) = seed.options.game.gates.iter().find(|(known, _)| **known == **word) else {
+            let known = seed.options.game.gates.iter().map(|&(known, _)| known);
             return Err(json::unknown("unknown-setting", "kind of gate", word, known, self.reading));
         };
         let mut needs = Vec::new();
@@ -231,6 +241,15 @@ impl<'a> World<'a> {
         let name = format!("{} ==> {} ({number})", self.graph.spots[from].name, self.graph.spots[to].name);
         let (to, span) = (Some(self.graph.exprs.constant(to.to_value())), json::span(written.text, self.reading));
         self.graph.add_step(Step { req, to, span, ..Step::new(StepKind::Exit, name, Some(from)) });
+    }
+
+    /// The node that the seed calls `name`, in a database of its own version or of a later one.
+    pub fn in_seed(&self, seed: &Seed, name: &str, span: Option<Span>) -> Result<NodeId, Problem> {
+        let later = || versions::later_name(seed.options.game.id, seed.schema, name);
+        match self.nodes.get(name).or_else(|| self.nodes.get(&later()?)) {
+            Some(node) => Ok(node),
+            None => Err(self.nodes.unknown(name, span, self.reading).help(super::SAME_VERSION)),
+        }
     }
 
     /// Reports `problem` once, though the rule that has it may be shared by many steps.

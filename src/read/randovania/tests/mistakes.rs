@@ -96,13 +96,13 @@ fn a_seed_that_cannot_be_used_says_why_and_what_to_do() {
         game.seed.as_mut().unwrap()
     }
     let cases: [(&str, Change); 11] = [
-        ("unsupported-schema", |game| seed(game)["schema_version"] = 43.into()),
-        ("unsupported-schema", |game| seed(game)["schema_version"] = 45.into()),
-        ("unsupported-schema", |game| seed(game)["info"]["presets"][0]["schema_version"] = 120.into()),
-        ("unsupported-schema", |game| game.header = json!({"schema_version": 33})),
-        ("unsupported-schema", |game| game.pickups["schema_version"] = 15.into()),
+        ("unsupported-schema", |game| seed(game)["schema_version"] = 38.into()),
+        ("unsupported-schema", |game| seed(game)["info"]["presets"][0]["schema_version"] = 107.into()),
+        ("unsupported-schema", |game| game.header = json!({"schema_version": 30})),
+        ("unsupported-schema", |game| game.pickups["schema_version"] = 13.into()),
+        ("multiworld", |game| game.world()["locations"][0]["owner"] = 1.into()),
         ("wrong-game", |game| game.header["game"] = "dread".into()),
-        ("unsupported-game", |game| game.rename("fusion")),
+        ("unsupported-game", |game| game.rename("a_new_game")),
         ("no-spoiler", |game| _ = seed(game).as_object_mut().unwrap().remove("game_modifications")),
         ("multiworld", |game| seed(game)["game_modifications"] = json!([{}, {}])),
         ("unknown-item", |game| game.world()["locations"][0]["pickup"] = "Harp".into()),
@@ -137,7 +137,26 @@ fn bad_settings_are_refused() {
         ("layers", "attic", "bad-setting"),
         ("swi", "1", "ambiguous-name"),
         ("Fly", "1", "unknown-setting"),
+        ("wing", "1", "unknown-setting"),
+        ("minimal_logic", "1", "bad-setting"),
     ] {
         assert_faults(Game::new().set(name, value), &[(id, "")]);
+    }
+}
+
+#[test]
+fn a_dock_whose_target_can_be_absent_is_a_warning() {
+    let cases: [(&[&str], &[&str], &[&str]); 4] = [
+        (&["default"], &["extra_pickups"], &["Door"]),
+        (&["extra_pickups"], &["default"], &["Back"]),
+        (&["extra_pickups"], &["extra_pickups"], &[]),
+        (&["default", "extra_pickups"], &["default"], &[]),
+    ];
+    for (near, far, expected) in cases {
+        let mut game = nodes::doors("Open", "blast");
+        let nodes = &mut game.region["areas"]["Cove"]["nodes"];
+        (nodes["Door"]["layers"], nodes["Back"]["layers"]) = (near.into(), far.into());
+        let expected: Vec<_> = expected.iter().map(|&dock| ("dock-across-layers", dock.to_owned())).collect();
+        assert_eq!(presets::problems(&game), expected);
     }
 }

@@ -2,12 +2,16 @@
 
 mod mistakes;
 mod nodes;
+mod presets;
 mod resources;
 mod seeds;
+mod versions;
+
+use std::path::Path;
 
 use serde_json::{Value as Json, json};
 
-use crate::model::{Graph, StepId};
+use crate::model::{Graph, LocationId, StepId};
 use crate::play::{Play, State, WhatIf};
 use crate::read::{LoadOptions, Problem, Reading};
 
@@ -153,8 +157,13 @@ impl Game {
         &mut self.seed.as_mut().unwrap()["game_modifications"][0]
     }
 
-    /// Writes the files, each as `edit` leaves its text, and reads them.
     fn read_edited(&self, edit: impl Fn(String) -> String) -> (Option<Graph>, Reading) {
+        let mut reading = Reading::default();
+        (self.with_files(edit, |folder, options| super::read(folder, options, &mut reading)), reading)
+    }
+
+    /// Writes the files, each as `edit` leaves its text, for `load` to read.
+    fn with_files<T>(&self, edit: impl Fn(String) -> String, load: impl FnOnce(&Path, &LoadOptions) -> T) -> T {
         let folder = tempfile::tempdir().unwrap();
         let write = |path: &str, content: &Json| {
             let path = folder.path().join(path);
@@ -166,8 +175,7 @@ impl Game {
         write("logic_database/Isle.json", &self.region);
         write("pickup_database/pickup-database.json", &self.pickups);
         let spoiler = self.seed.as_ref().map(|seed| write("seed.rdvgame", seed));
-        let (options, mut reading) = (LoadOptions { spoiler, ..self.options.clone() }, Reading::default());
-        (super::read(&folder.path().join("logic_database"), &options, &mut reading), reading)
+        load(&folder.path().join("logic_database"), &LoadOptions { spoiler, ..self.options.clone() })
     }
 
     fn graph(&self) -> Graph {

@@ -1,5 +1,7 @@
 //! Each type of node, lock and requirement, without a seed.
 
+use std::collections::BTreeSet;
+
 use super::*;
 use crate::model::LocationRole;
 
@@ -129,7 +131,7 @@ fn damage_adds_up_and_may_take_the_last_energy_only_on_the_move() {
     game.behind("Pond", all([cold(5), cold(5)])).behind("Lake", cold(21));
     game.branch("Fire", "generic", json!({"heal": true}), cold(10));
     let mut walk = game.play(&[]);
-    assert!(walk.go("Lake") && walk.wins());
+    assert!(walk.go("Lake") && walk.wins() && walk.energy() == 79);
     assert!(walk.graph.assumptions.iter().any(|assumption| assumption.contains("max_energy")));
 
     let mut walk = game.set("max_energy", "20").play(&[]);
@@ -142,6 +144,22 @@ fn damage_adds_up_and_may_take_the_last_energy_only_on_the_move() {
     let mut walk = game.play(&["Coat"]);
     assert!(walk.wins() && walk.go("Lake"));
     assert_eq!(walk.energy(), 10);
+}
+
+#[test]
+fn a_strictness_of_nothing_switches_damage_off() {
+    let mut game = Game::new();
+    assert!(!game.behind("Lake", need("damage", "Cold", 101)).play(&[]).go("Lake"));
+    assert!(game.set("damage_strictness", "0").play(&[]).go("Lake"));
+}
+
+#[test]
+fn layers_are_offered_singly_and_all_together() {
+    let mut game = Game::new();
+    game.header["layers"] = json!(["default", "attic", "cellar"]);
+    let alternatives = game.read_edited(|text| text).1.sources.alternatives;
+    let layers: Vec<&str> = alternatives.iter().map(|alternative| &*alternative.set[0].1).collect();
+    assert_eq!(layers, ["attic", "cellar", "default,attic,cellar"]);
 }
 
 #[test]
@@ -180,4 +198,32 @@ fn a_step_points_at_its_requirement_however_the_file_was_saved() {
     let span = graph.steps.iter().find(|step| step.name.ends_with("Caf\u{e9} (1)")).unwrap().span.unwrap();
     let text = &reading.text(span.file)[span.start as usize..span.end as usize];
     assert_eq!(serde_json::from_str::<Json>(text).unwrap(), item("Oar"));
+}
+
+#[test]
+fn check_lets_play_begin_at_any_valid_start_but_hides_no_mistake() {
+    let start = json!({"valid_starting_location": true});
+    let mut game = Game::new();
+    // A spawn point with an event of its own, and a node that only another layer leads to.
+    game.node("Spawn", "generic", start.clone()).node("Lever", "event", json!({"event_name": "Tide"}));
+    game.connect("Spawn", "Lever", free()).connect("Lever", "Beach", free()).behind("Flats", need("events", "Tide", 1));
+    game.branch("Attic", "generic", json!({"layers": ["extra_pickups"]}), free()).node("Roof", "generic", json!({}));
+    game.connect("Attic", "Roof", free());
+    // A stray node, a place that a rule shuts though a spawn point leads there, and a pickup that is cut off.
+    game.node("Stray", "generic", json!({})).behind("Vault", need("events", "Won", 2)).connect(
+        "Spawn",
+        "Vault",
+        free(),
+    );
+    game.node("Islet", "generic", start).node("Chest", "pickup", json!({})).connect("Islet", "Chest", free());
+
+    let check = game.with_files(
+        |text| text,
+        |folder, options| {
+            crate::Game::load(folder, options).unwrap().check(&Default::default(), &Default::default()).unwrap()
+        },
+    );
+    let unreached = check.findings.iter().filter(|finding| finding.id == "unreachable-spot");
+    let names: BTreeSet<&str> = unreached.flat_map(|it| &it.names).filter_map(|it| it.rsplit('/').next()).collect();
+    assert_eq!(names, BTreeSet::from(["Chest", "Islet", "Stray", "Vault"]), "{check}");
 }

@@ -1,7 +1,5 @@
 //! The expressions for resources, against counting them up pickup by pickup.
 
-use std::path::Path;
-
 use index_vec::{IndexVec, index_vec};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
@@ -128,7 +126,7 @@ fn every_seed_starts_with_what_randovania_gives_it() {
         let texts = [folder.join("header.json"), spoiler, pickups::path_beside(&folder)].map(|path| text(&path));
         let header: Header = parser::parse(&texts[0], &reading).unwrap();
         let catalogue = Catalogue::new(&header.resource_database);
-        let seed = Seed::parse(&texts[1], &header.game, &reading).unwrap();
+        let seed = Seed::parse(&texts[1], &header.game, &mut Vec::new(), &reading).unwrap();
         let pickups = Pickups::read(&texts[2], &seed, &catalogue, &reading).unwrap();
         let mut scratch = Graph::new(String::new(), Withholding::GivesNothing);
         let mut inventory = Inventory::new(&catalogue, Some(&pickups), false, &mut scratch, &reading);

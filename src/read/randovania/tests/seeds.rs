@@ -70,6 +70,7 @@ fn energy_parts_count_at_once_or_by_the_set() {
             "allow_highly_dangerous_logic": false, "nerf_power_bombs": false, "x_starts_released": false,
             "hanubia_shortcut_no_grapple": false, "hanubia_easier_path_to_itorash": false,
         });
+        game.preset().as_object_mut().unwrap().remove("include_extra_pickups");
         game.preset().as_object_mut().unwrap().extend(keys.as_object().unwrap().clone());
         let mut walk = game.play(&[]);
         let start = walk.energy();
@@ -106,7 +107,7 @@ fn the_preset_sets_tricks_and_the_version_and_the_user_overrides_it() {
 }
 
 #[test]
-fn minimal_logic_starts_with_all_that_is_not_excluded() {
+fn minimal_logic_allows_every_trick_and_gives_its_items_only_when_asked() {
     let mut game = Game::new();
     game.randomize(&[]).preset()["trick_level"]["minimal_logic"] = true.into();
     game.header["minimal_logic"] = json!({
@@ -114,7 +115,11 @@ fn minimal_logic_starts_with_all_that_is_not_excluded() {
         "custom_item_amount": [{"name": "Arrow", "value": 9}], "events_to_exclude": [{"name": "Won"}],
     });
     let given = [item("Sail"), need("items", "Arrow", 9), need("events", "Tide", 1), need("tricks", "Swim", 5)];
-    let mut walk = game.behind("Bay", all(given)).behind("Pond", item("Oar")).play(&[]);
+    game.behind("Bay", all(given)).behind("Pond", item("Oar")).behind("Reef", need("tricks", "Swim", 5));
+    let mut walk = game.play(&[]);
+    assert!(walk.can_go("Reef") && !walk.can_go("Bay"));
+    let mut walk = game.set("minimal_logic", "1").play(&[]);
+    assert!(walk.graph.assumptions[0].contains("minimal logic"));
     assert!(walk.can_go("Bay") && !walk.can_go("Pond") && !walk.wins());
 }
 
