@@ -73,6 +73,7 @@ fn reason(error: &serde_json::Error) -> String {
 }
 
 /// The text of an open file, held apart from its [`Reading`]. Any slice of it is a [`Span`].
+#[derive(Clone)]
 pub struct Document {
     file: FileId,
     pub text: Arc<str>,

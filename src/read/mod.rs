@@ -9,6 +9,7 @@ mod load;
 mod logic_graph;
 mod logic_tests;
 mod memo;
+mod multiworld;
 mod ootr;
 mod placement;
 mod problem;

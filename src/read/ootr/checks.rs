@@ -91,6 +91,12 @@ impl<'a> Placement<'a> {
         }
     }
 
+    /// The player whose item a check holds, if that is another player.
+    pub fn recipient(&self, check: &str) -> Option<usize> {
+        let own = self.seed.spoiler.as_ref()?.player;
+        self.logged.get(check)?.player().filter(|&player| player != own)
+    }
+
     /// The name of what a check holds. A log lists only the checks that were shuffled.
     pub fn item(&self, check: &str, row: &'a LocationRow) -> Option<&'a str> {
         let item = self.logged.get(check).map(|placed| placed.item()).or_else(|| self.unshuffled(check, row));

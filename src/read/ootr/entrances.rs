@@ -40,7 +40,7 @@ pub fn moved<'a>(
 
     let (mut logged, mut stands_for) = (Vec::new(), HashMap::new());
     for (name, destination) in &spoiler.entrances {
-        let span = || spoiler.document.find(&["entrances", name]);
+        let span = || spoiler.find("entrances", &[name]);
         let Some(exit) = name.split_once(ARROW).filter(|&exit| exists(map, exit)) else {
             let problem = Problem::error("unknown-exit", span(), format!("the logic files have no exit `{name}`"));
             let known = tables.entrances.iter().flat_map(|row| row.reverse.iter().chain([&row.forward]));
@@ -80,7 +80,7 @@ pub fn moved<'a>(
 }
 
 fn exists(map: &Map, (from, to): Exit) -> bool {
-    map.find(from).is_some_and(|spot| map.regions[spot].exits.iter().any(|exit| exit.name.text == to))
+    map.find(from).is_some_and(|spot| map.region(spot).exits.iter().any(|exit| exit.name.text == to))
 }
 
 /// A boss's warp leads out of whichever dungeon now holds the boss: to that doorway's own warp pad if it has one.
@@ -105,7 +105,7 @@ fn blue_warps<'a>(
         .collect();
     for &(from, to) in listed.iter().filter(|&&warp| exists(map, warp) && bosses.iter().all(|&(_, own)| own != warp)) {
         let message = format!("no boss room leads to the blue warp `{from}{ARROW}{to}`, so it cannot follow its boss");
-        let span = map.find(from).map(|spot| map.regions[spot].name.span);
+        let span = map.find(from).map(|spot| map.region(spot).name.span);
         reading.report(Problem::error("unknown-exit", span, message).help(STALE));
     }
     let mut warps = Vec::new();
@@ -114,7 +114,7 @@ fn blue_warps<'a>(
             let (room, inside) = (door.0, now(door).1);
             let message =
                 format!("the blue warp of `{room}` has nowhere to lead: `{inside}` is in no dungeon with a way out");
-            let span = map.find(inside).map(|spot| map.regions[spot].name.span);
+            let span = map.find(inside).map(|spot| map.region(spot).name.span);
             reading.report(Problem::error("unknown-exit", span, message).help("give that region its `dungeon`"));
             continue;
         };
@@ -130,13 +130,13 @@ fn warp_of<'a>(map: &Map<'a>, door: Exit, listed: &[Exit]) -> Option<Exit<'a>> {
     let mut regions = vec![map.find(door.0)?];
     let mut next = 0;
     while let Some(&spot) = regions.get(next) {
-        let region: &'a Region = map.regions[spot];
+        let region: &'a Region = map.region(spot);
         let targets = || region.exits.iter().map(|exit| &*exit.name.text).filter(|&target| target != door.1);
         if let Some(pad) = targets().find(|target| listed.iter().any(|(_, pad)| pad == target)) {
             return Some((&region.name.text, pad));
         }
         for beyond in targets().filter_map(|target| map.find(target)) {
-            let Region { name, dungeon, hint_area, .. } = map.regions[beyond];
+            let Region { name, dungeon, hint_area, .. } = map.region(beyond);
             let is_listed = listed.iter().any(|&(from, _)| from == name.text);
             if (is_listed || (dungeon.is_none() && hint_area.is_none())) && !regions.contains(&beyond) {
                 regions.push(beyond);

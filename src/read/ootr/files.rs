@@ -5,10 +5,11 @@ use std::borrow::Cow;
 use hashbrown::HashMap;
 use serde_json::value::RawValue;
 
-use super::json::{Document, Entries, unquoted};
+use super::dialect::{string, unquoted};
 use super::modes::Time;
 use super::syntax::{self, Expr, is_name_character};
 use crate::model::Span;
+use crate::read::json::{Document, Members};
 use crate::read::{Problem, Reading};
 
 const REGION_FIELDS: [&str; 12] = [
@@ -165,7 +166,7 @@ fn members<'t>(
     what: &str,
     reading: &mut Reading,
 ) -> Option<Vec<(Name<'t>, &'t str)>> {
-    let Entries::<&RawValue, &RawValue>(written) = document.parse(object, what, reading)?;
+    let Members::<&RawValue, &RawValue>(written) = document.parse(object, what, reading)?;
     let mut members: Vec<(Name, &str)> = Vec::with_capacity(written.len());
     let mut places: HashMap<Cow<str>, usize> = HashMap::with_capacity(written.len());
     for (key, value) in written {
@@ -182,7 +183,7 @@ fn members<'t>(
 }
 
 fn name<'t>(document: &Document, part: &'t str, reading: &mut Reading) -> Option<Name<'t>> {
-    Some(Name { text: document.string(part, reading)?, span: document.span(unquoted(part)?) })
+    Some(Name { text: string(document, part, reading)?, span: document.span(unquoted(part)?) })
 }
 
 fn repeated(key: &str, span: Span) -> Problem {

@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use hashbrown::HashMap;
-use index_vec::IndexVec;
 
 use super::files::Region;
 use super::settings::Settings;
@@ -14,28 +13,34 @@ use crate::model::{Arith, Compare, Exprs, Graph, ItemId, ItemKind, Rule, RuleId,
 pub struct Items<'a> {
     /// The table's items come first, in its order, and then the events that are not in it.
     rows: &'a [(String, ItemRow)],
+    first: ItemId,
     by_key: HashMap<Cow<'a, str>, ItemId>,
     /// For each item, the pickups that add to its count, and by how much.
-    sources: IndexVec<ItemId, Vec<(ItemId, u32)>>,
+    sources: HashMap<ItemId, Vec<(ItemId, u32)>>,
     counts_duplicates: bool,
 }
 
 impl<'a> Items<'a> {
-    pub fn declare(graph: &mut Graph, tables: &'a Tables, regions: &'a [Region], settings: &Settings) -> Self {
+    pub fn declare(graph: &mut Graph, tables: &'a Tables, regions: &[&'a Region], settings: &Settings) -> Self {
         let counts_duplicates = settings.version.has(Difference::CountsDuplicates);
-        let mut items =
-            Self { rows: &tables.items, by_key: HashMap::new(), sources: IndexVec::new(), counts_duplicates };
+        let mut items = Self {
+            rows: &tables.items,
+            by_key: HashMap::new(),
+            first: graph.items.next_idx(),
+            sources: HashMap::new(),
+            counts_duplicates,
+        };
         for (name, row) in &tables.items {
             let item = graph.add_item(name.clone(), ItemKind::Resource, None);
             items.by_key.insert(key(name), item);
-            items.sources.push(if row.advancement { vec![(item, 1)] } else { Vec::new() });
+            items.sources.extend(row.advancement.then(|| (item, vec![(item, 1)])));
         }
         for event in regions.iter().flat_map(|region| &region.events) {
-            let item = *items.by_key.entry(key(&event.name.text)).or_insert_with(|| {
-                items.sources.push(Vec::new());
-                graph.add_item(event.name.text.to_string(), ItemKind::Event, Some(event.name.span))
-            });
-            items.sources[item] = vec![(item, 1)];
+            let item = *items
+                .by_key
+                .entry(key(&event.name.text))
+                .or_insert_with(|| graph.add_item(event.name.text.to_string(), ItemKind::Event, Some(event.name.span)));
+            items.sources.insert(item, vec![(item, 1)]);
         }
         for (index, (name, row)) in tables.items.iter().enumerate().filter(|(_, (_, row))| row.advancement) {
             let ring_of = name.strip_prefix("Small Key Ring (").and_then(|rest| rest.strip_suffix(')'));
@@ -43,7 +48,8 @@ impl<'a> Items<'a> {
             let boss_key = boss_key.map(|dungeon| (format!("Boss Key ({dungeon})"), 1));
             for (given, copies) in row.also_gives.0.iter().chain(&boss_key).filter(|(_, copies)| *copies > 0) {
                 if let Some(given) = items.find(given) {
-                    items.sources[given].push((ItemId::new(index), u32::from(*copies)));
+                    let pickup = items.of_row(index);
+                    items.sources.entry(given).or_default().push((pickup, u32::from(*copies)));
                 }
             }
         }
@@ -56,7 +62,16 @@ impl<'a> Items<'a> {
 
     /// Its row of the table, unless it is only an event.
     pub fn row(&self, item: ItemId) -> Option<&'a ItemRow> {
-        self.rows.get(item.index()).map(|(_, row)| row)
+        self.rows.get(self.place(item)).map(|(_, row)| row)
+    }
+
+    /// Its place among this world's items, which for one of the table is the same in every world.
+    pub fn place(&self, item: ItemId) -> usize {
+        item.index() - self.first.index()
+    }
+
+    pub fn of_row(&self, place: usize) -> ItemId {
+        self.first + place
     }
 
     /// Every name, as a rule would write it bare.
@@ -69,7 +84,7 @@ impl<'a> Items<'a> {
         if copies == 0 {
             return RuleId::TRUE;
         }
-        let sources = &self.sources[item];
+        let sources = self.sources.get(&item).map_or(&[][..], Vec::as_slice);
         let is_partial = |&&(_, weight): &&(ItemId, u32)| weight < copies;
         let needs_sum = sources.iter().filter(is_partial).count() > 1;
         let mut alternatives = Vec::new();
@@ -91,7 +106,7 @@ impl<'a> Items<'a> {
         let in_groups =
             |row: &ItemRow| row.advancement && row.group.as_deref().is_some_and(|group| groups.contains(&group));
         let members = self.rows.iter().enumerate().filter(|(_, (_, row))| in_groups(row));
-        let members: Vec<ItemId> = members.map(|(index, _)| ItemId::new(index)).collect();
+        let members: Vec<ItemId> = members.map(|(index, _)| self.of_row(index)).collect();
         if count == 0 {
             return RuleId::TRUE;
         }

@@ -3,7 +3,6 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use hashbrown::HashMap;
-use index_vec::IndexVec;
 
 use super::entrances::{self, ARROW};
 use super::files::{Name, Region};
@@ -15,38 +14,34 @@ use crate::read::{Problem, Reading};
 /// A region that this many areas lead to is a part of none of them.
 const JUNCTION: usize = 6;
 
+/// One world's regions. Their spots have consecutive ids, from `first`.
 pub struct Map<'a> {
-    pub regions: IndexVec<SpotId, &'a Region<'a>>,
+    first: SpotId,
+    regions: &'a [&'a Region<'a>],
     by_name: HashMap<&'a str, SpotId>,
-    /// Where each exit of each region leads; `None` after a mistake.
-    pub targets: IndexVec<SpotId, Vec<Option<SpotId>>>,
-    pub savewarps: IndexVec<SpotId, Option<SpotId>>,
+    targets: Vec<Vec<Option<SpotId>>>,
+    savewarps: Vec<Option<SpotId>>,
 }
 
 impl<'a> Map<'a> {
     pub fn declare(
         graph: &mut Graph,
-        regions: &'a [Region<'a>],
+        regions: &'a [&'a Region<'a>],
         tables: &Tables,
         seed: &Seed,
         reading: &mut Reading,
     ) -> Self {
-        let mut map = Self {
-            regions: IndexVec::new(),
-            by_name: HashMap::new(),
-            targets: IndexVec::new(),
-            savewarps: IndexVec::new(),
-        };
+        let first = graph.spots.next_idx();
+        let mut map = Self { first, regions, by_name: HashMap::new(), targets: Vec::new(), savewarps: Vec::new() };
         for region in regions {
             let Name { text, span } = &region.name;
             let spot = graph.add_spot(text.to_string(), None, Some(*span));
             if let Some(first) = map.by_name.insert(text, spot) {
-                let (first, sources) = (map.regions[first].name.span, &reading.sources);
+                let (first, sources) = (map.region(first).name.span, &reading.sources);
                 let message =
                     format!("region `{text}` is already defined at {}:{}", sources.path(first), sources.line(first));
                 reading.report(Problem::error("duplicate-name", *span, message));
             }
-            map.regions.push(region);
         }
         let moved = entrances::moved(&map, tables, seed, reading);
         for region in regions {
@@ -69,6 +64,23 @@ impl<'a> Map<'a> {
         map
     }
 
+    pub fn regions(&self) -> impl Iterator<Item = (SpotId, &'a Region<'a>)> + use<'a> {
+        (self.first.index()..).map(SpotId::new).zip(self.regions.iter().copied())
+    }
+
+    pub fn region(&self, spot: SpotId) -> &'a Region<'a> {
+        self.regions[spot.index() - self.first.index()]
+    }
+
+    /// Where each exit of a region leads; `None` after a mistake.
+    pub fn targets(&self, spot: SpotId) -> &[Option<SpotId>] {
+        &self.targets[spot.index() - self.first.index()]
+    }
+
+    pub fn savewarp(&self, spot: SpotId) -> Option<SpotId> {
+        self.savewarps[spot.index() - self.first.index()]
+    }
+
     pub fn find(&self, name: &str) -> Option<SpotId> {
         self.by_name.get(name).copied()
     }
@@ -83,14 +95,14 @@ impl<'a> Map<'a> {
     }
 
     pub fn dungeon(&self, spot: SpotId) -> Option<&'a str> {
-        self.regions[spot].dungeon.as_ref().map(|dungeon| &*dungeon.text)
+        self.region(spot).dungeon.as_ref().map(|dungeon| &*dungeon.text)
     }
 
     /// A region lies in its dungeon or its hint area. A house, grotto or boss room has neither, and lies in the nearest
     /// area that leads to it. A junction that many areas lead to, as for Farore's Wind, lies in none.
     fn assign_areas(&self, graph: &mut Graph) {
         let mut by_name: HashMap<String, AreaId> = HashMap::new();
-        for (spot, region) in self.regions.iter_enumerated() {
+        for (spot, region) in self.regions() {
             let name = self
                 .dungeon(spot)
                 .map(str::to_owned)
@@ -101,16 +113,17 @@ impl<'a> Map<'a> {
             });
         }
         let mut entered_from: HashMap<SpotId, BTreeSet<AreaId>> = HashMap::new();
-        for (spot, targets) in graph.spots.iter().zip(&self.targets) {
+        for (spot, targets) in graph.spots[self.first..].iter().zip(&self.targets) {
             targets.iter().flatten().for_each(|&target| entered_from.entry(target).or_default().extend(spot.area));
         }
         // Spawns and warp songs lead everywhere from the root, so it takes only what no real place leads to.
         let root = self.find("Root");
-        let placed = self.regions.indices().filter(|&spot| graph.spots[spot].area.is_some() && Some(spot) != root);
+        let placed =
+            self.regions().map(|(spot, _)| spot).filter(|&spot| graph.spots[spot].area.is_some() && Some(spot) != root);
         for mut queue in [placed.collect::<VecDeque<SpotId>>(), root.into_iter().collect()] {
             while let Some(spot) = queue.pop_front() {
                 let Some(area) = graph.spots[spot].area else { continue };
-                for &target in self.targets[spot].iter().flatten() {
+                for &target in self.targets(spot).iter().flatten() {
                     if graph.spots[target].area.is_none() && entered_from[&target].len() < JUNCTION {
                         graph.spots[target].area = Some(area);
                         queue.push_back(target);

@@ -5,6 +5,7 @@ use serde_json::{Map, Value as Json};
 
 use super::items::key;
 use super::settings::Settings;
+use super::spoiler::{Spoiler, world_name};
 use super::tables::Tables;
 use crate::read::{Problem, Reading};
 
@@ -42,9 +43,17 @@ const STACKS: [(&str, u64); 2] = [("beans", 10), ("bombchus", 20)];
 const HEARTS: [&str; 2] = ["Piece of Heart", "Heart Container"];
 
 /// `starting_items`, with what the menus and `starting_hearts` add.
-pub fn starting_items(settings: &Settings, has_log: bool, tables: &Tables, reading: &mut Reading) -> Map<String, Json> {
+pub fn starting_items(
+    settings: &Settings,
+    spoiler: Option<&Spoiler>,
+    tables: &Tables,
+    reading: &mut Reading,
+) -> Map<String, Json> {
     let mut items = settings.get("starting_items").and_then(Json::as_object).cloned().unwrap_or_default();
-    let is_logged = has_log && !settings.is_chosen("starting_items");
+    // Items under a world's name are that world's alone, and give way to those that are listed for all.
+    let own = items.remove(&world_name(spoiler.map_or(0, |spoiler| spoiler.player)));
+    items.retain(|name, _| !name.strip_prefix("World ").is_some_and(|number| number.parse::<u8>().is_ok()));
+    let is_logged = spoiler.is_some() && !settings.is_chosen("starting_items");
     if is_logged && settings.is_chosen("starting_hearts") {
         items.retain(|item, _| !HEARTS.contains(&item.as_str()));
     }
@@ -58,6 +67,9 @@ pub fn starting_items(settings: &Settings, has_log: bool, tables: &Tables, readi
         // A log already holds what the menus gave when it was generated.
         let total = if is_logged { held.max(copies) } else { held.saturating_add(copies) };
         items.insert(item.to_owned(), total.into());
+    }
+    for (item, copies) in own.iter().filter_map(Json::as_object).flatten() {
+        items.entry(item).or_insert_with(|| copies.clone());
     }
     items
 }

@@ -5,12 +5,12 @@
 
 mod checks;
 mod choices;
+mod dialect;
 mod entrances;
 #[cfg(feature = "cli")]
 mod export;
 mod files;
 mod items;
-mod json;
 mod layers;
 mod limits;
 mod map;
@@ -27,39 +27,43 @@ mod tables;
 #[cfg(test)]
 mod tests;
 mod version;
+mod worlds;
 
 use std::path::Path;
 
+use hashbrown::{HashMap, HashSet};
 use rayon::prelude::*;
 
 #[cfg(feature = "cli")]
 pub use self::export::export_tables;
-use self::files::{Helpers, Region};
-use self::items::Items;
-use self::json::Document;
-use self::map::Map;
-use self::rules::Rules;
+use self::files::Region;
 use self::seed::Seed;
-use self::spoiler::Quest;
 use self::tables::Tables;
+use self::worlds::{Player, Shared};
+use super::json::Document;
 use super::{LoadOptions, Problem, Reading};
-use crate::model::{Graph, ItemKind, Withholding};
+use crate::model::Graph;
 
 pub const HELPERS: &str = "LogicHelpers.json";
 
 pub fn read(folder: &Path, options: &LoadOptions, reading: &mut Reading) -> Option<Graph> {
     let _phase = tracing::info_span!("read_ootr").entered();
-    let tables = Tables::read(folder, options.tables.as_deref(), reading)?;
-    let seed = Seed::read(folder, &tables, options, reading)?;
+    let graph = read_players(folder, options, reading);
+    // The worlds of a multiworld share their files and most of their settings, and so their mistakes.
+    let mut seen = HashSet::new();
+    reading.problems.retain(|problem| seen.insert((problem.span, problem.message.clone())));
+    graph.filter(|_| !reading.has_errors())
+}
 
-    let dungeons = seed
-        .dungeons
-        .iter()
-        .map(|(name, quest)| format!("{name}{}.json", if *quest == Quest::Mq { " MQ" } else { "" }));
-    let names = ["Overworld.json".to_owned(), "Bosses.json".to_owned()].into_iter().chain(dungeons);
+fn read_players(folder: &Path, options: &LoadOptions, reading: &mut Reading) -> Option<Graph> {
+    let tables = Tables::read(folder, options.tables.as_deref(), reading)?;
+    let seeds = Seed::read_all(folder, &tables, options, reading)?;
+
+    let mut seen = HashSet::new();
+    let names: Vec<String> = seeds.iter().flat_map(Seed::files).filter(|name| seen.insert(name.clone())).collect();
     let world_files: Vec<Option<Document>> =
-        names.map(|name| Document::open_logic(&folder.join(seed.world).join(name), reading)).collect();
-    let helper_file = Document::open_logic(&folder.join(HELPERS), reading);
+        names.iter().map(|name| dialect::open_logic(&folder.join(name), reading)).collect();
+    let helper_file = dialect::open_logic(&folder.join(HELPERS), reading);
 
     // Every file is parsed before giving up, but names are looked up only in a whole world: half of one would bury the
     // real mistake under missing regions.
@@ -71,10 +75,14 @@ pub fn read(folder: &Path, options: &LoadOptions, reading: &mut Reading) -> Opti
         })
         .unzip();
     reading.problems.extend(problems.into_iter().flatten());
-    let regions: Vec<Region> = regions.into_iter().collect::<Option<Vec<_>>>()?.into_iter().flatten().collect();
-    let mut graph = lower(&regions, &helpers?, &tables, &seed, reading)?;
+    let by_file: HashMap<&String, Vec<Region>> =
+        names.iter().zip(regions).map(|(name, regions)| Some((name, regions?))).collect::<Option<_>>()?;
+    let players =
+        seeds.iter().map(|seed| Player { seed, regions: seed.files().flat_map(|name| &by_file[&name]).collect() });
+    let mut graph =
+        worlds::lower(&players.collect::<Vec<_>>(), &Shared { helpers: &helpers?, tables: &tables }, reading)?;
     rule_out_tricks(&mut graph, options);
-    (!reading.has_errors()).then_some(graph)
+    Some(graph)
 }
 
 fn rule_out_tricks(graph: &mut Graph, options: &LoadOptions) {
@@ -85,40 +93,4 @@ fn rule_out_tricks(graph: &mut Graph, options: &LoadOptions) {
             graph.choose_setting(id, graph.settings[id].value);
         }
     }
-}
-
-fn lower(regions: &[Region], helpers: &Helpers, tables: &Tables, seed: &Seed, reading: &mut Reading) -> Option<Graph> {
-    let mut graph = Graph::new("Ocarina of Time Randomizer".to_owned(), Withholding::GivesNothing);
-    let map = Map::declare(&mut graph, regions, tables, seed, reading);
-    let Some(root) = map.find("Root") else {
-        reading.report(Problem::error("unknown-spot", None, "there is no region `Root`, where the game starts"));
-        return None;
-    };
-    graph.start.spot = root;
-    let items = Items::declare(&mut graph, tables, regions, &seed.settings);
-
-    let mut rules = Rules::new(&mut graph, reading, seed, &map, &items, helpers);
-    let checks = steps::add(&mut rules, tables);
-    rules.graph.goal = if seed.settings.is_on("triforce_hunt") {
-        rules.holds("Triforce Piece", seed.settings.number("triforce_goal_per_world").try_into().unwrap_or(u32::MAX))
-    } else {
-        rules.holds("Triforce", 1)
-    };
-    rules.finish();
-
-    graph.start.have = start::inventory(&graph, seed, &items, &checks, reading);
-    for &(item, _) in &graph.start.have {
-        if graph.items[item].kind == ItemKind::Resource {
-            graph.items[item].kind = ItemKind::Pickup;
-        }
-    }
-    start::name_unplaced_buttons(&mut graph, &items);
-    graph.placement = limits::limits(&graph, seed, tables, &items);
-    seed.settings.report_doubts(reading);
-    graph.assumptions.clone_from(&seed.assumptions);
-    graph.not_modelled = vec![
-        "the logic counts small keys, and does not say where they are spent".to_owned(),
-        "the logic changes age for free, wherever the player is".to_owned(),
-    ];
-    Some(graph)
 }

@@ -8,7 +8,7 @@
 use super::map::Map;
 use super::settings::Settings;
 use crate::model::{
-    Compare, Effect, EffectId, Exprs, Graph, RuleId, SpotId, Step, StepKind, Value, VarId, VarKind, Variable,
+    Compare, Effect, EffectId, Exprs, Graph, RuleId, SpotId, Step, StepKind, Value, ValueId, VarId, VarKind, Variable,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,6 +38,44 @@ impl Time {
     }
 }
 
+/// The two variables, which all worlds share.
+#[derive(Clone, Copy)]
+pub struct Variables {
+    age: VarId,
+    /// Absent when no world tracks it.
+    time: Option<VarId>,
+}
+
+impl Variables {
+    pub fn declare<'a>(graph: &mut Graph, mut worlds: impl Iterator<Item = &'a Settings> + Clone) -> Self {
+        let mut variable = |name: &str, options: &[&str], start: i32| {
+            let kind = VarKind::Word(options.iter().map(|&option| option.to_owned()).collect());
+            graph.variables.push(Variable { name: name.to_owned(), kind, start, span: None })
+        };
+        let first_age = worlds.clone().next().map_or(Age::Child, starting_age);
+        let age = variable("age", &Age::ALL.map(Age::name), first_age as i32);
+        let times = [Time::Unknown, Time::Day, Time::Night].map(Time::name);
+        Self { age, time: worlds.any(Settings::tracks_time).then(|| variable("time", &times, Time::Unknown as i32)) }
+    }
+
+    /// The effect of starting to play a world.
+    pub fn start(self, exprs: &mut Exprs, settings: &Settings) -> EffectId {
+        let age = assign(exprs, self.age, starting_age(settings) as i32);
+        let time = self.time.map(|time| assign(exprs, time, Time::Unknown as i32));
+        exprs.sequence([age].into_iter().chain(time))
+    }
+}
+
+fn starting_age(settings: &Settings) -> Age {
+    if settings.word("starting_age") == "adult" { Age::Adult } else { Age::Child }
+}
+
+/// Adds the warp that leads from anywhere to `root`.
+pub fn add_savewarp(graph: &mut Graph, root: ValueId) {
+    graph.add_step(Step { to: Some(root), ..Step::new(StepKind::Warp, "Savewarp".to_owned(), None) });
+}
+
+/// Age and time as one world has them.
 #[derive(Clone, Copy)]
 pub struct Modes {
     age: VarId,
@@ -46,26 +84,16 @@ pub struct Modes {
 }
 
 impl Modes {
-    pub fn declare(graph: &mut Graph, map: &Map, settings: &Settings) -> Self {
-        let mut variable = |name: &str, options: &[&str], start: i32| {
-            let kind = VarKind::Word(options.iter().map(|&option| option.to_owned()).collect());
-            graph.variables.push(Variable { name: name.to_owned(), kind, start, span: None })
-        };
-        let starting_age = if settings.word("starting_age") == "adult" { Age::Adult } else { Age::Child };
-        let age = variable("age", &Age::ALL.map(Age::name), starting_age as i32);
-        let times = [Time::Unknown, Time::Day, Time::Night].map(Time::name);
-        let modes = Self { age, time: settings.tracks_time().then(|| variable("time", &times, Time::Unknown as i32)) };
-
-        let root = graph.start.spot;
-        let to = Some(graph.exprs.constant(root.to_value()));
-        graph.add_step(Step { to, ..Step::new(StepKind::Warp, "Savewarp".to_owned(), None) });
+    pub fn declare(graph: &mut Graph, variables: Variables, map: &Map, root: SpotId, settings: &Settings) -> Self {
+        let Variables { age, time } = variables;
+        let modes = Self { age, time: time.filter(|_| settings.tracks_time()) };
         for choice in Age::ALL {
             let effects =
                 [assign(&mut graph.exprs, age, choice as i32), modes.set_time(&mut graph.exprs, Time::Unknown)];
             let effect = graph.exprs.sequence(effects);
             add_action(graph, root, &format!("Play as {}", choice.name()), effect);
         }
-        for (spot, region) in map.regions.iter_enumerated().filter(|_| modes.tracks_time()) {
+        for (spot, region) in map.regions().filter(|_| modes.tracks_time()) {
             for &time in region.times {
                 let effect = modes.set_time(&mut graph.exprs, time);
                 add_action(graph, spot, &format!("Wait for {}", time.name()), effect);

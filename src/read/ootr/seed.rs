@@ -1,10 +1,10 @@
 //! What the randomizer draws for one game, taken from a spoiler log or else from the settings alone.
 
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
 
 use serde_json::Value as Json;
 
-use super::choices::file_choices;
+use super::choices::{Choice, file_choices};
 use super::settings::{Settings, TRADE_ITEM};
 use super::spoiler::{Quest, Spoiler, Trial};
 use super::tables::Tables;
@@ -32,7 +32,7 @@ pub struct Seed {
     pub settings: Settings,
     pub spoiler: Option<Spoiler>,
     /// The folder of `data` that holds the world files.
-    pub world: &'static str,
+    world: &'static str,
     /// Sorted by name.
     pub dungeons: Vec<(String, Quest)>,
     pub trials: Vec<(String, Trial)>,
@@ -46,13 +46,34 @@ pub struct Seed {
 }
 
 impl Seed {
-    pub fn read(data: &Path, tables: &Tables, options: &LoadOptions, reading: &mut Reading) -> Option<Self> {
-        let spoiler = match &options.spoiler {
-            Some(path) => Some(Spoiler::read(path, reading)?),
-            None => None,
+    /// One for each player.
+    pub fn read_all(data: &Path, tables: &Tables, options: &LoadOptions, reading: &mut Reading) -> Option<Vec<Self>> {
+        let spoilers: Vec<Option<Spoiler>> = match &options.spoiler {
+            Some(path) => Spoiler::read_all(path, reading)?.into_iter().map(Some).collect(),
+            None => vec![None],
         };
         let from_file = options.settings.as_ref().map(|path| file_choices(path, tables, reading)).unwrap_or_default();
-        let settings = Settings::read(tables, spoiler.as_ref(), &from_file, options, reading);
+        let seeds = spoilers.into_iter().map(|spoiler| Self::read(data, tables, spoiler, &from_file, options, reading));
+        let seeds: Vec<Self> = seeds.collect::<Option<_>>()?;
+        for alternative in seeds.iter().flat_map(Self::other_worlds) {
+            let known = &mut reading.sources.alternatives;
+            match known.iter_mut().find(|known| known.set == alternative.set) {
+                Some(known) => known.files.extend(alternative.files),
+                None => known.push(alternative),
+            }
+        }
+        Some(seeds)
+    }
+
+    fn read(
+        data: &Path,
+        tables: &Tables,
+        spoiler: Option<Spoiler>,
+        from_file: &[Choice],
+        options: &LoadOptions,
+        reading: &mut Reading,
+    ) -> Option<Self> {
+        let settings = Settings::read(tables, spoiler.as_ref(), from_file, options, reading);
         let songs =
             spoiler.iter().flat_map(|spoiler| &spoiler.songs).chain(&tables.randomizer.songs.0).cloned().collect();
         let world = if settings.word("logic_rules") == "glitched" { "Glitched World" } else { "World" };
@@ -75,7 +96,6 @@ impl Seed {
         let names = dungeon_files(&data.join(world), reading)?;
         seed.choose_dungeons(&names).map_err(|problem| reading.report(problem)).ok()?;
         seed.choose_pre_completed().unwrap_or_else(|problem| reading.report(problem));
-        reading.sources.alternatives = seed.other_worlds();
         Some(seed)
     }
 
@@ -99,6 +119,18 @@ impl Seed {
             Some(Alternative { set: set.map(|(name, value)| (name.into(), value.into())).collect(), files })
         });
         others.collect()
+    }
+
+    /// The world files that it is made of, from the `data` folder.
+    pub fn files(&self) -> impl Iterator<Item = String> {
+        let dungeons =
+            self.dungeons.iter().map(|(name, quest)| (name.as_str(), if *quest == Quest::Mq { " MQ" } else { "" }));
+        let names = [("Overworld", ""), ("Bosses", "")].into_iter().chain(dungeons);
+        names.map(|(name, suffix)| format!("{}{MAIN_SEPARATOR}{name}{suffix}.json", self.world))
+    }
+
+    pub fn is_in_multiworld(&self) -> bool {
+        self.spoiler.as_ref().is_some_and(|spoiler| spoiler.world_count > 1)
     }
 
     pub fn is_master_quest(&self, dungeon: &str) -> bool {
@@ -271,7 +303,7 @@ impl Seed {
         let allowed: Vec<&str> =
             ADULT_TRADE_ITEMS.into_iter().filter(|item| settings.lists("adult_trade_start", item)).collect();
         let Some(spoiler) = &self.spoiler else { return Ok(allowed.first().copied()) };
-        let placed: Vec<&str> = spoiler.locations.iter().filter_map(|(_, placed)| known(placed.item())).collect();
+        let placed: Vec<&str> = spoiler.own_items.iter().filter_map(|item| known(item)).collect();
         let starting = settings.starting_items().find_map(|(item, _)| known(item));
         let Some(first) = placed.first().copied().or(starting).or(allowed.first().copied()) else { return Ok(None) };
         // A starting item takes the place of a placed one, which may have been the one that was drawn.

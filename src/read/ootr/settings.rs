@@ -57,6 +57,8 @@ pub struct Settings {
     /// The user's word for [`TRADE_ITEM`].
     pub trade_item: Option<String>,
     doubts: Vec<Doubt>,
+    /// The words that each setting can be or list, where the table says.
+    options: HashMap<String, Vec<String>>,
 }
 
 /// A setting for which the log has an unknown word, or none. That matters only if logic reads the setting.
@@ -85,6 +87,7 @@ impl Settings {
             named_trials: None,
             trade_item: None,
             doubts,
+            options: tables.settings.iter().map(|(name, row)| (name.clone(), row.words())).collect(),
         };
         let typed = options.set.iter().map(|(name, value)| Choice {
             name: name.clone(),
@@ -110,7 +113,7 @@ impl Settings {
             *on = named_tricks.get(name.as_str()).copied().or(options.tricks.map(|level| level > 0)).unwrap_or(*on);
         }
         settings.refuse_draws(spoiler.is_some(), reading);
-        let starting_items = menus::starting_items(&settings, spoiler.is_some(), tables, reading);
+        let starting_items = menus::starting_items(&settings, spoiler, tables, reading);
         settings.set("starting_items", starting_items);
         settings.correct();
         settings
@@ -221,6 +224,10 @@ impl Settings {
             doubt.is_read.set(true);
         }
         self.layers.values.get(name)
+    }
+
+    pub fn options(&self, name: &str) -> Vec<&str> {
+        self.options.get(name).into_iter().flatten().map(String::as_str).collect()
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::items::Items;
 use super::seed::Seed;
-use super::tables::{LocationRow, STALE};
+use super::tables::{LocationRow, STALE, Tables};
 use crate::model::{Graph, ItemId, ItemKind};
 use crate::read::{Problem, Reading};
 
@@ -19,7 +19,7 @@ const REMOVABLE: [(&str, &str); 5] = [
 
 /// The starting items that logic counts. `checks` are those of the loaded world.
 pub fn inventory(
-    graph: &Graph,
+    tables: &Tables,
     seed: &Seed,
     items: &Items,
     checks: &[&LocationRow],
@@ -42,7 +42,7 @@ pub fn inventory(
             (None, _) => {
                 let problem =
                     Problem::error("unknown-item", span(), format!("there is no item `{name}` to start with"));
-                let problem = problem.suggesting(name, graph.items.iter().map(|item| item.name.as_str()));
+                let problem = problem.suggesting(name, tables.items.iter().map(|(name, _)| name.as_str()));
                 reading.report(if spoiler.is_some() { problem.help(STALE) } else { problem });
             }
         }

@@ -7,14 +7,24 @@ use super::files::{Entry, Name};
 use super::modes::Time;
 use super::rules::{Clock, Rules};
 use super::tables::{LocationRow, STALE, Tables};
-use crate::model::{EffectId, ItemId, ItemKind, LocationRole, RuleId, Span, SpotId, Step, StepKind};
+use crate::model::{EffectId, ItemId, ItemKind, LocationId, LocationRole, RuleId, Span, SpotId, Step, StepKind};
 use crate::read::Problem;
 
-/// Adds every region's steps, and returns the table's rows for the checks among them.
-pub fn add<'a, 't: 'a>(rules: &mut Rules<'a>, tables: &'t Tables) -> Vec<&'t LocationRow> {
+/// A check that holds another player's item.
+pub struct Gift {
+    pub location: LocationId,
+    pub player: usize,
+    /// The item's place in the table.
+    pub row: usize,
+}
+
+/// Adds every region's steps. Returns the table's rows for the checks among them, and the checks that are left empty
+/// for another world's item.
+pub fn add<'a, 't: 'a>(rules: &mut Rules<'a>, tables: &'t Tables, root: SpotId) -> (Vec<&'t LocationRow>, Vec<Gift>) {
     let (map, placement) = (rules.map, Placement::new(rules.seed));
-    let mut steps = Steps { rules, tables, placement, checks: Vec::new(), check_spans: HashMap::new() };
-    for (spot, region) in map.regions.iter_enumerated() {
+    let mut steps =
+        Steps { rules, tables, root, placement, checks: Vec::new(), gifts: Vec::new(), check_spans: HashMap::new() };
+    for (spot, region) in map.regions() {
         steps.exits(spot);
         for event in &region.events {
             let item = steps.rules.items.find(&event.name.text);
@@ -25,13 +35,15 @@ pub fn add<'a, 't: 'a>(rules: &mut Rules<'a>, tables: &'t Tables) -> Vec<&'t Loc
         }
     }
     steps.report_unused_placements();
-    steps.checks
+    (steps.checks, steps.gifts)
 }
 
 struct Steps<'r, 'a, 't> {
     rules: &'r mut Rules<'a>,
     tables: &'t Tables,
+    root: SpotId,
     placement: Placement<'a>,
+    gifts: Vec<Gift>,
     checks: Vec<&'t LocationRow>,
     check_spans: HashMap<&'a str, Span>,
 }
@@ -39,9 +51,9 @@ struct Steps<'r, 'a, 't> {
 impl<'a, 't: 'a> Steps<'_, 'a, 't> {
     fn exits(&mut self, from: SpotId) {
         let rules = &mut *self.rules;
-        let (map, region) = (rules.map, rules.map.regions[from]);
+        let (map, region) = (rules.map, rules.map.region(from));
         let mut ways: Vec<(SpotId, RuleId, EffectId, Span)> = Vec::new();
-        for (exit, &target) in region.exits.iter().zip(&map.targets[from]) {
+        for (exit, &target) in region.exits.iter().zip(map.targets(from)) {
             let ordinary = rules.entry(exit, from, Clock::Ordinary);
             let carried = if rules.modes.tracks_time() { rules.entry(exit, from, Clock::Carried) } else { ordinary };
             let Some(to) = target else { continue };
@@ -51,13 +63,13 @@ impl<'a, 't: 'a> Steps<'_, 'a, 't> {
                 ways.push((to, ordinary, rules.modes.set_time(&mut rules.graph.exprs, Time::Unknown), exit.span));
             }
         }
-        if let (Some(to), Some(savewarp)) = (map.savewarps[from], &region.savewarp) {
+        if let (Some(to), Some(savewarp)) = (map.savewarp(from), &region.savewarp) {
             ways.push((to, RuleId::TRUE, EffectId::NOTHING, savewarp.span));
         }
         let mut numbers: HashMap<SpotId, u32> = HashMap::new();
         for (to, req, effect, span) in ways {
             let number = numbers.entry(to).and_modify(|number| *number += 1).or_insert(1);
-            let name = format!("{} ==> {} ({number})", region.name.text, map.regions[to].name.text);
+            let name = format!("{} ==> {} ({number})", region.name.text, map.region(to).name.text);
             let to = Some(rules.graph.exprs.constant(to.to_value()));
             rules.graph.add_step(Step {
                 req,
@@ -83,7 +95,7 @@ impl<'a, 't: 'a> Steps<'_, 'a, 't> {
         if matches!(row.kind.as_str(), "Drop" | "Event") {
             let item = row.vanilla_item.as_ref().and_then(|item| self.item(item, name, *span));
             return self.automatic(
-                format!("{} > {name}", self.rules.map.regions[region].name.text),
+                format!("{} > {name}", self.rules.map.region(region).name.text),
                 item,
                 entry,
                 region,
@@ -107,10 +119,14 @@ impl<'a, 't: 'a> Steps<'_, 'a, 't> {
         let written = rules.entry(entry, check.region, if by_song { Clock::NightBySong } else { Clock::Ordinary });
         let conditions = self.placement.conditions(check, rules);
         let (from, req) = if self.placement.is_skipped(check, rules) {
-            (rules.graph.start.spot, RuleId::TRUE)
+            (self.root, RuleId::TRUE)
         } else {
             (check.region, rules.graph.exprs.all([written].into_iter().chain(conditions)))
         };
+        if let Some((item, player)) = check.item.zip(self.placement.recipient(check.name)) {
+            self.gifts.push(Gift { location: rules.graph.locations.next_idx(), player, row: rules.items.place(item) });
+            return self.visit(check.name.to_owned(), LocationRole::Check, None, from, req, entry.span);
+        }
         if let Some(item) = check.item.filter(|&item| rules.graph.items[item].kind == ItemKind::Resource) {
             rules.graph.items[item].kind = ItemKind::Pickup;
         }
@@ -133,11 +149,14 @@ impl<'a, 't: 'a> Steps<'_, 'a, 't> {
 
     /// The item called `name`, which the log or the table puts at `location`.
     fn item(&mut self, name: &str, location: &str, span: Span) -> Option<ItemId> {
-        let item = self.rules.items.find(name);
+        let items = self.rules.items;
+        // Only the table's items are the same in every world.
+        let item =
+            items.find(name).filter(|&item| items.row(item).is_some() || self.placement.recipient(location).is_none());
         if item.is_none() {
             let spoiler = self.rules.seed.spoiler.as_ref();
             let logged = spoiler.filter(|spoiler| spoiler.locations.iter().any(|(check, _)| check == location));
-            let span = logged.map_or(span, |spoiler| spoiler.document.find(&["locations", location, name]));
+            let span = logged.map_or(span, |spoiler| spoiler.find("locations", &[location, name]));
             let problem = Problem::error(
                 "unknown-item",
                 span,
@@ -157,7 +176,7 @@ impl<'a, 't: 'a> Steps<'_, 'a, 't> {
             .filter(|(_, name)| !self.check_spans.contains_key(name.as_str()))
             .partition(|(_, name)| self.tables.locations.contains_key(*name));
         for (section, name) in unknown {
-            let span = spoiler.document.find(&[section, name]);
+            let span = spoiler.find(section, &[name]);
             let problem = Problem::error("unknown-location", span, format!("the location table has no `{name}`"));
             self.rules
                 .reading
@@ -167,11 +186,7 @@ impl<'a, 't: 'a> Steps<'_, 'a, 't> {
         if let [(section, name), others @ ..] = &unloaded[..] {
             let others = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
             let message = format!("the log places items at checks that are in no loaded region: `{name}`{others}");
-            self.rules.reading.report(Problem::warning(
-                "unknown-location",
-                spoiler.document.find(&[section, name]),
-                message,
-            ));
+            self.rules.reading.report(Problem::warning("unknown-location", spoiler.find(section, &[name]), message));
         }
     }
 }

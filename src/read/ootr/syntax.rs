@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::json::squeezed;
+use super::dialect::squeezed;
 use crate::model::{Compare, Span};
 use crate::read::Problem;
 

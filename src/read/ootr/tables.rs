@@ -6,8 +6,8 @@ use hashbrown::HashMap;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::json::{Document, Entries};
 use super::version::Version;
+use crate::read::json::{Document, Members};
 use crate::read::{Problem, Reading};
 
 pub const FILES: [&str; 5] = ["locations.json", "items.json", "entrances.json", "tricks.json", "settings.json"];
@@ -35,7 +35,7 @@ pub struct Tables {
 pub struct Randomizer {
     pub version: Version,
     /// The notes of each song in the original game.
-    pub songs: Entries<String, String>,
+    pub songs: Members<String, String>,
     /// The settings that `randomize_settings` draws.
     #[serde(default)]
     pub drawn: Vec<String>,
@@ -73,7 +73,7 @@ pub struct ItemRow {
     pub advancement: bool,
     pub group: Option<String>,
     #[serde(default)]
-    pub also_gives: Entries<String, u16>,
+    pub also_gives: Members<String, u16>,
 }
 
 /// A doorway that can be shuffled. Exits are named `FROM -> TO`.
@@ -93,6 +93,16 @@ pub struct SettingRow {
     /// The words that it can be or list. Empty if the table does not say.
     #[serde(default)]
     pub options: Vec<String>,
+}
+
+impl SettingRow {
+    /// Its options, and the word that it has when it is disabled. Empty if the table lists no options.
+    pub fn words(&self) -> Vec<String> {
+        let mut words = self.options.clone();
+        let disabled = self.if_absent.as_str().map(str::to_owned);
+        words.extend(disabled.filter(|word| !self.options.is_empty() && !self.options.contains(word)));
+        words
+    }
 }
 
 impl Tables {
@@ -118,10 +128,10 @@ impl Tables {
             return None;
         }
         let [locations, items, entrances, tricks, settings] = FILES.map(|file| folder.join(file));
-        let locations: Option<Entries<_, _>> = table(&locations, reading);
-        let items: Option<Entries<_, _>> = table(&items, reading);
+        let locations: Option<Members<_, _>> = table(&locations, reading);
+        let items: Option<Members<_, _>> = table(&items, reading);
         let (entrances, tricks) = (table(&entrances, reading), table(&tricks, reading));
-        let settings: Option<Entries<_, _>> = table(&settings, reading);
+        let settings: Option<Members<_, _>> = table(&settings, reading);
         let randomizer = folder.join(RANDOMIZER);
         let randomizer = if reading.files.is_file(&randomizer) {
             table(&randomizer, reading)

@@ -35,6 +35,7 @@ impl<'a> Rules<'a> {
                 self.settings_read.entry_ref(&*left.text).or_default().push(right.text.to_string());
             }
         }
+        self.check_words(operator, sides, scope);
         let [lefts, rights] = sides.each_ref().map(|side| self.cases(side, scope));
         let mut alternatives = Vec::new();
         for (when_left, left) in &lefts {

@@ -8,6 +8,7 @@ mod compare;
 mod helpers;
 mod mistakes;
 mod switches;
+mod words;
 
 use std::borrow::Cow;
 
@@ -105,12 +106,18 @@ impl<'a> Rules<'a> {
         map: &'a Map<'a>,
         items: &'a Items<'a>,
         helpers: &'a Helpers<'a>,
+        modes: Modes,
     ) -> Self {
-        let modes = Modes::declare(graph, map, &seed.settings);
-        let tricks = seed.settings.tricks.iter().map(|(name, on)| {
-            let trick = Setting { name: name.clone(), kind: VarKind::Flag, value: i32::from(*on), trick: Some(1) };
-            (name.as_str(), graph.settings.push(trick))
-        });
+        // Tricks are the first settings of the graph, and the worlds of a multiworld share them.
+        if graph.settings.is_empty() {
+            graph.settings.extend(seed.settings.tricks.iter().map(|(name, on)| Setting {
+                name: name.clone(),
+                kind: VarKind::Flag,
+                value: i32::from(*on),
+                trick: Some(1),
+            }));
+        }
+        let tricks = seed.settings.tricks.iter().map(|(name, _)| name.as_str()).zip(graph.settings.indices());
         Self {
             tricks: tricks.collect(),
             graph,
@@ -166,7 +173,7 @@ impl<'a> Rules<'a> {
 
     /// Lists the folded flags and numbers among the graph's settings, and doubts chosen words that look misspelt.
     pub fn finish(self) {
-        self.reading.sources.switches = self.switches.map(Switches::finish).unwrap_or_default();
+        self.reading.sources.switches.extend(self.switches.map(Switches::finish).unwrap_or_default());
         let mut read: Vec<(String, Vec<String>)> = self.settings_read.into_iter().collect();
         read.sort();
         for (name, words) in read {

@@ -90,10 +90,10 @@ fn missing_tables_name_the_command_that_writes_them() {
 #[test]
 fn logs_that_cannot_be_used_say_why() {
     let cases = [
-        (
-            json!({"settings": {"world_count": 2}, "locations": {"World 1": {}, "World 2": {}}}),
-            "log.json:3 unsupported: this log is of a multiworld",
-        ),
+        (json!({"settings": {"world_count": 2}, "locations": {"World 1": {}}}), "`locations` has no `World 2`"),
+        (json!({"settings": {"world_count": 2}, "locations": {"Chest 0": "Oar"}}), "log.json:5 wrong-format"),
+        (json!({"settings": {"world_count": 256}, "locations": {}}), "log.json:3 limit"),
+        (json!({"settings": {}, "locations": {"Chest 0": {"item": "Oar", "player": 2}}}), "log.json:6 unknown-name"),
         (json!({"settings": {"bridge": "open."}, "locations": {}}), "log.json:3 bad-setting: `bridge` takes a word"),
         (json!({"settings": {"bridge_stones": "two"}, "locations": {}}), "log.json:3 bad-setting"),
         (json!({"settings": {}}), "has no `locations`"),
@@ -182,6 +182,29 @@ fn any_text_as_a_rule_loads_or_is_explained() {
             (0..random.next_u32() % 7).map(|_| pieces[random.next_u32() as usize % pieces.len()]).collect();
         isle.write("data/World/Overworld.json", &world.replace("True", &rule));
         let (graph, problems) = isle.read();
-        assert_eq!(graph.is_some(), problems.is_empty(), "{rule}: {problems:?}");
+        let has_errors = problems.iter().any(|problem| !problem.contains("impossible-word"));
+        assert_eq!(graph.is_none(), has_errors, "{rule}: {problems:?}");
+    }
+}
+
+#[test]
+fn a_word_that_a_setting_can_never_be_gets_a_warning() {
+    let cases = [
+        ("shuffle_overworld_entrances == 'off'", "`shuffle_overworld_entrances` is on or off"),
+        ("'off' != keysanity", "`keysanity` is on or off"),
+        ("logic_swim == 'on'", "`logic_swim` is on or off"),
+        ("bridge_stones == 'two'", "`bridge_stones` is a number"),
+        ("bridge == False", "`bridge` is a word"),
+        ("shuffle_smallkeys == 'vanila'", "did you mean `vanilla`?"),
+        ("shuffle_smallkeys in ('dungeon', 'remov')", "did you mean `remove`?"),
+        ("age == 'adlut'", "did you mean `adult`?"),
+    ];
+    for (rule, expected) in cases {
+        let (graph, problems) = Isle::with_rule(rule).read();
+        let is_expected = |only: &str| only.starts_with("Overworld.json:3 impossible-word") && only.contains(expected);
+        assert!(graph.is_some() && matches!(&problems[..], [only] if is_expected(only)), "{rule}: {problems:?}");
+    }
+    for rule in ["shuffle_smallkeys != 'remove'", "'key' in shuffle_smallkeys", "bridge == 'x'", "keysanity == True"] {
+        assert_eq!(Isle::with_rule(rule).read().1, [""; 0], "{rule}");
     }
 }

@@ -2,6 +2,7 @@
 
 mod meaning;
 mod mistakes;
+mod multiworld;
 mod settings;
 mod twin;
 mod versions;
@@ -124,9 +125,13 @@ impl Isle {
         self
     }
 
+    fn load_options(&self) -> LoadOptions {
+        LoadOptions { files: Some(Arc::new(self.files.borrow().clone())), ..self.options.clone() }
+    }
+
     /// The graph, and each problem as `FILE:LINE id: message (help)`.
     fn read(&self) -> (Option<Graph>, Vec<String>) {
-        let mut reading = Reading { files: Arc::new(self.files.borrow().clone()), ..Reading::default() };
+        let mut reading = Reading { files: self.load_options().files(), ..Reading::default() };
         let graph = super::read(Path::new("data"), &self.options, &mut reading);
         let problems = reading.problems.iter().map(|problem| {
             let place = problem.span.map(|span| {
