@@ -1,10 +1,10 @@
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 use spotflood::{Analyzer, Answer, Game, LoadOptions, Options, RequiredOptions};
 
-use crate::{corpus, expected_of_kind, starting_with, strings};
+use crate::{analyzer, corpus, expected, expected_of_kind, starting_with, strings};
 
 fn each_seed(check: impl Fn(&str, Game, &Json) + Sync) {
     expected_of_kind("ootr", "seed").par_iter().for_each(|(name, expected)| {
@@ -43,4 +43,63 @@ fn every_probe_reaches_what_the_randomizer_says() {
             assert_eq!(reach.locations, strings(&probe["reachable_locations"]), "{name}, probe {index}");
         }
     });
+}
+
+fn with_settings(spoiler: Option<&str>, set: &[(&str, &str)], options: &Options) -> Analyzer {
+    let mut load = LoadOptions::default();
+    load.spoiler = spoiler.map(|name| corpus(&format!("ootr/seeds/{name}.json")));
+    load.set = set.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())).collect();
+    analyzer("ootr/data", &load, options)
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn a_setting_that_gives_an_item_reaches_what_the_item_does() {
+    let reach = |set: &[(&str, &str)], inventory: Json| {
+        with_settings(Some("adult_start"), set, &starting_with(&inventory)).reach().locations
+    };
+    let cases = [
+        (vec![("starting_equipment", "hover_boots")], json!({"Hover Boots": 1})),
+        (vec![("starting_inventory", "hookshot,hookshot2")], json!({"Progressive Hookshot": 2})),
+        (vec![("starting_hearts", "14")], json!({"Heart Container": 9})),
+    ];
+    for (set, inventory) in cases {
+        assert_ne!(reach(&set, json!({})), reach(&[], json!({})), "{set:?}");
+        assert_eq!(reach(&set, json!({})), reach(&[], inventory), "{set:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn the_fire_temple_has_a_free_key_only_while_its_keys_stay_inside() {
+    let opens = |mode: &str, keys: u32| {
+        let inventory = json!({"Ocarina": 1, "Bolero of Fire": 1, "Goron Tunic": 1, "Small Key (Fire Temple)": keys});
+        let set = [("shuffle_smallkeys", mode), ("open_forest", "open"), ("starting_age", "adult")];
+        let reached = with_settings(None, &set, &starting_with(&inventory)).reach().locations;
+        reached.iter().any(|name| name == "Fire Temple Big Lava Room Lower Open Door Chest")
+    };
+    assert_eq!([opens("dungeon", 1), opens("keysanity", 1), opens("keysanity", 2)], [true, false, true]);
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn a_multiworld_of_two_copies_of_a_seed_requires_its_locations_in_each() {
+    let mut log = expected("ootr/seeds/entrances_time.json");
+    log["settings"]["world_count"] = 2.into();
+    for (_, section) in
+        log.as_object_mut().unwrap().iter_mut().filter(|(name, part)| *name != "settings" && part.is_object())
+    {
+        *section = json!({"World 1": section.clone(), "World 2": section.clone()});
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let mut load = LoadOptions::default();
+    std::fs::write(load.spoiler.insert(folder.path().join("log.json")), log.to_string()).unwrap();
+    let mut asked = RequiredOptions::default();
+    asked.locations = true;
+    let answer = analyzer("ootr/data", &load, &Options::default()).required(&asked).unwrap();
+    let alone = strings(&expected("ootr/expected/entrances_time.json")["required_locations"]);
+    let mut both: Vec<String> =
+        alone.iter().flat_map(|name| [1, 2].map(|world| format!("{name} [W{world}]"))).collect();
+    both.sort();
+    assert_eq!((answer.required_locations, answer.undecided_locations), (Some(both), Some(Vec::new())));
 }
