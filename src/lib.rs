@@ -103,7 +103,7 @@
 //! assert_eq!(Diff::between(&old, &new, &supposing)?.changes[0].change, Direction::Looser);
 //!
 //! let analyzer = Analyzer::new(Game::load("graphs/puzzles/brackets-after.yaml", &reading)?, &supposing)?;
-//! assert!(analyzer.snapshot(&SnapshotOptions::default()).to_string().starts_with("spotflood snapshot 1"));
+//! assert!(analyzer.snapshot(&SnapshotOptions::default()).to_string().starts_with("spotflood snapshot 2"));
 //! # Ok::<(), spotflood::Error>(())
 //! ```
 //!
@@ -175,8 +175,8 @@ pub use analysis::{
 
 // `diff` and `snapshot`.
 pub use analysis::{
-    Change, Diff, Direction, Divergence, EditKind, Proof, RuleEdit, Shift, Snapshot, SnapshotOptions, Variation,
-    Version,
+    Change, Diff, Direction, Divergence, EditKind, Impact, Proof, RuleEdit, Shift, Snapshot, SnapshotOptions,
+    Variation, Version,
 };
 
 // `check` and `test`.

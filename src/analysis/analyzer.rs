@@ -8,6 +8,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use tracing::info_span;
 
 use super::options::{self, Options};
+use super::origin::Origin;
 use super::required::Supply;
 use super::{Error, Game};
 use crate::compile::{CompileOptions, Compiled, compile};
@@ -25,6 +26,8 @@ pub struct Analyzer {
     pub(crate) merge: bool,
     /// How long the game took to read.
     pub(super) reading: Duration,
+    /// What it was made from, which a snapshot records.
+    pub(super) inputs: Arc<(Arc<Origin>, Options)>,
     pool: Option<Arc<ThreadPool>>,
     compiled: OnceLock<Compiled>,
     atlas: OnceLock<Atlas>,
@@ -56,6 +59,7 @@ impl Analyzer {
             budget: options.budget,
             merge: options.merge,
             reading: game.reading,
+            inputs: Arc::new((game.origin, options.clone())),
             pool,
             compiled,
             atlas,
@@ -75,7 +79,16 @@ impl Analyzer {
     /// An analyzer for a changed copy of the graph, with the same budget and threads.
     pub(crate) fn with_graph(&self, graph: Graph) -> Self {
         let (compiled, atlas, supply, spent_first) = Default::default();
-        Self { graph, pool: self.pool.clone(), compiled, atlas, supply, spent_first, ..*self }
+        Self {
+            graph,
+            inputs: self.inputs.clone(),
+            pool: self.pool.clone(),
+            compiled,
+            atlas,
+            supply,
+            spent_first,
+            ..*self
+        }
     }
 
     pub(crate) fn compiled(&self) -> &Compiled {

@@ -1,12 +1,14 @@
 //! A game as it was read, before any question is asked of it.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use tracing::info_span;
 
 use super::Error;
+use super::origin::Origin;
 use crate::model::Graph;
 use crate::read::{self, LoadOptions, Problem, Reading};
 
@@ -21,18 +23,21 @@ pub struct Game {
     pub(crate) companions: Vec<String>,
     /// How long it took to read.
     pub(crate) reading: Duration,
+    pub(crate) origin: Arc<Origin>,
 }
 
 impl Game {
     /// Reads a graph file, a logic-graph game folder, a Randovania `logic_database` folder or an OoT Randomizer `data`
     /// folder.
     pub fn load(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self, Error> {
-        Self::read(path.as_ref().display().to_string(), options, |reading| read::load(path.as_ref(), options, reading))
+        let origin = Origin { path: path.as_ref().to_owned(), text: None, options: options.clone() };
+        Self::read(origin, |reading| read::load(path.as_ref(), options, reading))
     }
 
     /// Reads the text of a graph file. Messages call it `file_name`.
     pub fn parse(file_name: &str, text: &str, options: &LoadOptions) -> Result<Self, Error> {
-        Self::read(file_name.to_owned(), options, |reading| read::load_text(file_name, text, options, reading))
+        let origin = Origin { path: file_name.into(), text: Some(text.into()), options: options.clone() };
+        Self::read(origin, |reading| read::load_text(file_name, text, options, reading))
     }
 
     /// Builds a game from any value that serialises in the shape of a graph file, such as a generator's own types.
@@ -57,16 +62,20 @@ impl Game {
         Self::parse("graph.json", &text, options)
     }
 
-    fn read(
-        path: String,
-        options: &LoadOptions,
-        read: impl FnOnce(&mut Reading) -> Option<Graph>,
-    ) -> Result<Self, Error> {
+    fn read(origin: Origin, read: impl FnOnce(&mut Reading) -> Option<Graph>) -> Result<Self, Error> {
+        let (path, options) = (origin.path.display().to_string(), &origin.options);
         let (began, mut reading) = (Instant::now(), Reading::default());
         let companions = [&options.spoiler, &options.settings, &options.placement].into_iter().flatten();
         let companions = companions.map(|path| path.display().to_string()).collect();
         match info_span!("read").in_scope(|| read(&mut reading)) {
-            Some(graph) => Ok(Self { graph, warnings: reading.problems, path, companions, reading: began.elapsed() }),
+            Some(graph) => Ok(Self {
+                graph,
+                warnings: reading.problems,
+                path,
+                companions,
+                reading: began.elapsed(),
+                origin: origin.into(),
+            }),
             None => Err(Error { problems: reading.problems, sources: reading.sources }),
         }
     }

@@ -17,6 +17,7 @@ mod logic_tests;
 mod names;
 mod needs;
 mod options;
+mod origin;
 pub(crate) mod picture;
 mod profile;
 mod progression;
@@ -41,7 +42,7 @@ pub use approximation::Approximation;
 pub use check::{Check, CheckOptions, Finding, Level};
 pub use design::{Aim, Design, DesignOptions, Designs};
 pub(crate) use diff::ChangeGroup;
-pub use diff::{Change, Diff, Direction, Divergence, EditKind, Proof, RuleEdit, Shift, Variation, Version};
+pub use diff::{Change, Diff, Direction, Divergence, EditKind, Impact, Proof, RuleEdit, Shift, Variation, Version};
 pub use error::Error;
 pub use fill::{
     Attempts, Failures, Fill, FillObserver, FillOptions, FillTally, Filled, Mend, Obstacle, Placement, Safety,

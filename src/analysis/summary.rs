@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use super::{Analyzer, Answer, Counts, RequiredOptions, Verdict, softlock_verdict};
+use super::{Analyzer, Answer, Counts, Hardness, RequiredOptions, Verdict, softlock_verdict};
 use crate::model::{ItemId, ItemKind, LocationRole};
 
-/// The search for softlocks gets one part in this many of the budget. That settles small games, and no budget that a
-/// review could wait for settles large ones.
-const SOFTLOCK_SHARE: u64 = 200;
+/// The search for softlocks gets one part in this many of the budget, in a game of up to so many spots and in a larger
+/// one. No budget that a review could wait for settles the large ones.
+const SOFTLOCK_SHARES: [u64; 2] = [10, 200];
+const SMALL_GAME: usize = 300;
 
 /// Where the items are.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -27,6 +28,8 @@ pub struct Outcome {
     pub required: BTreeMap<String, RangeInclusive<u32>>,
     /// It has every item that play may give and that the player starts without, unless the game cannot be won.
     pub implies: BTreeMap<String, Counts>,
+    /// Whether tricks get round each required item, if that was asked.
+    pub marks: BTreeMap<String, Hardness>,
 }
 
 impl Analyzer {
@@ -51,8 +54,8 @@ impl Analyzer {
     }
 
     /// `None` while some items are not placed.
-    pub(crate) fn outcome(&self) -> Option<Outcome> {
-        let found = self.required(&RequiredOptions { implications: true, ..RequiredOptions::default() }).ok()?;
+    pub(crate) fn outcome(&self, marks: bool) -> Option<Outcome> {
+        let found = self.required(&RequiredOptions { implications: true, marks, ..RequiredOptions::default() }).ok()?;
         let enough = |item: &String, least: u32| match found.undecided_counts.get(item) {
             None if found.winnable == Answer::Yes => least,
             known => known.copied().flatten().unwrap_or(u32::MAX),
@@ -61,10 +64,16 @@ impl Analyzer {
         let undecided = found.undecided.iter().map(|item| (item.clone(), 0..=u32::MAX));
         let required = required.chain(undecided).collect();
         let implies = found.implies.unwrap_or_default();
-        Some(Outcome { winnable: found.winnable, softlock: self.quick_softlock_verdict(), required, implies })
+        let marks = found.marks.into_iter().flatten().map(|(item, mark)| (item, mark.kind)).collect();
+        Some(Outcome { winnable: found.winnable, softlock: self.quick_softlock_verdict(), required, implies, marks })
+    }
+
+    pub(crate) fn is_small(&self) -> bool {
+        self.graph.spots.len() <= SMALL_GAME
     }
 
     pub(crate) fn quick_softlock_verdict(&self) -> Verdict {
-        self.check_placed().map_or(Verdict::Unknown, |()| softlock_verdict(&self.graph, self.budget / SOFTLOCK_SHARE).0)
+        let share = SOFTLOCK_SHARES[usize::from(!self.is_small())];
+        self.check_placed().map_or(Verdict::Unknown, |()| softlock_verdict(&self.graph, self.budget / share).0)
     }
 }

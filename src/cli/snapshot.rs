@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::common::Subject;
+use super::common::{self, Subject};
 use super::diff::Showing;
 use super::{Status, output};
-use crate::analysis::{Diff, Error, Snapshot, SnapshotOptions};
-use crate::read::Problem;
+use crate::analysis::{Analyzer, Diff, Error, Snapshot, SnapshotOptions};
+use crate::read::{LoadOptions, Problem};
 
 /// Write what the logic means to a text file, or check it against one
 #[derive(clap::Args)]
@@ -32,29 +32,43 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Status, Error> {
         let Self { subject, file, .. } = &self;
-        if self.check {
-            let stored = Snapshot::load(file)?;
-            if self.states && stored.states.is_none() {
+        let (mut load, mut asking) = (subject.reading.options(), subject.asking.options());
+        // A file that is to be written may be missing or damaged, as after a merge.
+        let stored = if self.check {
+            Some(Snapshot::load(file)?)
+        } else {
+            Snapshot::is_at(file, &load).then(|| Snapshot::load(file).ok()).flatten()
+        };
+        let recorded = stored.as_ref().and_then(|stored| stored.inputs.as_ref()).map(|inputs| &inputs.options);
+        if recorded.is_some_and(|recorded| recorded.restore(&subject.graph, &mut load, &mut asking)) {
+            output::tell(format_args!("Using the options that {} records.\n", file.display()));
+        }
+        let has_states = stored.as_ref().is_some_and(|stored| stored.states.is_some());
+        if let Some(stored) = stored.filter(|_| self.check) {
+            if self.states && !has_states {
                 let problem = Problem::error("missing-key", None, format!("`{}` records no states", file.display()));
                 return Err(problem.help("write it again with `--states`").into());
             }
-            let game = subject.reading.load(&subject.graph)?;
-            return self.showing.show(&Diff::between(&stored.into(), &game.into(), &subject.asking.options())?);
+            let game = common::load(
+                &subject.graph,
+                &LoadOptions { keep_switches: true, memo: Some(Default::default()), ..load },
+            )?;
+            return self.showing.show(&Diff::between(&stored.into(), &game.into(), &asking)?);
         }
         // Two paths are easily swapped, and the second is overwritten.
         let has_content = file.metadata().is_ok_and(|file| file.len() > 0);
         let is_logic = file.extension().is_some_and(|end| ["yaml", "yml", "json"].iter().any(|own| end == *own));
-        if has_content && is_logic && !Snapshot::is_at(file) {
+        if has_content && is_logic && !Snapshot::is_at(file, &load) {
             let message = format!("`{}` is not a snapshot, so it was left as it is", file.display());
             return Err(Problem::error("unwritable-file", None, message)
                 .help("delete it, or name another file")
                 .into());
         }
-        let snapshot = subject.analyzer()?.snapshot(&SnapshotOptions { states: self.states });
+        let analyzer = Analyzer::new(common::load(&subject.graph, &load)?, &asking)?;
+        let snapshot = analyzer.try_snapshot(&SnapshotOptions { states: self.states || has_states })?;
         output::save(file, &snapshot.to_string())?;
-        let needs = &snapshot.needs;
-        let cut_down = needs.locations.values().chain(needs.spots.values()).filter(|one| !one.is_whole).count();
-        let (locations, spots) = (needs.locations.len(), needs.spots.len());
+        let cut_down = snapshot.needs.locations.values().filter(|one| !one.is_whole).count();
+        let (locations, spots) = (snapshot.needs.locations.len(), analyzer.graph.spots.len());
         if self.showing.json {
             let file = file.display().to_string();
             let written =
@@ -63,7 +77,7 @@ impl Args {
         } else {
             output::tell(format_args!("Wrote {}. Locations: {locations}, spots: {spots}.\n", file.display()));
             if cut_down > 0 {
-                output::tell(format_args!("Over budget, and cut down to what is always needed: {cut_down}.\n"));
+                output::tell(format_args!("Long formulas, cut down to what is always needed: {cut_down}.\n"));
             }
         }
         Ok(Status::Answered)

@@ -26,6 +26,10 @@ pub struct Watch {
 type Stamps = Vec<(PathBuf, Option<(SystemTime, u64)>)>;
 
 impl Watch {
+    pub fn is_on(&self) -> bool {
+        self.watch
+    }
+
     /// Reads the game and asks it a question, once or on every save.
     pub fn ask(&self, subject: &Subject, ask: impl Fn(&Analyzer) -> Result<Status, Error>) -> Result<Status, Error> {
         let (load, options) = (self.remembering(subject.reading.options()), subject.asking.options());

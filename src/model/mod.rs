@@ -3,6 +3,7 @@
 //! Nothing here knows a format or touches a file. Readers build a [`Graph`]; every later layer only reads it.
 
 mod arena;
+mod definition;
 mod expr;
 mod graph;
 mod ids;
@@ -14,6 +15,7 @@ mod table;
 mod written;
 
 pub use arena::Exprs;
+pub use definition::{Clause, Definition, Scope};
 pub use expr::{Arith, Compare, Effect, Part, Rule, Value};
 pub use graph::{Area, Datum, Graph, ItemKind, Location, LocationRole, Setting, Start, VarKind, Variable, Withholding};
 pub use ids::{

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use index_vec::IndexVec;
 
-use super::{FileId, SettingId};
+use super::{Definition, FileId, SettingId};
 
 /// A range of bytes in one source file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -29,6 +29,8 @@ pub struct Sources {
     pub helpers: Vec<(String, Span)>,
     pub alternatives: Vec<Alternative>,
     pub switches: Vec<Switch>,
+    /// Listed by the readers that fold settings away, if they are asked to keep switches.
+    pub definitions: Vec<Definition>,
 }
 
 /// Names and values, as `--set` takes them.

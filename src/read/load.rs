@@ -105,6 +105,12 @@ fn graph_file(file: FileId, options: &LoadOptions, reading: &mut Reading) -> Opt
     graph_file::read(file, options, reading)
 }
 
+/// The files that mark a folder as a game.
+#[cfg(feature = "cli")]
+pub fn folder_markers() -> impl Iterator<Item = &'static str> {
+    FOLDERS.iter().map(|format| format.marker)
+}
+
 fn format_of(folder: &Path, files: &dyn Files) -> Option<&'static Format> {
     FOLDERS.iter().find(|format| files.is_file(&folder.join(format.marker)))
 }

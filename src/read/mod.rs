@@ -27,6 +27,8 @@ pub use files::{DiskFiles, Files, MemoryFiles};
 pub use graph_file::graph_file_schema;
 pub use graph_file::{ITEM_KINDS, ROLES, word_for};
 pub use hints::has_part;
+#[cfg(feature = "cli")]
+pub use load::folder_markers;
 pub use load::{load, load_text};
 #[cfg(feature = "cli")]
 pub use ootr::export_tables;

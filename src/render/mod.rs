@@ -2,7 +2,7 @@
 
 mod check;
 mod design;
-mod diff;
+pub(crate) mod diff;
 mod fill;
 mod formula;
 mod graph_file;

@@ -5,18 +5,21 @@ use std::fmt::{self, Display, Formatter};
 
 use super::formula::lines;
 use super::text::{WIDTH, printable};
-use crate::analysis::snapshot::{AND_MORE, SIGNATURE, Stored, VERSION};
+use crate::analysis::snapshot::{AND_MORE, Digest, SIGNATURE, Stored, VERSION};
 use crate::analysis::{Formula, Snapshot};
 
 impl Display for Snapshot {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{SIGNATURE} {VERSION}")?;
+        writeln!(f, "{SIGNATURE} {}", if self.inputs.is_some() { VERSION } else { 1 })?;
         writeln!(f, "flood: {}", if self.is_exact { "exact" } else { "upper bound" })?;
         if let Some(outcome) = &self.outcome {
             writeln!(f, "winnable: {}", word(&outcome.winnable))?;
             writeln!(f, "softlock: {}", word(&outcome.softlock))?;
         }
         writeln!(f, "goal:{}", needs(&self.needs.goal))?;
+        if let Some(inputs) = &self.inputs {
+            section(f, "options", &inputs.options.entries().into_iter().collect(), |value| format!(" {value}"))?;
+        }
         section(f, "start", &self.layout.start, |count| format!(" {count}"))?;
         section(f, "pool", &self.layout.pool, |count| format!(" {count}"))?;
         if let Some(outcome) = &self.outcome {
@@ -40,6 +43,10 @@ impl Display for Snapshot {
                 0..WIDTH => format!(" {state}"),
                 _ => format!("\n  {}", state.replace("; ", ";\n  ")),
             })?;
+        }
+        if let Some(inputs) = &self.inputs {
+            section(f, "declarations", &inputs.digests.declarations, digest)?;
+            steps(f, &inputs.digests.spots)?;
         }
         writeln!(f, "\n[end]")
     }
@@ -69,6 +76,26 @@ fn quoted(name: &str) -> String {
         && !name.starts_with(['"', '['])
         && name.chars().all(|character| character != ':' && printable(character) == character);
     if is_plain { name.to_owned() } else { serde_json::Value::from(name).to_string() }
+}
+
+/// Spots whose names start alike, up to their last `/` or ` > `, come under a heading with that start.
+fn steps(f: &mut Formatter<'_>, spots: &BTreeMap<String, Digest>) -> fmt::Result {
+    let mut areas: BTreeMap<&str, BTreeMap<String, &Digest>> = BTreeMap::new();
+    for (name, digest) in spots {
+        let end = ["/", " > "].into_iter().filter_map(|mark| Some(name.rfind(mark)? + mark.len())).max();
+        let (area, rest) = name.split_at(end.unwrap_or(0));
+        areas.entry(area).or_default().insert(rest.to_owned(), digest);
+    }
+    areas.into_iter().try_for_each(|(area, spots)| {
+        let heading =
+            if area.is_empty() { "steps".to_owned() } else { format!("steps {}", serde_json::Value::from(area)) };
+        section(f, &heading, &spots, |own| digest(own))
+    })
+}
+
+fn digest(digest: &Digest) -> String {
+    let tags: String = digest.tags.iter().map(|tag| format!("{tag:02x}")).collect();
+    format!(" {:016x} {tags}", digest.whole).trim_end().to_owned()
 }
 
 fn needs(stored: &Stored) -> String {

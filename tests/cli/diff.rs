@@ -1,17 +1,15 @@
 //! `spotflood diff`.
 
-use std::path::Path;
-use std::process::Command;
-
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+use crate::scratch::with_files;
 use crate::{Run, json, run, snapshot};
 
 const BEFORE: &str = "graphs/puzzles/brackets-before.yaml";
 const AFTER: &str = "graphs/puzzles/brackets-after.yaml";
 
-const KEEP: &str = "
+pub const KEEP: &str = "
 start: Hall
 goal: Crown
 tricks: [clip]
@@ -56,7 +54,7 @@ fn edited_json(replacements: &[(&str, &str)]) -> Value {
 }
 
 /// Each change, with the lines of its causes.
-fn changes(diff: &Value) -> Vec<String> {
+pub fn changes(diff: &Value) -> Vec<String> {
     let line = |cause: &Value| diff["edits"][cause.as_u64().unwrap() as usize]["line"].clone();
     let shown = |change: &Value| {
         let lines: Value = change["causes"].as_array().unwrap().iter().map(line).collect();
@@ -80,7 +78,9 @@ fn refactorings_are_proved() {
     let cases = [
         ("req: $light", "req: Lamp", "same_steps"),
         ("req: Bomb", "req: Bomb or Bomb and Hook", "same_steps"),
-        ("req: Bomb", "req: Bomb and Hook", "search"),
+        ("req: Bomb", "req: Bomb and Hook", "harmless_edits"),
+        ("  Cellar:\n", "  Cellar:\n    exits: [{to: Tower, req: Hook}]\n", "harmless_edits"),
+        ("[clip]", "[clip, unused]", "harmless_edits"),
     ];
     for (from, to, proof) in cases {
         let diff = edited_json(&[(from, to)]);
@@ -89,12 +89,176 @@ fn refactorings_are_proved() {
     }
 }
 
+fn between(old: &str, new: &str, args: &[&str]) -> Run {
+    with_files(old, ("new.yaml", new), &[&["diff", "GRAPH", "FILE"], args].concat())
+}
+
+/// The status and the first line.
+fn verdict(run: &Run) -> (i32, &str) {
+    (run.status, run.stdout.lines().next().unwrap_or(&run.stderr))
+}
+
 #[test]
-fn without_a_proof_it_does_not_say_that_nothing_changed() {
-    let edit = [("req: Bomb", "req: Bomb and Hook")];
-    let run = edited(&edit, &["--budget", "2"]);
-    assert!(run.status == 0 && run.stdout.starts_with("No difference found."), "{}", run.stdout);
-    assert_eq!(edited(&edit, &["--budget", "2", "--require-proof"]).status, 3);
+fn an_edit_with_no_effect_shown_is_a_difference_unless_it_is_proved_harmless() {
+    // From the Tower itself, the Hook is not known to be held.
+    let (edit, args) = ([("req: Bomb", "req: Bomb and Hook")], ["--start", "Cellar"]);
+    let run = edited(&edit, &args);
+    assert_eq!(verdict(&run), (1, "The logic changed: 1 edit. No effect was shown, and none was ruled out."));
+    assert!(run.stdout.contains("Tower > Chest (stricter)\n  - Bomb\n  + Bomb and Hook\n"), "{}", run.stdout);
+    assert_eq!(edited(&edit, &[&args[..], &["--require-proof"]].concat()).status, 3);
+    assert_eq!(edited(&[("req: Bomb", "req: Lamp")], &["--require-proof"]).status, 1);
+}
+
+#[test]
+fn a_spot_that_nothing_leads_to_can_be_added_and_removed() {
+    let (one, two) = ("{start: A, goal: {at: A}, spots: {A: }}", "{start: A, goal: {at: A}, spots: {A: , B: }}");
+    assert_eq!(verdict(&between(one, two, &[])), (1, "The meaning changed: 1 spot added."));
+    assert_eq!(verdict(&between(two, one, &[])), (1, "The meaning changed: 1 spot removed."));
+}
+
+const PIT: &str = "
+start: Yard
+goal: {at: Tower}
+tricks: {jump: {level: 0, max: 1}, get_in: false}
+settings: {open: false, pace: {options: [slow, brisk]}, seals: 0}
+spots:
+  Yard:
+    exits:
+      - {to: Tower, req: Crown}
+      - {to: Pit, req: jump >= 2}
+      - {to: Ledge, req: get_in and open, back: true}
+    locations: {Cart: Crown, Urn: Boots}
+  Ledge:
+    locations: {Chest: {item: Gem, req: Boots}}
+  Pit:
+  Tower:
+";
+
+#[test]
+fn the_settings_that_only_open_the_way_are_found_too() {
+    let cases = [
+        ("Boots or jump >= 1", json!({"get_in": "true", "jump": "1", "open": "true"}), "looser"),
+        ("Boots and pace == 'slow'", json!({"get_in": "true", "open": "true", "pace": "brisk"}), "stricter"),
+    ];
+    for (rule, set, direction) in cases {
+        let run = between(PIT, &PIT.replace("req: Boots", &format!("req: {rule}")), &["--json"]);
+        let diff: Value = serde_json::from_str(&run.stdout).expect(&run.stderr);
+        let [variation] = &diff["variations"].as_array().unwrap()[..] else { panic!("{diff}") };
+        assert_eq!((run.status, &variation["set"]), (1, &set));
+        assert_eq!(changes(variation), [format!("Ledge > Chest {direction} [14]")]);
+    }
+}
+
+#[test]
+fn every_edit_gets_the_settings_that_it_needs() {
+    let game = |rule: fn(usize) -> String| {
+        let chests: Vec<String> = (0..20).map(|chest| format!("C{chest}: {{req: {}}}", rule(chest))).collect();
+        let tricks: Vec<String> = (0..20).map(|trick| format!("t{trick}")).collect();
+        let (chests, tricks) = (chests.join(", "), tricks.join(", "));
+        format!("{{start: A, goal: Key, tricks: [{tricks}], spots: {{A: {{locations: {{Urn: Key, {chests}}}}}}}}}")
+    };
+    let run = between(&game(|_| "Key".into()), &game(|chest| format!("Key or t{chest}")), &["--json"]);
+    let diff: Value = serde_json::from_str(&run.stdout).expect(&run.stderr);
+    for chest in 0..20 {
+        let shows = |variation: &Value| {
+            variation["set"] == json!({format!("t{chest}"): "true"})
+                && changes(variation) == [format!("A > C{chest} looser [1]")]
+        };
+        assert!(diff["variations"].as_array().unwrap().iter().any(shows), "{chest}: {diff}");
+    }
+}
+
+#[test]
+fn a_declaration_can_bring_a_softlock() {
+    let as_setting = PIT.replace("jump: {level: 0, max: 1}, ", "").replace("seals: 0", "jump: 0");
+    for old in [PIT, &as_setting] {
+        let run = between(old, &PIT.replace("max: 1", "max: 2"), &[]);
+        assert!(
+            run.status == 1 && verdict(&run).1.starts_with("The meaning changed: safe becomes softlock"),
+            "{}",
+            run.stdout
+        );
+        assert!(run.stdout.contains("the setting jump\n"), "{}", run.stdout);
+    }
+}
+
+#[test]
+fn a_declaration_is_compared_whatever_the_options_put_in_its_place() {
+    let cases: [(&str, &str, &[&str], &str); 6] = [
+        ("open: false", "open: true", &["--set", "open=true"], "the setting open"),
+        ("get_in: false", "get_in: true", &["--tricks", "1"], "the setting get_in"),
+        ("start: Yard", "start: Ledge", &["--start", "Yard"], "the start"),
+        ("{at: Tower}", "{at: Ledge}", &["--goal", "Crown"], "the goal"),
+        ("req: Crown", "req: Boots", &["--avoid", "Yard ==> Tower"], "Yard ==> Tower"),
+        ("spots:", "fill: {fixed: [Yard > Urn]}\nspots:", &[], "the locations that fill leaves alone"),
+    ];
+    for (from, to, args, subject) in cases {
+        let run = between(PIT, &PIT.replace(from, to), args);
+        assert!(run.status == 1 && run.stdout.contains(subject), "{subject}: {}{}", run.stdout, run.stderr);
+    }
+}
+
+#[test]
+fn an_edit_behind_a_trick_can_bring_a_softlock_or_change_a_mark() {
+    let old = PIT.replace("get_in and open", "get_in");
+    let run = between(&old, &old.replace(", back: true", ""), &[]);
+    assert!(verdict(&run).1.starts_with("The meaning changed: safe becomes softlock"), "{}", run.stdout);
+    // The way in does not vouch for the way out: a player who came by a trick would need it again.
+    assert_eq!(between(&old, &old.replace("back: true", "both: true"), &[]).status, 1);
+    let run = between(&old, &old.replace("  Ledge:\n", "  Ledge:\n    exits: [Tower]\n"), &["--json"]);
+    let diff: Value = serde_json::from_str(&run.stdout).unwrap();
+    assert_eq!(diff["marks"], json!({"Crown": {"old": "hard", "new": "logic"}}));
+}
+
+#[test]
+fn a_lost_way_back_is_a_difference_even_if_no_search_can_tell() {
+    let lost = [("req: Hook, both: true", "req: Hook")];
+    assert_eq!(edited_json(&lost)["softlock"], json!({"old": "safe", "new": "softlock"}));
+    let run = edited(&lost, &["--budget", "0"]);
+    assert!(run.status == 1 && run.stdout.contains("Tower ==> Hall (removed)"), "{}", run.stdout);
+}
+
+#[test]
+fn a_shortcut_past_the_goal_is_not_harmless() {
+    let old = "{start: A, goal: {at: B}, spots: {A: {exits: [B]}, B: {exits: [Pit]}, Pit: }}";
+    assert_eq!(between(old, &old.replace("[B]", "[B, Pit]"), &["--budget", "0"]).status, 1);
+}
+
+#[test]
+fn a_cutscene_that_is_split_in_two_makes_nothing_stricter() {
+    let game = |dock: &str| {
+        format!("{{start: Dock, goal: Gem, spots: {{Dock: {dock}, Isle: {{locations: {{Chest: Gem}}}}}}}}")
+    };
+    let old = game("{locations: {Wreck: {item: Blessing, to: Isle}}}");
+    let run = between(&old, &game("{locations: {Wreck: Blessing}, exits: [{to: Isle, req: Blessing}]}"), &["--json"]);
+    let diff: Value = serde_json::from_str(&run.stdout).expect(&run.stderr);
+    assert_eq!((run.status, &diff["changes"], &diff["spots"]), (1, &json!([]), &json!([])));
+}
+
+#[test]
+fn renames_are_seen_as_renames() {
+    let renames = [("Cellar", "Crypt"), ("Shelf", "Sill"), ("Bomb", "Keg")];
+    let diff = edited_json(&renames);
+    assert_eq!(diff["renamed"], json!({"Bomb": "Keg", "Cellar": "Crypt", "Hall > Shelf": "Hall > Sill"}));
+    assert_eq!([&diff["edits"], &diff["changes"], &diff["spots"]], [&json!([]); 3]);
+    assert_eq!(
+        verdict(&edited(&renames, &[])),
+        (1, "Only names changed: 3 renames. All else is proved to mean the same.")
+    );
+    let diff = edited_json(&[("Cellar", "Crypt"), ("Bomb, req: Hook", "Bomb")]);
+    assert_eq!(changes(&diff), ["Crypt > Cask looser [18]"]);
+}
+
+#[test]
+fn hundreds_of_edits_are_still_traced() {
+    let game = |rule: &str| {
+        let chests: String = (0..450).map(|chest| format!("      C{chest}: {{req: {rule}}}\n")).collect();
+        format!("start: A\ngoal: Key\nspots:\n  A:\n    locations:\n{chests}      Urn: Key\n      Pot: Lamp\n")
+    };
+    let diff: Value = serde_json::from_str(&between(&game("Key"), &game("Key or Lamp"), &["--json"]).stdout).unwrap();
+    let mut expected: Vec<String> = (0..450).map(|chest| format!("A > C{chest} looser [{}]", chest + 6)).collect();
+    expected.sort();
+    assert_eq!(changes(&diff), expected);
 }
 
 #[test]
@@ -157,33 +321,4 @@ fn an_edit_behind_tricks_and_settings_is_reported_apart() {
 fn names_cannot_format_markdown() {
     let run = edited(&[("Rack: Hook", "Rack: Hook\n      \"@all | `<b>\": Bomb")], &["--format", "markdown"]);
     assert!(run.stdout.contains("| added | `` Hall > @all \\| `<b> `` |"), "{}{}", run.stdout, run.stderr);
-}
-
-fn git(folder: &Path, args: &[&str]) {
-    let identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"];
-    let mut command = Command::new("git");
-    command.env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE").env_remove("GIT_WORK_TREE");
-    assert!(command.current_dir(folder).args(identity).args(args).output().unwrap().status.success());
-}
-
-#[test]
-fn a_graph_is_compared_with_a_revision() {
-    let repository = TempDir::new().unwrap();
-    let file = repository.path().join("the logic/keep.yaml");
-    let path = file.to_str().unwrap();
-    std::fs::create_dir(file.parent().unwrap()).unwrap();
-    git(repository.path(), &["init"]);
-    git(repository.path(), &["commit", "--allow-empty", "-m", "Start"]);
-    std::fs::write(&file, KEEP).unwrap();
-    git(repository.path(), &["add", "."]);
-    git(repository.path(), &["commit", "-m", "Add the keep"]);
-    assert_eq!(run(&["diff", "--git", "HEAD", path]).status, 0);
-    std::fs::write(&file, KEEP.replace("      Rack: Hook\n", "")).unwrap();
-    let diff = json(&["diff", "--git", "HEAD", path]);
-    assert_eq!(changes(&diff), ["Hall > Rack removed [15]"]);
-    assert_eq!(diff["edits"][0]["file"], format!("HEAD:{path}"));
-    for (revision, message) in [("HEAD~1", "is not in revision"), ("nowhere", "Git says")] {
-        let run = run(&["diff", "--git", revision, path]);
-        assert!(run.status == 2 && run.stderr.contains(message), "{}", run.stderr);
-    }
 }

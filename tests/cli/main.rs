@@ -1,5 +1,7 @@
 //! Runs the real command on the graphs in `graphs/`.
 
+#[cfg(unix)]
+mod action;
 mod convert;
 mod diff;
 mod draw;
@@ -18,6 +20,8 @@ mod reach;
 mod replay;
 mod report;
 mod required;
+#[cfg(unix)]
+mod revision;
 mod scratch;
 mod setup;
 mod shape;

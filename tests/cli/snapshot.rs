@@ -2,6 +2,7 @@
 
 use tempfile::TempDir;
 
+use crate::diff::KEEP;
 use crate::{json, run};
 
 const BEFORE: &str = "graphs/puzzles/brackets-before.yaml";
@@ -57,8 +58,9 @@ fn a_file_that_git_checked_out_on_windows_reads_the_same() {
 fn a_damaged_or_newer_file_is_refused_with_its_line() {
     let (_folder, path, text) = written(BEFORE, &[]);
     let cases = [
-        (text.replace("snapshot 1", "snapshot 2"), "version 2", ":1:"),
+        (text.replace("snapshot 2", "snapshot 3"), "version 3", ":1:"),
         (text.replace("winnable: yes", "<<<<<<< HEAD"), "expected `name: value`", ":3:"),
+        (text.replace("[steps]", "[steps]\nMoat: 12"), "not a digest", "logic.snapshot:"),
         (text.replace("[end]", ""), "before its `[end]`", "logic.snapshot:"),
     ];
     for (text, message, line) in cases {
@@ -99,9 +101,106 @@ fn the_manuals_hook_refuses_a_staged_change_of_meaning() {
 }
 
 #[test]
-fn a_check_claims_nothing_about_other_settings() {
-    let graph = "graphs/puzzles/two-copies-glitch.yaml";
-    let (_folder, path, _) = written(graph, &[]);
-    let text = run(&["snapshot", graph, &path, "--check"]).stdout;
-    assert!(!text.contains("No change in meaning.") && text.contains("one choice of settings"), "{text}");
+fn a_check_finds_edits_that_no_stored_answer_shows() {
+    let folder = TempDir::new().unwrap();
+    let (_other, path, text) = written(&saved(&folder, KEEP), &["--budget", "0"]);
+    let cases = [
+        ("req: $light, both: true", "req: $light", "a step at Cellar (removed)"),
+        ("req: Bomb", "req: Bomb or clip and hard", "Tower > Chest"),
+        ("[clip]", "{clip: {max: 2}}", "the setting clip"),
+    ];
+    for (from, to, named) in cases {
+        let graph = saved(&folder, &KEEP.replace(from, to));
+        let check = run(&["snapshot", &graph, &path, "--check"]);
+        assert!(check.status == 1 && check.stdout.contains(named), "{}{}", check.stdout, check.stderr);
+        assert_eq!(run(&["snapshot", &graph, &path, "--check", "--require-proof"]).status, 3);
+        let rewritten = written(&graph, &["--budget", "0"]).2;
+        assert_eq!(text.lines().zip(rewritten.lines()).filter(|(old, new)| old != new).count(), 1, "{rewritten}");
+    }
+    let graph = saved(&folder, &KEEP.replace("req: $light", "req: Lamp or Lamp and clip"));
+    assert_eq!(run(&["snapshot", &graph, &path, "--check", "--require-proof"]).status, 0);
+}
+
+fn saved(folder: &TempDir, graph: &str) -> String {
+    let path = folder.path().join("keep.yaml");
+    std::fs::write(&path, graph).unwrap();
+    path.display().to_string()
+}
+
+#[test]
+fn the_recorded_options_apply_unless_others_are_given() {
+    let folder = TempDir::new().unwrap();
+    let (graph, settings) =
+        (saved(&folder, &KEEP.replace("req: Bomb", "req: Bomb or hard")), folder.path().join("hard.yaml"));
+    std::fs::write(&settings, "hard: true").unwrap();
+    let (_other, path, text) = written(&graph, &["--settings", settings.to_str().unwrap(), "--have", "Lamp"]);
+    assert!(text.contains("[options]\nhave: [[\"Lamp\",1]]\nsettings: \"hard.yaml\"\n"), "{text}");
+    assert_eq!(run(&["snapshot", &graph, &path, "--check"]).status, 0);
+    assert_eq!(run(&["snapshot", &graph, &path]).status, 0);
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), text);
+    let check = run(&["snapshot", &graph, &path, "--check", "--have", "Hook"]);
+    assert!(check.status == 1 && check.stdout.contains("the options"), "{}", check.stdout);
+}
+
+/// What the release before version 2 wrote for `BEFORE`.
+const VERSION_1: &str = "\
+spotflood snapshot 1
+flood: upper bound
+winnable: yes
+softlock: safe
+goal: Crown
+
+[required]
+Bomb: 1
+Bow: 1
+Crown: 1
+Lamp: 1
+
+[implies]
+Bomb: Lamp
+Bow: Bomb and Lamp
+Claw: true
+Crown: Bomb and Bow and Lamp
+Lamp: true
+Wings: true
+
+[locations]
+Cave > Chest: Bomb and Lamp
+Ledge > Chest: Lamp and (Claw or Wings)
+Start > Crate: true
+Start > Hook: true
+Start > Nest: true
+Tower > Chest: Bow and Lamp and (Claw or Wings)
+
+[spots]
+Cave: Lamp
+Ledge: Lamp and (Claw or Wings)
+Start: true
+Tower: Bow and Lamp and (Claw or Wings)
+
+[placement]
+Cave > Chest: Bow
+Ledge > Chest: Bomb
+Start > Crate: Claw
+Start > Hook: Lamp
+Start > Nest: Wings
+Tower > Chest: Crown
+
+[end]
+";
+
+#[test]
+fn a_version_1_file_is_checked_as_far_as_it_goes_and_rewritten() {
+    let (_folder, path, text) = written(BEFORE, &[]);
+    std::fs::write(&path, VERSION_1).unwrap();
+    let check = run(&["snapshot", BEFORE, &path, "--check"]);
+    assert!(
+        check.status == 0 && check.stdout.starts_with("No difference found in the stored answers."),
+        "{}",
+        check.stdout
+    );
+    assert_eq!(run(&["snapshot", BEFORE, &path, "--check", "--require-proof"]).status, 3);
+    assert_eq!(json(&["snapshot", AFTER, &path, "--check"])["spots"].as_array().unwrap().len(), 2);
+    assert_eq!(run(&["snapshot", BEFORE, &path]).status, 0);
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), text);
 }

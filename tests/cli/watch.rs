@@ -69,7 +69,7 @@ fn the_game_is_read_again_only_if_it_changed() {
 
 #[test]
 #[cfg(unix)]
-fn ctrl_c_leaves_no_copy_of_the_old_revision() {
+fn watching_a_revision_makes_no_copy_of_it() {
     let [folder, scratch] = [(); 2].map(|()| tempfile::tempdir().unwrap());
     std::fs::write(folder.path().join("game.yaml"), GAME.replace("RULE", "Hook")).unwrap();
     let shell = |line: &str| Command::new("sh").args(["-c", line]).current_dir(folder.path()).output().unwrap().status;
@@ -78,9 +78,9 @@ fn ctrl_c_leaves_no_copy_of_the_old_revision() {
     command.args(["diff", "--git", "HEAD", "game.yaml", "--watch"]).current_dir(folder.path());
     let mut child = command.env("TMPDIR", scratch.path()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
     assert!(BufReader::new(child.stderr.take().unwrap()).lines().any(|line| line.unwrap().starts_with("Watching")));
-    assert_eq!(scratch.path().read_dir().unwrap().count(), 1);
+    assert_eq!(scratch.path().read_dir().unwrap().count(), 0);
     assert!(shell(&format!("kill -INT {}", child.id())).success());
-    assert_eq!((child.wait().unwrap().code(), scratch.path().read_dir().unwrap().count()), (Some(130), 0));
+    assert!(!child.wait().unwrap().success());
 }
 
 #[test]

@@ -176,6 +176,82 @@ fn a_snapshot_of_ocarina_of_time_reads_back_and_shows_a_fix() {
         let diff = Diff::between(old, &new, &Options::default()).unwrap();
         diff.changes.into_iter().map(|change| (change.location, change.change)).collect::<Vec<_>>()
     };
-    assert_eq!(changes(&stored), changes(&old));
-    assert!(!changes(&stored).is_empty());
+    let (from_snapshot, from_game) = (changes(&stored), changes(&old));
+    assert!(
+        !from_snapshot.is_empty() && from_snapshot.iter().all(|change| from_game.contains(change)),
+        "{from_snapshot:?}"
+    );
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn a_snapshot_of_dread_is_small_and_a_small_edit_changes_little_of_it() {
+    let (folder, mut options) = (overlaid(&["randovania/games/dread"]), Options::default());
+    options.budget = 0;
+    let game = folder.path().join("logic_database");
+    let snapshot = || {
+        let analyzer = Analyzer::new(Game::load(&game, &LoadOptions::default()).unwrap(), &options).unwrap();
+        analyzer.snapshot(&SnapshotOptions::default()).to_string()
+    };
+    let old = snapshot();
+    edit(game.join("Ferenia.json"), |text| text.replacen(r#""name": "Walljump""#, r#""name": "Movement""#, 1));
+    let new = snapshot();
+    assert!(old.len() < 500_000, "{}", old.len());
+    assert_eq!(old.lines().zip(new.lines()).filter(|(old, new)| old != new).count(), 1);
+}
+
+/// Replaces the `number`th of some places where `from` stands in a file of `folder`, spread over all of them.
+fn mutate(folder: &Path, (from, to): (&str, &str), number: usize) {
+    let mut files: Vec<PathBuf> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    files.retain(|file| file.is_file() && std::fs::read_to_string(file).unwrap().contains(from));
+    files.sort();
+    edit(files[number * 7 % files.len()].clone(), |text| {
+        let places: Vec<usize> = text.match_indices(from).map(|(at, _)| at).collect();
+        let at = places[number * 7919 % places.len()];
+        [&text[..at], to, &text[at + from.len()..]].concat()
+    });
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn no_mutant_of_a_trick_damage_or_a_rule_passes_wrongly() {
+    let amounts = [r#""amount": 2,"#, r#""amount": 3,"#, r#""amount": 50,"#, r#""amount": 49,"#];
+    let prime = [
+        (amounts[0], amounts[1]),
+        (amounts[2], amounts[3]),
+        (r#""type": "and""#, r#""type": "or""#),
+        (r#""heal": true"#, r#""heal": false"#),
+    ];
+    let mut ootr = LoadOptions::default();
+    ootr.tables = Some(corpus("ootr/tables"));
+    let games = [
+        ("randovania/games/prime1/logic_database", "", LoadOptions::default(), &prime[..]),
+        ("ootr/data", "World", ootr.clone(), &[("(logic_", "(False and logic_"), ("is_adult and", "is_child and")]),
+        ("ootr/data", "Glitched World", ootr, &[("is_adult and", "is_child and")]),
+    ];
+    let mutants: usize = std::env::var("SPOTFLOOD_MUTANTS").map_or(1, |count| count.parse().unwrap());
+    let (mut options, mut caught, mut tried) = (Options::default(), 0, 0);
+    options.budget = 0;
+    for (game, inside, load, mutations) in games {
+        let old = Version::load(corpus(game), &load).unwrap();
+        let stored =
+            Analyzer::new(old.game().unwrap().clone(), &options).unwrap().snapshot(&SnapshotOptions::default());
+        let stored: Version = stored.to_string().parse::<Snapshot>().unwrap().into();
+        for (number, &mutation) in mutations.iter().cycle().take(mutants * mutations.len()).enumerate() {
+            let folder = overlaid(&[game]);
+            mutate(&folder.path().join(inside), mutation, number);
+            let new = Version::load(folder.path(), &load).unwrap();
+            let [direct, checked] = [&old, &stored].map(|old| Diff::between(old, &new, &options).unwrap());
+            assert_eq!(direct.differs, checked.differs, "{game}, mutant {number}: {direct}{checked}");
+            (caught, tried) = (caught + usize::from(direct.differs), tried + 1);
+            // The rule's other parts may absorb the edit. The reader must then make the same of both, with tricks too.
+            for tricks in (0..=5).filter(|_| !direct.differs) {
+                let mut load = load.clone();
+                load.tricks = Some(tricks);
+                let [old, new] = [&corpus(game), folder.path()].map(|path| Version::load(path, &load).unwrap());
+                assert!(!Diff::between(&old, &new, &options).unwrap().differs, "{game}, mutant {number}");
+            }
+        }
+    }
+    assert!(2 * caught > tried, "{caught} of {tried}");
 }

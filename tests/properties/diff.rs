@@ -1,17 +1,30 @@
 //! `diff` and `snapshot` on random games and their mutants, against `reach` and the twin.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
+use hashbrown::{HashMap, HashSet};
 use spotflood::{Analyzer, Counts, Diff, Direction, LoadOptions, Options, Proof, Snapshot, SnapshotOptions};
 
-use crate::game::{Back, Effect, Game, Place, Role, Rule};
+use crate::edit::{Edited, KINDS};
+use crate::game::{Game, Rule};
 use crate::generate::{self, MAX_STATES};
 use crate::load::read;
-use crate::twin::{StateGraph, Twin};
+use crate::twin::{State, Suppose, Twin};
 use crate::write;
 
-fn diff(old: &Game, new: &Game) -> Diff {
-    Diff::between(&read(old).into(), &read(new).into(), &Options::default()).unwrap()
+fn parse(game: &Edited) -> Option<spotflood::Game> {
+    spotflood::Game::parse("game.yaml", &game.yaml(), &LoadOptions::default()).ok()
+}
+
+fn diff(old: impl Into<spotflood::Version>, new: &spotflood::Game) -> Diff {
+    Diff::between(&old.into(), &new.clone().into(), &quickly()).unwrap()
+}
+
+/// No proof of a diff depends on the budget.
+fn quickly() -> Options {
+    let mut options = Options::default();
+    options.budget = 1000;
+    options
 }
 
 fn snapshot(game: spotflood::Game) -> String {
@@ -26,84 +39,127 @@ fn reach(game: &spotflood::Game, inventory: &Counts) -> Vec<String> {
     Analyzer::new(game.clone(), &options).unwrap().reach().locations
 }
 
-/// The game with one thing changed, which may well change nothing.
-fn mutant(game: &Game, seed: u64) -> Game {
-    let mut dice = (seed + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let mut below = |bound: usize| {
-        dice = dice.wrapping_mul(0x5851_f42d_4c95_7f2d).wrapping_add(1);
-        (dice >> 33) as usize % bound
-    };
-    let mut game = game.clone();
-    if game.items.is_empty() || game.steps.is_empty() {
-        return game;
-    }
-    let (item, spot, index) = (below(game.items.len()), below(game.spots.len()), below(game.steps.len()));
-    let step = &mut game.steps[index];
-    match (below(10), &mut step.role) {
-        (0, Role::Exit(back)) if matches!(step.to, Some(Place::Spot(_))) => {
-            *back = if matches!(back, Back::None) { Back::Same } else { Back::None }
+/// Each state that a player who may use tricks can come to: whether it wins and what follows it, in logic and with tricks.
+type Plays = HashMap<State, [(bool, Vec<State>); 2]>;
+
+/// `None` if there are too many states.
+fn plays(edited: &Edited, settings: &[bool], more_items: &[usize]) -> Option<Plays> {
+    let mut game = edited.game.clone();
+    game.settings[..settings.len()].copy_from_slice(settings);
+    more_items.iter().for_each(|&item| game.items[item].have += 1);
+    let twins = [false, true].map(|tricks| Twin::new(&game).supposing(Suppose { tricks, ..Suppose::default() }));
+    let (mut plays, mut open) = (Plays::new(), vec![State { spot: edited.start, ..twins[0].start() }]);
+    while let Some(state) = open.pop() {
+        if !plays.contains_key(&state) {
+            let next = twins
+                .map(|twin| (twin.wins(&state), twin.successors(&state).map(|(_, next)| next).collect::<Vec<_>>()));
+            open.extend(next.iter().flat_map(|(_, next)| next));
+            plays.insert(state, next);
         }
-        (1, Role::Exit(_)) if step.at != Some(spot) => step.to = Some(Place::Spot(spot)),
-        (2, _) if step.key.is_some() || !step.first_price.is_empty() => {
-            (step.key, step.first_price) = (None, Vec::new())
+        if plays.len() > MAX_STATES {
+            return None;
         }
-        (2 | 3, _) if !step.terms.price.is_empty() => step.terms.price[0].1 += 1,
-        (2..=4, _) if !step.terms.effects.is_empty() => _ = step.terms.effects.pop(),
-        (4, _) => game.spots[spot].enter.clear(),
-        (5, Role::Visit(location)) => game.locations[*location] = Some(item),
-        (6, Role::Visit(_)) => step.terms.effects.push(Effect::AddItem(item)),
-        (7, _) => step.terms.req = Rule::Free,
-        (8, _) => step.terms.req = step.terms.req.clone().or(Rule::Has(item, 1)),
-        _ => step.terms.req = step.terms.req.clone().and(Rule::Has(item, 1)),
     }
-    game
+    Some(plays)
 }
 
-/// What a player can come to: where, holding what, having visited what, and whether they can still win.
-fn fates(graph: &StateGraph) -> BTreeSet<(usize, Vec<u8>, u64, bool)> {
-    let mut can_win = graph.wins.clone();
-    while let found @ [_, ..] = &(0..can_win.len())
-        .filter(|&state| !can_win[state] && graph.moves[state].iter().any(|&(_, to)| can_win[to]))
-        .collect::<Vec<_>>()[..]
-    {
-        found.iter().for_each(|&state| can_win[state] = true);
-    }
-    let fates = graph.states.iter().zip(can_win);
-    fates.map(|(state, can_win)| (state.spot, state.counts.to_vec(), state.visited, can_win)).collect()
+/// Whether `other` has every state of `own`, and can make each of its moves without passing a first win.
+fn can_follow(other: &Plays, own: &Plays) -> bool {
+    let leads = |from: State, to: &State, mode: usize| {
+        let (mut seen, mut open) = (HashSet::<State>::from([from]), vec![from]);
+        while let Some(state) = open.pop().filter(|_| !seen.contains(to)) {
+            let (wins, next) = &other[&state][mode];
+            open.extend(next.iter().filter(|&&next| (!wins || other[&from][mode].0) && seen.insert(next)));
+        }
+        seen.contains(to)
+    };
+    own.iter().all(|(state, modes)| {
+        let is_matched = |(mode, (wins, next)): (usize, &(bool, Vec<State>))| {
+            other.get(state).is_some_and(|modes| modes[mode].0 == *wins)
+                && next.iter().all(|to| leads(*state, to, mode))
+        };
+        modes.iter().enumerate().all(is_matched)
+    })
+}
+
+/// Whether the twin can tell two games apart, under their own settings or any others, or with more items to start with.
+fn differ(old: &Edited, new: &Edited, seed: u64) -> bool {
+    let (shared, items) = (old.game.settings.len().min(new.game.settings.len()), old.game.items.len());
+    let others = (0..1 << shared).map(|bits: usize| (0..shared).map(|bit| bits >> bit & 1 == 1).collect());
+    let inventories: [Vec<usize>; 2] = [Vec::new(), (0..items).filter(|&item| (seed >> (item % 5)) & 1 == 1).collect()];
+    let differs = |settings: Vec<bool>| {
+        inventories.iter().any(|items| match [old, new].map(|game| plays(game, &settings, items)) {
+            [Some(old), Some(new)] => !can_follow(&old, &new) || !can_follow(&new, &old),
+            [old, new] => old.is_some() != new.is_some(),
+        })
+    };
+    old.start != new.start
+        || old.game.spots.len() != new.game.spots.len()
+        || [Vec::new()].into_iter().chain(others).any(differs)
 }
 
 #[test]
 fn no_change_in_meaning_is_never_wrong() {
-    let mut proofs: BTreeMap<String, u32> = BTreeMap::new();
-    for seed in 0..250 {
-        let (game, before) = generate::game(seed);
-        let mutant = mutant(&game, seed);
-        let (diff, Some(after)) = (diff(&game, &mutant), Twin::new(&mutant).explore(MAX_STATES)) else { continue };
-        *proofs.entry(format!("{:?} {}", diff.proof, diff.differs)).or_default() += 1;
+    let mut met: BTreeSet<(&str, String)> = BTreeSet::new();
+    let games = (0..).map(|seed| (seed, generate::game(seed))).filter(|(_, (_, graph))| graph.states.len() <= 300);
+    for (seed, (game, _)) in games.take(60) {
+        let old = Edited::with_hidden_places(game, seed);
+        let before = parse(&old).unwrap();
+        let stored = Analyzer::new(before.clone(), &quickly()).unwrap().snapshot(&SnapshotOptions::default());
+        let stored: Snapshot = stored.to_string().parse().unwrap();
+        for (kind, &(name, _)) in KINDS.iter().enumerate() {
+            let new = old.edited(kind, seed * 100 + kind as u64);
+            let Some(after) = parse(&new).filter(|_| new.yaml() != old.yaml()) else { continue };
+            let (direct, checked) = (diff(before.clone(), &after), diff(stored.clone(), &after));
+            let context = format!("seed {seed}, {name}:\n{direct}{checked}");
+            assert!(direct.differs || direct.proved, "{context}");
+            assert!(checked.differs || checked.proved, "{context}");
+            assert_eq!(checked.differs, direct.proof != Some(Proof::SameSteps) || direct.differs, "{context}");
+            assert!(direct.has_effect || !direct.differs || !direct.edits.is_empty(), "{context}");
+            assert!(direct.differs || !differ(&old, &new, seed), "{context}");
+            assert!(direct.play.is_none() || differ(&old, &new, seed), "{context}");
+            met.insert((name, if direct.differs { "differs".to_owned() } else { format!("{:?}", direct.proof) }));
+        }
+    }
+    let proofs = [
+        ("rule", "SameSteps"),
+        ("goal", "SameSteps"),
+        ("earlier rule", "HarmlessEdits"),
+        ("shortcut", "HarmlessEdits"),
+    ];
+    let proofs = proofs.map(|(kind, proof)| (kind, format!("Some({proof})")));
+    for wanted in KINDS.iter().map(|&(kind, _)| (kind, "differs".to_owned())).chain(proofs) {
+        assert!(met.contains(&wanted), "{wanted:?} is not among {met:?}");
+    }
+}
+
+#[test]
+fn a_change_in_what_is_required_is_shown() {
+    let mut shown = 0;
+    for seed in 100..220 {
+        let old = Edited::new(generate::game(seed).0);
+        let new = old.edited(seed as usize % 2, seed);
+        let (Some(after), Some(_)) = (parse(&new), Twin::new(&new.game).explore(MAX_STATES)) else { continue };
         let answers = |game| {
             let twin = Twin::new(game);
             twin.can_win().then(|| (0..game.items.len()).map(|item| twin.copies_required(item)).collect::<Vec<u8>>())
         };
-        if diff.proved && !diff.differs {
-            assert_eq!((answers(&game), before.visited()), (answers(&mutant), after.visited()), "seed {seed}");
-            assert!(diff.proof == Some(Proof::ExactFlood) || fates(&before) == fates(&after), "seed {seed}: {diff}");
-        } else if answers(&game) != answers(&mutant) {
-            assert!(diff.differs, "seed {seed}: {diff}");
+        if answers(&old.game) != answers(&new.game) {
+            let diff = Diff::between(&read(&old.game).into(), &after.into(), &Options::default()).unwrap();
+            assert!(diff.has_effect, "seed {seed}: {diff}");
+            shown += 1;
         }
-        assert!(diff.play.is_none() || fates(&before) != fates(&after), "seed {seed}: {diff}");
     }
-    for kind in ["Some(SameSteps) false", "Some(Search) false", "Some(ExactFlood) true", "None true"] {
-        assert!(proofs.contains_key(kind), "{proofs:?}");
-    }
+    assert!(shown > 10, "{shown}");
 }
 
 #[test]
 fn witnesses_are_true_and_cannot_be_made_smaller() {
     let mut confirmed = 0;
     for seed in 300..420 {
-        let (game, _) = generate::game(seed);
-        let mutant = mutant(&mutant(&game, seed), seed + 1000);
-        let (diff, games) = (diff(&game, &mutant), [read(&game), read(&mutant)]);
+        let old = Edited::new(generate::game(seed).0);
+        let Some(after) = parse(&old.edited(0, seed).edited(seed as usize % 2, seed + 1000)) else { continue };
+        let (diff, games) = (diff(read(&old.game), &after), [read(&old.game), after]);
         for change in diff.changes.iter().take(3) {
             let reached =
                 |inventory: &Counts| games.each_ref().map(|game| reach(game, inventory).contains(&change.location));

@@ -4,6 +4,7 @@ mod chart;
 mod check;
 mod coverage;
 mod diff;
+mod edit;
 mod explain;
 mod fill;
 mod flood;

@@ -4,27 +4,34 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::analysis::{Answer, Counts, Formula, Verdict};
+use crate::analysis::{Answer, Counts, Formula, Hardness, Verdict};
 use crate::play::Route;
 
 /// How two versions of a game differ in meaning. Every list is sorted, and holds only what differs.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Diff {
-    /// Whether any difference was found, here or in one of `variations`.
+    /// Whether an effect was shown, or there is an edit that is not proved harmless.
     pub differs: bool,
-    /// Whether nothing else differs. If no difference was found, it also vouches for every edit and variation.
+    /// Whether some answer was shown to differ, here or in one of `variations`.
+    pub has_effect: bool,
+    /// If nothing differs, whether that is proved for all settings. Otherwise, whether the lists of what differs are
+    /// complete for the settings given.
     pub proved: bool,
-    /// Why nothing else differs under the settings given.
+    /// What `proved` rests on.
     pub proof: Option<Proof>,
+    /// If only one version has the game, whether it was added or removed. Nothing is then compared.
+    pub presence: Option<EditKind>,
     /// The locations whose needs differ.
     pub changes: Vec<Change>,
     /// The spots whose needs differ.
     pub spots: Vec<Change>,
     /// How the goal's needs differ, if they do.
     pub goal: Option<Change>,
-    /// The edits that make some step, or other part of the game, mean something else. A snapshot has none.
+    /// The edits that make some step, helper or declaration mean something else under some settings.
     pub edits: Vec<RuleEdit>,
+    /// The new name of each spot, location or item that was renamed. All else goes by the new names.
+    pub renamed: BTreeMap<String, String>,
     /// The item at each location that both versions have.
     pub placement: BTreeMap<String, Shift<Option<String>>>,
     /// The copies of each item that the player starts with.
@@ -37,6 +44,8 @@ pub struct Diff {
     pub softlock: Option<Shift<Verdict>>,
     /// The copies of each item that are proved to be required.
     pub required: BTreeMap<String, Shift<u32>>,
+    /// For each item that both versions require, whether tricks get round it.
+    pub marks: BTreeMap<String, Shift<Hardness>>,
     /// Whether play may give each item.
     pub obtainable: BTreeMap<String, Shift<bool>>,
     /// For each item, the copies of others that are held on first gaining it.
@@ -47,15 +56,12 @@ pub struct Diff {
     pub play: Option<Divergence>,
     /// The comparisons under other settings, which leave out the changes listed above.
     pub variations: Vec<Variation>,
-    /// The edits that, wholly or in part, count only under settings that were not compared.
+    /// Those of `edits` that count only under settings that were not compared.
     pub unexercised: Vec<RuleEdit>,
     /// Sentences on what was not compared, or not settled.
     pub limits: Vec<String>,
     /// What the reader had to assume.
     pub assumptions: Vec<String>,
-    /// Whether a side is a snapshot, and the game may have other settings than those that it was made with.
-    #[serde(skip)]
-    pub(crate) has_unseen_settings: bool,
     /// What the old and the new version are called.
     #[serde(skip)]
     pub(crate) inputs: [String; 2],
@@ -68,10 +74,11 @@ pub struct Diff {
 pub enum Proof {
     /// The steps mean the same one by one.
     SameSteps,
+    /// Each edited step differs only in states that no play comes to, or where other steps lead to the same state.
+    HarmlessEdits,
     /// The flood is exact for both versions.
     ExactFlood,
-    /// Every state of both versions was listed. If nothing differs, they have the same states and the same ones can be
-    /// reached from each. Otherwise, play visits all that the flood does, and nothing is undecided.
+    /// Every state of both versions was listed, play visits all that the flood does, and nothing is undecided.
     Search,
 }
 
@@ -128,10 +135,53 @@ pub struct RuleEdit {
     pub file: Option<String>,
     /// The line in `file`, from 1.
     pub line: Option<usize>,
-    /// Its rule, on one line. Both are absent if it is something other than the rule that differs.
+    /// Its rule or value, on one line. Both are absent if it is something else about it that differs.
     pub old: Option<String>,
     /// Its rule in the new version.
     pub new: Option<String>,
+    /// What differs about a step besides its rule: `price`, `effect`, `lock` and the like.
+    pub also: Vec<String>,
+    /// Whether a changed rule is `Looser` or `Stricter` in itself, if it is only one of them.
+    pub change: Option<Direction>,
+    /// What is known of its effect.
+    pub impact: Impact,
+    /// Other settings under which a player can come to it and find it changed, if it was seen to need any.
+    pub set: BTreeMap<String, String>,
+}
+
+/// What is known of the effect of a [`RuleEdit`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Impact {
+    /// It is among the causes of a [`Change`].
+    Traced,
+    /// It is proved to change no answer under any settings.
+    Harmless,
+    /// Neither.
+    Unknown,
+}
+
+impl RuleEdit {
+    pub(super) fn new(subject: String, edit: EditKind) -> Self {
+        let (file, line, old, new, also, change, set) = Default::default();
+        Self { subject, edit, file, line, old, new, also, change, impact: Impact::Unknown, set }
+    }
+
+    /// Whatever each comparison made of it.
+    pub(super) fn is_same_as(&self, other: &Self) -> bool {
+        (&self.subject, self.line, &self.old, &self.new) == (&other.subject, other.line, &other.old, &other.new)
+    }
+}
+
+impl EditKind {
+    pub(super) fn of<T>(sides: &[Option<T>; 2]) -> Self {
+        match sides {
+            [None, _] => Self::Added,
+            [_, None] => Self::Removed,
+            _ => Self::Changed,
+        }
+    }
 }
 
 /// Which versions have the subject of a [`RuleEdit`].
@@ -200,19 +250,23 @@ impl Diff {
         groups.into_iter().map(with_causes).collect()
     }
 
-    /// The edits that no change was traced to.
-    pub(crate) fn idle_edits(&self) -> Vec<&RuleEdit> {
-        let mut is_cause = vec![false; self.edits.len()];
-        let changes = self.changes.iter().chain(&self.spots).chain(&self.goal);
-        changes.flat_map(|change| &change.causes).for_each(|&cause| is_cause[cause] = true);
-        self.edits.iter().zip(is_cause).filter(|(_, is_cause)| !is_cause).map(|(edit, _)| edit).collect()
+    /// Marks the edits that a change was traced to.
+    pub(super) fn mark_causes(&mut self) {
+        for change in self.changes.iter().chain(&self.spots).chain(&self.goal) {
+            change.causes.iter().for_each(|&cause| self.edits[cause].impact = Impact::Traced);
+        }
     }
 
     pub(super) fn all_changes(&mut self) -> impl Iterator<Item = &mut Change> {
         self.changes.iter_mut().chain(&mut self.spots).chain(&mut self.goal)
     }
 
-    pub(super) fn has_differences(&self) -> bool {
+    pub(super) fn shows_effect(&self) -> bool {
+        self.changes_answers() || !self.renamed.is_empty() || self.presence.is_some()
+    }
+
+    /// Whether anything differs besides names.
+    pub(crate) fn changes_answers(&self) -> bool {
         let Self { changes, spots, goal, placement, start, pool, winnable, required, obtainable, .. } = self;
         let lengths = [changes.len(), spots.len(), placement.len(), start.len(), pool.len(), required.len()];
         lengths.into_iter().chain([obtainable.len(), self.implies.len(), self.states.len()]).any(|length| length > 0)
@@ -220,7 +274,8 @@ impl Diff {
             || winnable.is_some()
             || self.softlock.is_some()
             || self.play.is_some()
-            || self.variations.iter().any(|variation| variation.diff.differs)
+            || !self.marks.is_empty()
+            || self.variations.iter().any(|variation| variation.diff.has_effect)
     }
 }
 

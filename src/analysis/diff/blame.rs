@@ -11,26 +11,32 @@ use super::answer::{Change, Diff, Direction};
 use super::edits::{Edits, NEW, OLD};
 use super::pieces::PieceKind;
 use super::sample::Tracker;
+use crate::analysis::flatten::Flat;
 use crate::analysis::{Analyzer, Counts};
-use crate::flood::{Diagram, LANES, Window};
+use crate::flood::{Diagram, LANES, LaneSet, Window};
 use crate::model::{Graph, ItemKind, Rule};
 
 /// The most floods that are run on each version to tell suspects apart.
-const MAX_FLOODS: usize = 16;
-/// With more edits than this, the versions are too far apart for causes to be of use.
-const MAX_EDITS: usize = 400;
+const MAX_FLOODS: usize = 64;
+const MAX_SUSPECTS: usize = 64;
 
 pub fn assign(analyzers: [&Analyzer; 2], edits: &Edits, diff: &mut Diff) {
     let _span = tracing::info_span!("blame").entered();
     let count = edits.causes.len();
-    if count <= 1 || count > MAX_EDITS {
+    if count <= 1 {
         return diff.all_changes().for_each(|change| change.causes.extend((count == 1).then_some(0)));
+    }
+    // The edits to each location's own step, and to the steps that lead to each spot.
+    let mut by_place: HashMap<&str, Vec<usize>> = HashMap::new();
+    for (index, cause) in edits.causes.iter().enumerate() {
+        for (_, subject) in &cause.keys {
+            by_place.entry(subject.split_once(" ==> ").map_or(subject, |(_, to)| to)).or_default().push(index);
+        }
     }
     for side in [OLD, NEW] {
         let mut known: BTreeMap<Counts, Vec<usize>> = BTreeMap::new();
         let mut suspects_of = |change: &Change, is_goal: bool| {
-            let own = |&cause: &usize| edits.causes[cause].keys.iter().any(|(_, subject)| *subject == change.location);
-            let own: Vec<usize> = (0..count).filter(own).collect();
+            let own = by_place.get(&*change.location).cloned().unwrap_or_default();
             if side == main_side(change)
                 && matches!(change.change, Direction::Added | Direction::Removed)
                 && !own.is_empty()
@@ -42,6 +48,10 @@ pub fn assign(analyzers: [&Analyzer; 2], edits: &Edits, diff: &mut Diff) {
             let mut found =
                 known.entry(witness.clone()).or_insert_with(|| suspects(graph, edits, side, witness)).clone();
             found.retain(|&cause| is_goal || edits.causes[cause].keys.iter().any(|(kind, _)| *kind != PieceKind::Goal));
+            // Where there are too many to try each, an edit at the place itself is taken to be the cause.
+            if found.len() > MAX_SUSPECTS && own.iter().any(|cause| found.contains(cause)) {
+                found.retain(|cause| own.contains(cause));
+            }
             found
         };
         let [locations, spots] =
@@ -98,9 +108,9 @@ fn narrow(analyzer: &Analyzer, edits: &Edits, side: usize, diff: &Diff, suspects
         return;
     }
     let mut graph = analyzer.graph.clone();
-    let switch = |cause: usize| format!("\0{cause}");
-    for (index, cause) in edits.causes.iter().enumerate() {
-        let item = graph.add_item(switch(index), ItemKind::Hidden, None);
+    let switches: Vec<String> = (0..edits.causes.len()).map(|cause| format!("\0{cause}")).collect();
+    for (cause, switch) in edits.causes.iter().zip(&switches) {
+        let item = graph.add_item(switch.clone(), ItemKind::Hidden, None);
         let is_open = graph.exprs.rule(Rule::Has(item, 1));
         for &step in &cause.steps[side] {
             graph.steps[step].req = graph.exprs.all([graph.steps[step].req, is_open]);
@@ -113,11 +123,14 @@ fn narrow(analyzer: &Analyzer, edits: &Edits, side: usize, diff: &Diff, suspects
     let (tracker, trials) = (Tracker::new(&gated), Vec::from_iter(trials));
     let mut needed: Vec<Vec<usize>> = vec![Vec::new(); changes.len()];
     for batch in trials.chunks(LANES).take(MAX_FLOODS) {
-        let inventory = |&((witness, shut), _): &((&Counts, usize), _)| {
-            let open = (0..edits.causes.len()).filter(|&cause| cause != shut).map(|cause| (switch(cause), 1));
-            witness.clone().into_iter().chain(open).collect()
-        };
-        let reached = tracker.reach(&batch.iter().map(inventory).collect::<Vec<Counts>>());
+        let (mut held, mut open) = (BTreeMap::new(), vec![LaneSet::ALL; switches.len()]);
+        for (lane, &((witness, shut), _)) in batch.iter().enumerate() {
+            witness.iter().for_each(|(item, &count)| held.entry((item, count)).or_insert(LaneSet::NONE).insert(lane));
+            open[shut].toggle(lane);
+        }
+        let held = held.into_iter().map(|((item, count), lanes)| (&**item, count, lanes));
+        let held = held.chain(switches.iter().zip(open).map(|(switch, lanes)| (&**switch, 1, lanes))).collect();
+        let reached = tracker.flood(batch.len(), held, |flood| Flat::read(gated.compiled(), &gated.lanes, flood));
         for (lane, ((_, shut), indices)) in batch.iter().enumerate() {
             for &index in indices {
                 let lanes = match index.checked_sub(diff.changes.len()) {

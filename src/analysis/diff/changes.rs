@@ -175,6 +175,10 @@ fn smallest(diagrams: &Diagrams, diagram: Diagram) -> Option<Held> {
 
 /// Sets aside the conditions that both have, then the alternatives that both have, and so on inwards.
 fn unshared(old: Formula, new: Formula) -> [Formula; 2] {
+    // A place that is added or removed, and that nothing leads to, is `false` in both.
+    if old == new {
+        return [old, new];
+    }
     for all in [true, false] {
         let (before, after) = (old.clone().operands(all), new.clone().operands(all));
         let rest = |own: &[Formula], other: &[Formula]| -> Vec<Formula> {

@@ -2,31 +2,43 @@
 
 use std::collections::BTreeMap;
 
+use hashbrown::HashMap;
 use indexmap::IndexMap;
 
-use super::answer::{EditKind, RuleEdit};
+use super::answer::{Direction, EditKind, RuleEdit};
 use super::meaning::{Gap, Meanings, Way};
-use super::pieces::{Key, PieceKind, Pieces, fixed};
-use super::terms::Values;
+use super::pieces::{Key, PieceKind, Pieces, STEP_PARTS, Source, fixed, setting_subject};
+use super::terms::{Op, Term, Terms, Values};
 use crate::analysis::rule_text::RuleText;
-use crate::model::{Graph, RuleId, Sources, Span, StepId};
+use crate::flood::Diagram;
+use crate::model::{Clause, Graph, RuleId, Sources, Span, StepId};
 
 /// Arrays of two hold the old version's, then the new one's.
 pub const OLD: usize = 0;
 pub const NEW: usize = 1;
 
 /// An edit, and what it does to the steps.
+#[derive(Clone)]
 pub struct Cause {
     pub edit: RuleEdit,
     pub keys: Vec<Key>,
     pub gaps: Vec<Gap>,
     pub steps: [Vec<StepId>; 2],
+    /// The file and offset of its rule in each version.
+    positions: Vec<(usize, String, u32)>,
+    /// The spots that its pieces belong to or lead to.
+    spots: Vec<String>,
+    /// The settings that its pieces read.
+    pub settings: Vec<String>,
+    /// Which of the edits to the whole logic it is, once it is [attributed](Edits::attributed).
+    pub index: Option<usize>,
 }
 
+/// What differs between two graphs under their own settings.
 pub struct Edits {
     pub meanings: Meanings,
     pub causes: Vec<Cause>,
-    /// Whether every piece means the same in both, under their own settings.
+    /// Whether every piece means the same in both.
     pub same: bool,
 }
 
@@ -44,7 +56,61 @@ impl Edits {
         }
         let same = edited.is_empty();
         edited.retain(|((kind, _), _)| *kind != PieceKind::Quiet);
-        Self { causes: Tracer::new(graphs, &pieces).causes(&edited), meanings, same }
+        let causes = Tracer::new(graphs, &pieces, &meanings.terms).causes(&edited);
+        Self { meanings, causes, same }
+    }
+
+    /// Puts each cause down to those of the edits to the whole logic that it follows from: the same rule, or else a
+    /// setting that it reads, a property of its spots, or any declaration.
+    pub fn attributed(self, logic: &[Cause]) -> Self {
+        let (mut by_subject, mut by_position, mut by_spot) = (HashMap::new(), HashMap::new(), HashMap::new());
+        let mut declarations = Vec::new();
+        for (index, cause) in logic.iter().enumerate() {
+            by_subject.extend(cause.keys.iter().map(|(_, subject)| (subject, index)).filter(|_| !cause.is_helper()));
+            by_subject.insert(&cause.edit.subject, index);
+            by_position.extend(cause.positions.iter().map(|position| (position, index)));
+            match &cause.spots[..] {
+                [] => declarations.push(index),
+                [spot] if cause.steps.iter().all(Vec::is_empty) => {
+                    by_spot.entry(spot).or_insert_with(Vec::new).push(index)
+                }
+                _ => {}
+            }
+        }
+        let (mut merged, mut others): (BTreeMap<usize, Cause>, Vec<Cause>) = Default::default();
+        for cause in self.causes {
+            let same = cause.positions.iter().find_map(|position| by_position.get(position));
+            let same = by_subject.get(&cause.edit.subject).or(same).copied();
+            let settings = cause.settings.iter().filter_map(|name| by_subject.get(&setting_subject(name)).copied());
+            let near = cause.spots.iter().filter_map(|spot| by_spot.get(spot)).flatten().copied();
+            let choices = [Vec::from_iter(same), settings.collect(), near.collect(), declarations.clone()];
+            let Some(indices) = choices.into_iter().find(|indices| !indices.is_empty()) else {
+                others.push(cause);
+                continue;
+            };
+            for index in indices {
+                let empty = || Cause { index: Some(index), ..Cause::new(logic[index].edit.clone()) };
+                let own = merged.entry(index).or_insert_with(empty);
+                own.keys.extend_from_slice(&cause.keys);
+                own.gaps.extend_from_slice(&cause.gaps);
+                own.settings.extend_from_slice(&cause.settings);
+                own.steps.iter_mut().zip(&cause.steps).for_each(|(all, steps)| all.extend(steps));
+            }
+        }
+        Self { causes: merged.into_values().chain(others).collect(), ..self }
+    }
+}
+
+const HELPER: &str = "the helper ";
+
+impl Cause {
+    pub fn new(edit: RuleEdit) -> Self {
+        let (keys, gaps, steps, positions, spots, settings, index) = Default::default();
+        Self { edit, keys, gaps, steps, positions, spots, settings, index }
+    }
+
+    fn is_helper(&self) -> bool {
+        self.edit.subject.starts_with(HELPER)
     }
 }
 
@@ -52,7 +118,10 @@ impl Edits {
 pub struct Tracer<'a> {
     graphs: [&'a Graph; 2],
     pieces: &'a [Pieces; 2],
+    terms: &'a Terms,
     helpers: Vec<EditedHelper<'a>>,
+    /// The rules that each version's reader listed as definitions.
+    clauses: [HashMap<Span, &'a Clause>; 2],
 }
 
 struct EditedHelper<'a> {
@@ -65,17 +134,23 @@ struct EditedHelper<'a> {
 /// What was edited, and where, before the line and the text are looked up.
 struct Site {
     subject: String,
-    spans: [Option<Option<Span>>; 2],
+    sources: [Option<Source>; 2],
     rules: [Option<RuleId>; 2],
+    /// Whether it has a text of its own, which other pieces may share.
+    is_written: bool,
 }
 
 impl<'a> Tracer<'a> {
-    pub fn new(graphs: [&'a Graph; 2], pieces: &'a [Pieces; 2]) -> Self {
+    pub fn new(graphs: [&'a Graph; 2], pieces: &'a [Pieces; 2], terms: &'a Terms) -> Self {
+        let clauses = graphs.map(|graph| {
+            graph.sources.definitions.iter().filter_map(|one| Some((one.span?, one.rule.as_deref()?))).collect()
+        });
+        let mut tracer = Self { graphs, pieces, terms, helpers: Vec::new(), clauses };
         let [old, new] = graphs.map(|graph| &graph.sources);
         let before: BTreeMap<&str, Span> = old.helpers.iter().map(|(name, span)| (name.as_str(), *span)).collect();
         let helpers = new.helpers.iter().filter_map(|(name, span)| {
             let spans = [*before.get(name.as_str())?, *span];
-            if same_words(text(old, spans[OLD]), text(new, spans[NEW])) {
+            if tracer.reads_alike(spans) {
                 return None;
             }
             let (mut users, mut next) = (vec![name.as_str()], 0);
@@ -87,7 +162,8 @@ impl<'a> Tracer<'a> {
             }
             Some(EditedHelper { name, spans, users })
         });
-        Self { graphs, pieces, helpers: helpers.collect() }
+        tracer.helpers = helpers.collect();
+        tracer
     }
 
     /// One for each place in the files, in their order.
@@ -95,21 +171,30 @@ impl<'a> Tracer<'a> {
         let mut causes: IndexMap<_, Cause> = IndexMap::new();
         // An edit to several steps is named after the one that was read first.
         let mut edited = edited.to_vec();
-        edited.sort_by_cached_key(|(key, _)| [NEW, OLD].map(|side| self.own_steps(key, side).first().copied()));
+        edited.sort_by_cached_key(|(key, _)| {
+            [NEW, OLD].map(|side| self.own_ways(key, side).first().map(|way| way.1.step))
+        });
         for (key, gap) in edited {
-            let steps = [OLD, NEW].map(|side| self.own_steps(key, side));
-            for site in self.sites(key, &steps) {
+            let own = [OLD, NEW].map(|side| self.own_ways(key, side));
+            let ways = own.iter().flatten().flat_map(|(way, _)| [way.req, way.rest]);
+            let settings = self.terms.settings(ways);
+            let pieces = self.pieces.iter().filter_map(|pieces| pieces.pieces.get(key));
+            let spots: Vec<&String> = pieces.flat_map(|piece| piece.spot.iter().chain(&piece.to)).collect();
+            for site in self.sites(key, &own) {
                 // Steps that were written as one, such as the two ways through a door, are one edit.
-                let is_shared = key.0 == PieceKind::Steps && site.spans.iter().flatten().all(Option::is_some);
-                let cause = causes.entry((site.spans, (!is_shared).then_some(key))).or_insert_with(|| Cause {
-                    edit: self.edit(site),
-                    keys: Vec::new(),
-                    gaps: Vec::new(),
-                    steps: Default::default(),
-                });
+                let spans = site.sources.each_ref().map(|source| source.as_ref().map(|source| source.span));
+                let cause = causes
+                    .entry((spans, (!site.is_written).then_some(key)))
+                    .or_insert_with(|| self.cause(site, &own, gap));
                 cause.keys.push(key.clone());
                 cause.gaps.push(gap);
-                cause.steps.iter_mut().zip(&steps).for_each(|(all, own)| all.extend(own));
+                cause.settings.extend_from_slice(&settings);
+                for spot in &spots {
+                    cause.spots.extend((!cause.spots.contains(spot)).then(|| (*spot).clone()));
+                }
+                for (steps, own) in cause.steps.iter_mut().zip(&own) {
+                    steps.extend(own.iter().filter_map(|(_, source)| source.step));
+                }
             }
         }
         let mut causes: Vec<Cause> = causes.into_values().collect();
@@ -117,76 +202,122 @@ impl<'a> Tracer<'a> {
         causes
     }
 
-    /// The piece's steps on one side, less those that the other side has word for word, unless that is all of both.
-    fn own_steps(&self, key: &Key, side: usize) -> Vec<StepId> {
+    /// The piece's ways on one side, less those that the other side has word for word, unless that is all of both.
+    fn own_ways(&self, key: &Key, side: usize) -> Vec<(Way, &'a Source)> {
         let Some(piece) = self.pieces[side].pieces.get(key) else { return Vec::new() };
         let others: &[Way] = self.pieces[1 - side].ways(key);
-        let is_alike = piece.ways.iter().all(|way| others.contains(way)) && others.len() <= piece.ways.len();
-        let own = piece.steps.iter().zip(&piece.ways).filter(|(_, way)| is_alike || !others.contains(way));
-        own.map(|(&step, _)| step).collect()
+        let is_alike =
+            piece.ways.iter().all(|way| others.contains(way)) && others.iter().all(|way| piece.ways.contains(way));
+        piece.ways.iter().copied().zip(&piece.sources).filter(|(way, _)| is_alike || !others.contains(way)).collect()
     }
 
-    fn sites(&self, key: &Key, steps: &[Vec<StepId>; 2]) -> Vec<Site> {
-        let pieces = self.pieces.each_ref().map(|pieces| pieces.pieces.get(key));
-        let steps = [OLD, NEW].map(|side| steps[side].first().map(|&step| &self.graphs[side].steps[step]));
-        let spans = [OLD, NEW].map(|side| match key.0 {
-            PieceKind::Steps => Some(steps[side]?.span.or(pieces[side]?.span)),
-            _ => Some(pieces[side]?.span),
-        });
-        if let [Some(Some(old)), Some(Some(new))] = spans {
-            let [old, new] = [text(&self.graphs[OLD].sources, old), text(&self.graphs[NEW].sources, new)];
-            let is_used = |helper: &&EditedHelper| helper.users.iter().any(|user| mentions(new, user));
-            let site = |helper: &EditedHelper| Site {
-                subject: format!("the helper {}", helper.name),
-                spans: helper.spans.map(|span| Some(Some(span))),
-                rules: [None; 2],
-            };
-            let sites: Vec<Site> = self.helpers.iter().filter(is_used).map(site).collect();
-            if same_words(old, new) && !sites.is_empty() {
+    /// The piece itself unless only its helpers were edited, and those of its helpers that were.
+    fn sites(&self, key: &Key, own: &[Vec<(Way, &Source)>; 2]) -> Vec<Site> {
+        let sources = own.each_ref().map(|own| own.first().map(|&(_, source)| source.clone()));
+        let spans = sources.each_ref().map(|source| source.as_ref().and_then(|source| source.span));
+        let mut sites: Vec<Site> = Vec::new();
+        if let (PieceKind::Steps, [Some(old), Some(new)]) = (key.0, spans) {
+            let written = text(&self.graphs[NEW].sources, new);
+            for helper in self.helpers.iter().filter(|helper| helper.users.iter().any(|user| mentions(written, user))) {
+                let sources = helper.spans.map(|span| Some(Source { span: Some(span), ..Source::default() }));
+                sites.push(Site {
+                    subject: format!("{HELPER}{}", helper.name),
+                    sources,
+                    rules: [None; 2],
+                    is_written: true,
+                });
+            }
+            if !sites.is_empty() && self.reads_alike([old, new]) && self.other_parts(own).is_empty() {
                 return sites;
             }
         }
+        let steps = [OLD, NEW].map(|side| Some(&self.graphs[side].steps[sources[side].as_ref()?.step?]));
         let rules = [OLD, NEW].map(|side| match key.0 {
             PieceKind::Goal => Some(self.graphs[side].goal),
             _ => steps[side].map(|step| step.req),
         });
-        let spans = if key.0 == PieceKind::Steps || key.0 == PieceKind::Goal || pieces.iter().all(Option::is_none) {
-            spans
-        } else {
-            spans.map(|span| span.map(|span| span.map(|span| Span { end: span.start, ..span })))
-        };
-        vec![Site { subject: key.1.clone(), spans, rules }]
+        // In a randomizer's graph many steps take their rule from one kind of door, which none of them is an edit to.
+        let is_borrowed = steps.iter().any(Option::is_some) && !self.clauses[NEW].is_empty();
+        let is_written = key.0 == PieceKind::Steps
+            && !is_borrowed
+            && sources.iter().flatten().all(|source| source.span.is_some())
+            && steps.iter().flatten().all(|step| step.span.is_some());
+        sites.push(Site { subject: key.1.clone(), sources, rules, is_written });
+        sites
     }
 
-    fn edit(&self, Site { subject, spans, rules }: Site) -> RuleEdit {
-        let (edit, side) = match spans {
-            [None, _] => (EditKind::Added, NEW),
-            [_, None] => (EditKind::Removed, OLD),
-            _ => (EditKind::Changed, NEW),
-        };
-        let written = [OLD, NEW].map(|side| {
-            let text = text(&self.graphs[side].sources, spans[side]??);
-            // A rule that is a tree of JSON, or a step that has none, reads better in the rule language.
-            let is_prose = !text.is_empty() && !text.starts_with('{') && rules[side] != Some(RuleId::TRUE);
-            is_prose.then(|| text.split_whitespace().collect::<Vec<_>>().join(" "))
+    /// Whether the old and the new text are the same but for layout and comments.
+    fn reads_alike(&self, spans: [Span; 2]) -> bool {
+        let [old, new] = [OLD, NEW].map(|side| text(&self.graphs[side].sources, spans[side]));
+        let clauses = [OLD, NEW].map(|side| self.clauses[side].get(&spans[side]));
+        old == new
+            || old.split_whitespace().eq(new.split_whitespace())
+            || matches!(clauses, [Some(old), Some(new)] if old.to_string() == new.to_string())
+    }
+
+    /// What differs about a step besides its rule.
+    fn other_parts(&self, own: &[Vec<(Way, &Source)>; 2]) -> Vec<String> {
+        let parts = own.each_ref().map(|own| match own.first().map(|(way, _)| &self.terms[way.rest]) {
+            Some(Term::Node(Op::Other("step"), parts)) => &parts[..],
+            _ => &[],
         });
+        let differing = STEP_PARTS.iter().zip(parts[OLD].iter().zip(parts[NEW])).filter(|(_, (old, new))| old != new);
+        let mut names: Vec<String> = differing.map(|(&name, _)| name.to_owned()).collect();
+        names.dedup();
+        names
+    }
+
+    fn cause(&self, Site { subject, sources, rules, .. }: Site, own: &[Vec<(Way, &Source)>; 2], gap: Gap) -> Cause {
+        let mut edit = RuleEdit::new(subject.replace('\0', " #"), EditKind::of(&sources));
+        let spans = sources.each_ref().map(|source| source.as_ref().and_then(|source| source.span));
+        let side = if edit.edit == EditKind::Removed { OLD } else { NEW };
+        let files = &self.graphs[side].sources;
+        (edit.file, edit.line) = spans[side].map(|span| (files.path(span).to_owned(), files.line(span))).unzip();
+
         let spelled = [OLD, NEW].map(|side| rules[side].map(|rule| RuleText::new(self.graphs[side]).at_length(rule)));
-        let mut texts = [OLD, NEW].map(|side| written[side].clone().or_else(|| spelled[side].clone()));
+        let is_helper = subject.starts_with(HELPER);
+        let mut texts = [OLD, NEW].map(|side| {
+            let source = sources[side].as_ref()?;
+            let is_rule = is_helper
+                || rules[side].is_some_and(|rule| rule != RuleId::TRUE)
+                || source.step.is_none() && !self.clauses[side].is_empty();
+            let written = || self.written(side, source.span?).filter(|_| is_rule);
+            source.value.clone().or_else(written).or_else(|| spelled[side].clone()).filter(|text| !text.is_empty())
+        });
         if texts[OLD] == texts[NEW] {
             texts = if spelled[OLD] == spelled[NEW] { [None, None] } else { spelled };
         }
-        let (sources, span, [old, new]) = (&self.graphs[side].sources, spans[side].flatten(), texts);
-        let (file, line) = span.map(|span| (sources.path(span).to_owned(), sources.line(span))).unzip();
-        RuleEdit { subject: subject.replace('\0', " #"), edit, file, line, old, new }
+        [edit.old, edit.new] = texts;
+        if edit.edit == EditKind::Changed && !is_helper {
+            edit.also = self.other_parts(own);
+            edit.change = Direction::of(gap.gained != Diagram::NEVER, gap.lost != Diagram::NEVER);
+            edit.change.take_if(|change| *change == Direction::Both);
+        }
+        let position =
+            |side: usize| spans[side].map(|span| (side, self.graphs[side].sources.path(span).to_owned(), span.start));
+        let is_rule = sources.iter().flatten().all(|source| source.step.is_none() && source.value.is_none())
+            || rules.iter().any(Option::is_some);
+        let positions =
+            [OLD, NEW].into_iter().filter_map(position).filter(|_| is_rule && !self.clauses[NEW].is_empty());
+        Cause { positions: positions.collect(), ..Cause::new(edit) }
+    }
+
+    /// A rule that is a tree of JSON reads better in the rule language.
+    fn written(&self, side: usize, span: Span) -> Option<String> {
+        let text = text(&self.graphs[side].sources, span);
+        if text.starts_with('{') {
+            return self.clauses[side].get(&span).map(ToString::to_string);
+        }
+        let text = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(text);
+        let code = text
+            .lines()
+            .map(|line| if self.clauses[side].is_empty() { line } else { line.split('#').next().unwrap_or(line) });
+        Some(code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")).filter(|text| !text.is_empty())
     }
 }
 
 fn text(sources: &Sources, span: Span) -> &str {
     sources.files[span.file].text.get(span.start as usize..span.end as usize).unwrap_or_default()
-}
-
-fn same_words(one: &str, other: &str) -> bool {
-    one == other || one.split_whitespace().eq(other.split_whitespace())
 }
 
 fn mentions(text: &str, name: &str) -> bool {

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use hashbrown::HashMap;
 
 use super::terms::{Cost, Op, Term, TermId, Terms};
-use crate::flood::{Condition, Diagram, Diagrams, Range, Variable};
+use crate::flood::{Condition, Diagram, Diagrams, Variable};
 use crate::model::{Arith, Compare};
 
 /// The most steps that one comparison may take. Past it, the two are taken to differ everywhere.
@@ -33,7 +33,10 @@ impl Gap {
 
 type Costs = BTreeMap<Cost, Diagram>;
 
-/// A variable of `diagrams` is an item's count under the item's name, or else has a name that no item has.
+/// When each thing can be done, at each cost.
+pub type Outcomes = BTreeMap<(TermId, Cost), Diagram>;
+
+/// A variable of `diagrams` is an item's count under the item's name, or else stands for a term.
 #[derive(Default)]
 pub struct Meanings {
     pub terms: Terms,
@@ -46,16 +49,40 @@ impl Meanings {
         if old == new {
             return Gap::NONE;
         }
-        let mut work = Work { terms: &mut self.terms, diagrams: &self.diagrams, known: &mut self.known };
-        let gap = self.diagrams.within(MAX_STEPS, || {
+        let gap = self.within(|work| {
             let (old, new, diagrams) = (work.outcomes(old), work.outcomes(new), work.diagrams);
-            let beyond = |own: &BTreeMap<_, Diagram>, other: &BTreeMap<_, Diagram>| {
+            let beyond = |own: &Outcomes, other: &Outcomes| {
                 diagrams
                     .any(own.iter().map(|(key, own)| diagrams.and_not(own, other.get(key).unwrap_or(&Diagram::NEVER))))
             };
             Gap { gained: beyond(&new, &old), lost: beyond(&old, &new) }
         });
         gap.unwrap_or(Gap { gained: Diagram::ALWAYS, lost: Diagram::ALWAYS })
+    }
+
+    /// `None` if that is over budget.
+    pub fn outcomes(&mut self, ways: &[Way]) -> Option<Outcomes> {
+        self.within(|work| work.outcomes(ways))
+    }
+
+    /// When `rule` is known to hold at no cost.
+    pub fn sufficient(&mut self, rule: TermId) -> Diagram {
+        self.within(|work| work.costs(rule).remove(&Cost::default())).flatten().unwrap_or(Diagram::NEVER)
+    }
+
+    /// What must be held for `rule` to hold. Items are never lost, so that stays true for the rest of the play.
+    pub fn necessary(&mut self, rule: TermId) -> Diagram {
+        self.within(|work| work.necessary(rule)).unwrap_or(Diagram::ALWAYS)
+    }
+
+    /// The term that `variable` stands for, unless it is an item.
+    pub fn term_of(&self, variable: Variable) -> Option<TermId> {
+        self.diagrams.name(variable).strip_prefix('\0')?.parse().ok().map(TermId::new)
+    }
+
+    fn within<T>(&mut self, task: impl FnOnce(&mut Work<'_>) -> T) -> Option<T> {
+        let mut work = Work { terms: &mut self.terms, diagrams: &self.diagrams, known: &mut self.known };
+        self.diagrams.within(MAX_STEPS, || task(&mut work))
     }
 }
 
@@ -66,8 +93,7 @@ struct Work<'a> {
 }
 
 impl Work<'_> {
-    /// When each thing can be done, at each cost.
-    fn outcomes(&mut self, ways: &[Way]) -> BTreeMap<(TermId, Cost), Diagram> {
+    fn outcomes(&mut self, ways: &[Way]) -> Outcomes {
         let mut outcomes = BTreeMap::new();
         for way in ways {
             let rest = self.normal(way.rest);
@@ -76,6 +102,25 @@ impl Work<'_> {
             }
         }
         outcomes
+    }
+
+    fn necessary(&mut self, rule: TermId) -> Diagram {
+        let diagrams = self.diagrams;
+        match self.terms[rule].clone() {
+            _ if !diagrams.spend(1) => Diagram::ALWAYS,
+            Term::Node(Op::All, operands) => diagrams.all(operands.into_iter().map(|one| self.necessary(one))),
+            Term::Node(Op::Any, operands) => diagrams.any(operands.into_iter().map(|one| self.necessary(one))),
+            Term::Node(Op::Compare(Compare::Ge | Compare::Gt), sides)
+                if matches!(self.terms[sides[1]], Term::Number(_)) && self.weights(sides[0]).is_some() =>
+            {
+                diagrams.any(self.costs(rule).into_values())
+            }
+            _ => Diagram::ALWAYS,
+        }
+    }
+
+    fn opaque(&self, term: TermId) -> Variable {
+        self.diagrams.variable(&format!("\0{}", term.index()))
     }
 
     fn join<K: Ord>(&self, table: &mut BTreeMap<K, Diagram>, key: K, when: Diagram) {
@@ -134,37 +179,47 @@ impl Work<'_> {
         match op {
             Op::All => each.iter().fold(free(Diagram::ALWAYS), |so_far, operand| {
                 let mut sums = Costs::new();
-                for (cost, when) in so_far.iter().take_while(|_| diagrams.spend(operand.len())) {
-                    operand.iter().for_each(|(more, also)| self.join(&mut sums, cost + more, diagrams.and(when, also)));
+                for (&cost, when) in so_far.iter().take_while(|_| diagrams.spend(operand.len())) {
+                    for (&more, also) in operand {
+                        let sum = self.terms.sum(cost, more);
+                        self.join(&mut sums, sum, diagrams.and(when, also));
+                    }
                 }
                 sums
             }),
             Op::Any => {
                 each.into_iter().flatten().for_each(|(cost, when)| self.join(&mut any, cost, when));
-                let (mut least, mut cheaper) = (Costs::new(), Diagram::NEVER);
-                for (cost, when) in any {
-                    self.join(&mut least, cost, diagrams.and_not(&when, &cheaper));
-                    cheaper = diagrams.or(&cheaper, &when);
+                let mut least = Costs::new();
+                for (&cost, when) in any.iter().take_while(|_| diagrams.spend(any.len())) {
+                    let cheaper = any.range(..cost).filter(|(other, _)| other.is_at_most(cost));
+                    self.join(&mut least, cost, diagrams.and_not(when, &diagrams.any(cheaper.map(|(_, &when)| when))));
                 }
                 least
             }
             Op::Not => free(diagrams.not(diagrams.any(each[0].values().copied()))),
-            _ => free(diagrams.any(each[0].iter().map(|(cost, when)| match cost.0 {
-                0.0 => *when,
-                _ => diagrams.and(when, &diagrams.at_least(diagrams.variable(&format!("\0survives {cost}")), 1)),
+            _ => free(diagrams.any(each[0].iter().map(|(&cost, when)| {
+                if cost == Cost::default() {
+                    return *when;
+                }
+                let harm = self.terms.add(Term::Harm(cost));
+                let survives = self.terms.other("survives", [harm]);
+                diagrams.and(when, &diagrams.at_least(self.opaque(survives), 1))
             }))),
         }
     }
 
     /// When `term` holds, if it is a rule without rules for operands.
-    fn test(&self, term: TermId) -> Option<Diagram> {
+    fn test(&mut self, term: TermId) -> Option<Diagram> {
         let diagrams = self.diagrams;
-        let opaque = |term: TermId| diagrams.variable(&format!("\0{}", term.index()));
         let (compare, left, right) = match &self.terms[term] {
             Term::Node(Op::Compare(compare), sides) => (*compare, sides[0], sides[1]),
-            Term::Node(Op::Test(_), _) => return Some(diagrams.at_least(opaque(term), 1)),
+            Term::Node(Op::Test(_), _) => return Some(diagrams.at_least(self.opaque(term), 1)),
             _ => return None,
         };
+        if compare == Compare::Ne && !matches!(self.terms[right], Term::Number(_)) {
+            let equal = self.terms.node(Op::Compare(Compare::Eq), [left, right]);
+            return Some(diagrams.not(diagrams.at_least(self.opaque(equal), 1)));
+        }
         let [at_least, above] = match (&self.terms[right], self.weights(left)) {
             (&Term::Number(least), Some(weights)) => [0, 1].map(|more| {
                 let least = (i64::from(least) + more).max(0) as u32;
@@ -174,13 +229,13 @@ impl Work<'_> {
                     _ => diagrams.sum_reaches(&weights, least),
                 }
             }),
-            (constant @ (Term::Number(_) | Term::Label(_)), _) => {
-                // Numbers are moved up to be counts. A label's id then stands for a number that no name is compared with.
-                let at = if let Term::Number(number) = constant { number.abs_diff(i32::MIN) } else { right.raw() };
-                let from = |least: u32| diagrams.in_range(Range { variable: opaque(left), least, most: u32::MAX });
+            (Term::Number(number), None) => {
+                // Numbers are moved up to be counts.
+                let at = number.abs_diff(i32::MIN);
+                let from = |least: u32| diagrams.at_least(self.opaque(left), least);
                 [from(at), at.checked_add(1).map_or(Diagram::NEVER, from)]
             }
-            _ => return Some(diagrams.at_least(opaque(term), 1)),
+            _ => return Some(diagrams.at_least(self.opaque(term), 1)),
         };
         let equal = diagrams.and_not(&at_least, &above);
         Some(match compare {
@@ -200,7 +255,7 @@ impl Work<'_> {
         match (op, &operands[..]) {
             (Op::Count, &[item]) => match &self.terms[item] {
                 Term::Label(name) => weights.push((self.diagrams.variable(name), 1)),
-                _ => weights.push((self.diagrams.variable(&format!("\0{}", value.index())), 1)),
+                _ => weights.push((self.opaque(value), 1)),
             },
             (Op::Arith(Arith::Add), _) => {
                 for &operand in operands {

@@ -1,21 +1,29 @@
 //! How two versions of a game differ in meaning.
 //!
-//! `pieces` and `edits` compare the graphs step by step, which finds the edits and proves most refactorings. `changes`
-//! compares what each place needs, or `sample` does where that is over budget, and `blame` traces the one to the
-//! other. `outcomes` and `plays` compare what play makes of it, and `variations` does it all again under other settings.
+//! There are two questions. What was edited? `logic` compares the versions piece by piece with every setting left open,
+//! and only that, with `harmless`, can prove that nothing changed. `digest` does the same for a snapshot.
+//!
+//! What did the edits do? `games` compares the answers under the settings given: `changes` or `sample` for what each
+//! place needs, `blame` to trace that to `edits`, and `outcomes` and `plays` for what play makes of it. `variations` does
+//! so again under the settings that `settings` proposes. None of these proves an edit harmless by finding nothing.
 
 mod answer;
 mod blame;
 mod changes;
+mod digest;
 mod edits;
+mod games;
+mod harmless;
+mod logic;
 mod meaning;
 mod naming;
 mod order;
 mod outcomes;
 mod pieces;
-mod planner;
 mod plays;
+mod renames;
 mod sample;
+mod settings;
 mod stored;
 mod terms;
 #[cfg(test)]
@@ -24,143 +32,117 @@ mod variations;
 mod version;
 
 pub(crate) use answer::ChangeGroup;
-pub use answer::{Change, Diff, Direction, Divergence, EditKind, Proof, RuleEdit, Shift, Variation};
+pub use answer::{Change, Diff, Direction, Divergence, EditKind, Impact, Proof, RuleEdit, Shift, Variation};
 pub(crate) use changes::always_needed;
+pub(crate) use digest::{Digest, Digests};
+pub(crate) use logic::Logic;
 pub use version::Version;
 
-use hashbrown::HashSet;
-
-use self::changes::Need;
-use self::edits::{Edits, NEW, OLD};
-use self::plays::Agreement;
-use self::variations::Varier;
-use self::version::Content;
-use super::{Analyzer, Error, Options};
-use crate::flood::Diagrams;
-use crate::model::{Graph, ItemKind};
+use self::edits::Edits;
+use self::games::Depth;
+use self::renames::Renames;
+use self::variations::{Varied, Varier};
+use super::{Analyzer, Error, Game, Options};
 
 impl Diff {
     /// Compares two versions. `options` apply to each that is a game.
     pub fn between(old: &Version, new: &Version, options: &Options) -> Result<Self, Error> {
-        let side = |version| -> Result<stored::Side<'_>, Error> {
-            let Version { content, .. }: &Version = version;
-            Ok(match content {
-                Content::Game(game) => stored::Side::Game(Box::new(Analyzer::new((**game).clone(), options)?)),
-                Content::Snapshot(snapshot) => stored::Side::Snapshot(snapshot),
-            })
+        let mut diff = match (old.game(), new.game()) {
+            (Some(old), Some(new)) => Self::between_games([old, new], options)?,
+            _ => stored::compare([old, new], options)?,
         };
-        let (mut sides, inputs) = ([side(old)?, side(new)?], [old.name.clone(), new.name.clone()]);
-        match &mut sides {
-            [stored::Side::Game(old), stored::Side::Game(new)] => share_pickups([&mut old.graph, &mut new.graph]),
-            [stored::Side::Game(game), stored::Side::Snapshot(snapshot)]
-            | [stored::Side::Snapshot(snapshot), stored::Side::Game(game)] => {
-                let placed: HashSet<&String> = snapshot.layout.placement.values().flatten().collect();
-                let unplaced = game.graph.items.iter_mut().filter(|item| item.kind == ItemKind::Resource);
-                unplaced.filter(|item| placed.contains(&item.name)).for_each(|item| item.kind = ItemKind::Pickup);
-            }
-            _ => {}
-        }
-        let [stored::Side::Game(before), stored::Side::Game(after)] = &sides else {
-            return Ok(Self { inputs, ..stored::compare(&sides) });
-        };
-        let origins = old.origin.as_ref().zip(new.origin.as_ref()).map(<[_; 2]>::from);
-        let varier = Varier { analyzers: [before, after], origins, options };
-        let main = || compare_games([before, after], Edits::new([&before.graph, &after.graph]), Depth::Everything);
-        let (mut diff, (variations, unexercised, is_exhaustive)) =
-            after.on_threads(|| rayon::join(main, || varier.run()));
-        if diff.proof == Some(Proof::SameSteps) && !variations.is_empty() {
-            // The verdict is on a player who may use every trick.
-            diff.compare_softlocks([before, after].map(|analyzer| analyzer.quick_softlock_verdict()));
-        }
-        diff.add_variations(variations);
-        (diff.inputs, diff.unexercised) = (inputs, unexercised);
-        diff.assumptions.clone_from(&after.graph.assumptions);
-        diff.conclude();
-        if diff.proved && !diff.differs && !is_exhaustive {
-            diff.proved = false;
-            diff.limits.push("An edited rule reads too many settings to try them all together.".to_owned());
+        diff.inputs = [old.name(), new.name()];
+        let varied = diff.variations.iter_mut().flat_map(|variation| &mut variation.diff.edits);
+        for edit in diff.edits.iter_mut().chain(&mut diff.unexercised).chain(varied) {
+            let version = if edit.edit == EditKind::Removed { old } else { new };
+            edit.file = edit.file.take().map(|file| version.shown(&file));
         }
         Ok(diff)
     }
 
-    fn conclude(&mut self) {
-        self.differs = self.has_differences();
-        let is_thorough = self.unexercised.is_empty() && self.variations.iter().all(|variation| variation.diff.proved);
-        self.proved = self.proof.is_some() && (self.differs || is_thorough);
-    }
-}
-
-/// Needs count only pickups, so what is one in either version must be one in both. Otherwise an item that lies nowhere
-/// in one version would seem to open nothing there.
-fn share_pickups(graphs: [&mut Graph; 2]) {
-    let items = graphs.iter().flat_map(|graph| &graph.items).filter(|item| item.kind == ItemKind::Pickup);
-    let pickups: HashSet<String> = items.map(|item| item.name.clone()).collect();
-    let items = graphs.into_iter().flat_map(|graph| &mut graph.items).filter(|item| item.kind != ItemKind::Hidden);
-    items.filter(|item| pickups.contains(&item.name)).for_each(|item| item.kind = ItemKind::Pickup);
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Depth {
-    Needs,
-    Everything,
-}
-
-/// Under the games' own settings.
-fn compare_games(analyzers: [&Analyzer; 2], edits: Edits, depth: Depth) -> Diff {
-    let mut diff = Diff { edits: edits.causes.iter().map(|cause| cause.edit.clone()).collect(), ..Diff::default() };
-    if edits.same {
-        diff.proof = Some(Proof::SameSteps);
+    /// For a game that only one version has.
+    #[cfg(feature = "cli")]
+    pub(crate) fn of_one(version: &Version, presence: EditKind) -> Self {
+        let inputs = [EditKind::Removed, EditKind::Added]
+            .map(|own| if own == presence { version.name() } else { "nothing".to_owned() });
+        let mut diff = Self { presence: Some(presence), inputs, ..Self::default() };
         diff.conclude();
-        return diff;
+        diff
     }
-    let [old, new] = analyzers;
-    let (was_exact, is_exact) = rayon::join(|| old.compiled().exact, || new.compiled().exact);
-    let needs = |diff: &mut Diff, edits: Edits| {
-        let is_complete = compare_needs(analyzers, &edits, diff);
-        blame::assign(analyzers, &edits, diff);
-        is_complete
-    };
-    let outcomes = || (depth == Depth::Everything).then(|| rayon::join(|| old.outcome(), || new.outcome()));
-    let (is_complete, outcomes) = rayon::join(|| needs(&mut diff, edits), outcomes);
-    if let Some((before, after)) = outcomes {
-        diff.compare_layouts([&old.layout(), &new.layout()]);
-        diff.compare_outcomes([before.as_ref(), after.as_ref()]);
+
+    fn between_games(games: [&Game; 2], options: &Options) -> Result<Self, Error> {
+        let (renames, [mut old, new]) = (Renames::find(games.map(|game| &game.graph)), games.map(Game::clone));
+        renames.apply(&mut old.graph);
+        let (mut old, mut new) = (Analyzer::new(old, options)?, Analyzer::new(new, options)?);
+        games::share_pickups([&mut old.graph, &mut new.graph]);
+        let story_items = games::fix_story_items([&mut old.graph, &mut new.graph]);
+        new.on_threads(|| {
+            let (logic, edits) =
+                rayon::join(|| logic::compare(games, &renames, options), || Edits::new([&old.graph, &new.graph]));
+            let logic = logic?;
+            let is_same = logic.edits.is_empty() && logic.quiet.is_empty() && edits.same;
+            let edits = edits.attributed(&logic.edits);
+            let is_harmless =
+                logic.is_harmless && !logic.edits.is_empty() && edits.causes.iter().all(|one| one.index.is_some());
+            let mut diff = Self::default();
+            if is_same || is_harmless {
+                diff.proof = Some(if is_same { Proof::SameSteps } else { Proof::HarmlessEdits });
+                diff.edits
+                    .extend(logic.edits.into_iter().map(|cause| RuleEdit { impact: Impact::Harmless, ..cause.edit }));
+            } else {
+                diff = games::compare([&old, &new], edits, Depth::Everything, &[]);
+                let varier = Varier {
+                    games,
+                    analyzers: [&old, &new],
+                    options,
+                    renames: &renames,
+                    logic: &logic.edits,
+                    main: &diff,
+                };
+                let varied = varier.run();
+                diff.take_in(logic.edits.into_iter().map(|cause| cause.edit), varied);
+                if !diff.shows_effect() {
+                    diff.proof = None;
+                    diff.edits.extend(logic.quiet);
+                    if diff.edits.is_empty() {
+                        diff.edits.push(RuleEdit::new("the game as it is read".to_owned(), EditKind::Changed));
+                    }
+                }
+            }
+            diff.renamed = renames.listed();
+            diff.assumptions.clone_from(&new.graph.assumptions);
+            let gained =
+                |item| format!("{item} is gained where it lies, since one version's step to it also moves the player");
+            diff.assumptions.extend(story_items.iter().map(gained));
+            diff.conclude();
+            Ok(diff)
+        })
     }
-    // What is exact for one placement need not be for another.
-    let is_placed = analyzers.iter().all(|analyzer| analyzer.check_placed().is_ok());
-    if was_exact && is_exact && is_placed {
-        diff.proof = is_complete.then_some(Proof::ExactFlood);
-    } else if diff.has_differences() && diff.limits.is_empty() && analyzers.into_iter().all(plays::bear_out_flood) {
-        diff.proof = Some(Proof::Search);
-    } else if diff.has_differences() || !is_placed {
-        diff.limits.push(INEXACT.to_owned());
-    } else {
-        match plays::compare([&old.graph, &new.graph], new.budget) {
-            Agreement::Same => diff.proof = is_complete.then_some(Proof::Search),
-            Agreement::Differs(divergence) => diff.play = Some(divergence),
-            Agreement::Unlike => diff.limits.push(UNLIKE.to_owned()),
-            Agreement::TooLarge => diff.limits.push(format!("{INEXACT} It has too many states to compare them all.")),
+
+    /// Adds the comparisons under other settings, and those of the edits to the whole logic that it lacks.
+    fn take_in(&mut self, logic: impl Iterator<Item = RuleEdit>, mut varied: Varied) {
+        for (index, edit) in logic.enumerate() {
+            let elsewhere = varied.variations.iter().flat_map(|variation| &variation.diff.edits);
+            let elsewhere: Vec<Impact> =
+                elsewhere.filter(|other| other.is_same_as(&edit)).map(|other| other.impact).collect();
+            let at = self.edits.iter().position(|own| own.is_same_as(&edit)).unwrap_or_else(|| {
+                self.unexercised.extend(elsewhere.is_empty().then(|| edit.clone()));
+                self.edits.push(edit);
+                self.edits.len() - 1
+            });
+            self.edits[at].set = varied.sets.remove(&index).unwrap_or_default();
+            if elsewhere.contains(&Impact::Traced) {
+                self.edits[at].impact = Impact::Traced;
+            }
         }
+        self.edits.extend_from_slice(&varied.unreadable);
+        self.unexercised.append(&mut varied.unreadable);
+        self.variations = varied.variations;
     }
-    diff.conclude();
-    diff
-}
 
-const INEXACT: &str = "The flood is not exact for this game, so play may differ where needs do not.";
-const UNLIKE: &str = "Both versions reach the same spots with the same items, but not in the same contexts or orders.";
-
-/// Returns whether every inventory was accounted for.
-fn compare_needs(analyzers: [&Analyzer; 2], edits: &Edits, diff: &mut Diff) -> bool {
-    let diagrams = Diagrams::default();
-    let flatten = |side: usize| {
-        let flat = Some(analyzers[side].flatten(&diagrams, &[])).filter(|flat| !flat.over_budget)?;
-        Some(flat.map(|&diagram| Need { diagram, is_whole: true }))
-    };
-    let flats = flatten(NEW).and_then(|new| Some([flatten(OLD)?, new]));
-    if flats.is_some_and(|flats| changes::compare(&diagrams, flats.each_ref(), diff)) {
-        return true;
+    fn conclude(&mut self) {
+        self.has_effect = self.shows_effect();
+        self.differs = self.has_effect || self.edits.iter().any(|edit| edit.impact != Impact::Harmless);
+        self.proved = self.proof.is_some();
     }
-    sample::compare(analyzers, edits, diff);
-    diff.limits.push(format!("The formulas are over budget, so {} inventories were sampled.", sample::SAMPLES));
-    false
 }

@@ -1,12 +1,12 @@
 //! Turns one graph's expressions into terms.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use hashbrown::HashMap;
 use index_vec::IndexVec;
 
 use super::order::rounds;
-use super::terms::{Op, Term, TermId, Terms};
+use super::terms::{Cost, Op, Term, TermId, Terms};
 use crate::model::{
     AreaId, Compare, DatumId, Effect, EffectId, FlagId, Graph, ItemId, ItemKind, LocationRole, Part, Rule, RuleId,
     SettingId, SpotId, StepId, Value, ValueId, VarId, VarKind, Withholding,
@@ -43,6 +43,16 @@ impl Names {
             variables: unique(graph.variables.iter().map(|variable| &variable.name)),
             settings: unique(graph.settings.iter().map(|setting| &setting.name)),
             data: unique(graph.data.iter().map(|datum| &datum.name)),
+        }
+    }
+
+    /// `value` as `--set` takes it.
+    pub fn spelled(&self, kind: &VarKind, value: i32) -> String {
+        match (self.of(kind, value), kind) {
+            (Some(name), _) => name.clone(),
+            (None, VarKind::Flag) => (value != 0).to_string(),
+            (None, VarKind::Spot | VarKind::Area) => "none".to_owned(),
+            (None, _) => value.to_string(),
         }
     }
 
@@ -131,7 +141,7 @@ impl<'a> Naming<'a> {
         let (op, operands) = match &graph.exprs[rule] {
             &Rule::Const(holds) => return if holds { TermId::TRUE } else { TermId::FALSE },
             Rule::Harm(_) if graph.health.is_none() => return TermId::TRUE,
-            Rule::Harm(cost) => return self.terms.add(Term::Harm(f64::from(cost.0).into())),
+            Rule::Harm(cost) => return self.terms.add(Term::Harm(Cost { health: *cost, unscaled: None })),
             &Rule::Has(item, copies) => {
                 let (item, copies) = (self.item(item), self.terms.number(copies.try_into().unwrap_or(i32::MAX)));
                 (Op::Compare(Compare::Ge), vec![self.terms.node(Op::Count, [item]), copies])
@@ -221,12 +231,7 @@ impl<'a> Naming<'a> {
         }
         let graph = self.graph;
         let (op, operands) = match graph.exprs[effect] {
-            Effect::Sequence(_) => {
-                let mut each: Vec<_> =
-                    rounds(graph, effect).into_iter().map(|(round, one)| (round, self.effect(one))).collect();
-                each.sort_unstable();
-                (Op::Sequence, each.into_iter().map(|(_, term)| term).collect())
-            }
+            Effect::Sequence(_) => (Op::Sequence, self.in_rounds(&[effect])),
             Effect::Assign(var, value) => {
                 (Op::Other("assign"), vec![self.variable(var), self.value(value, &graph.variables[var].kind)])
             }
@@ -245,6 +250,17 @@ impl<'a> Naming<'a> {
         };
         let term = self.terms.node(op, operands);
         *self.known.entry(Part::Effect(effect)).or_insert(term)
+    }
+
+    /// A term for each run of `effects` whose order makes no difference.
+    pub fn in_rounds(&mut self, effects: &[EffectId]) -> Vec<TermId> {
+        let mut each: BTreeMap<usize, Vec<TermId>> = BTreeMap::new();
+        for (round, effect) in rounds(self.graph, effects) {
+            each.entry(round).or_default().push(self.effect(effect));
+        }
+        let together =
+            |round: Vec<TermId>| if let [only] = round[..] { only } else { self.terms.bag("together", round) };
+        each.into_values().map(together).collect()
     }
 
     /// The value that `rule` compares with a constant, if it is an area.

@@ -6,9 +6,10 @@ use crate::model::{Effect, EffectId, Graph, Part, VarId};
 
 /// The effects of `sequence`, with nested ones spelled out, each with its round. Those of one round touch nothing that
 /// another of them changes, and each comes after all that it depends on.
-pub fn rounds(graph: &Graph, sequence: EffectId) -> Vec<(usize, EffectId)> {
+pub fn rounds(graph: &Graph, sequence: &[EffectId]) -> Vec<(usize, EffectId)> {
     let (mut written, mut read): (HashMap<VarId, usize>, HashMap<VarId, usize>) = Default::default();
-    let (mut rounds, mut open, mut floor, mut last) = (Vec::new(), vec![sequence], 0, 0);
+    let (mut rounds, mut open, mut floor, mut last) =
+        (Vec::new(), Vec::from_iter(sequence.iter().rev().copied()), 0, 0);
     while let Some(effect) = open.pop() {
         if let Effect::Sequence(effects) = &graph.exprs[effect] {
             open.extend(effects.iter().rev());

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::answer::{Diff, Shift};
 use crate::analysis::summary::{Layout, Outcome};
-use crate::analysis::{Answer, Counts, Verdict};
+use crate::analysis::{Answer, Counts, Hardness, Verdict};
 
 /// The entries that `compare` makes of each key of either table.
 fn each<V, T>(
@@ -63,6 +63,10 @@ impl Diff {
             let items = if undecided == 1 { "1 item".to_owned() } else { format!("{undecided} items") };
             self.limits.push(format!("For {items}, the copies required were not settled within the budget."));
         }
+        self.marks = shared([&old.marks, &new.marks]);
+        self.marks.retain(|item, shift| {
+            old.required.get(item) == new.required.get(item) && ![shift.old, shift.new].contains(&Hardness::Undecided)
+        });
         let implies = [&old.implies, &new.implies];
         self.obtainable = each(implies, |old, new| Shift::of(old.is_some(), new.is_some()));
         self.obtainable.retain(|item, _| !self.start.contains_key(item));

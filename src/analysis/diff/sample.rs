@@ -1,6 +1,7 @@
 //! Compares needs that are over budget as diagrams, by trying inventories in lanes.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::answer::{Change, Diff, Direction};
 use super::changes::{self, presence};
@@ -9,7 +10,7 @@ use crate::analysis::dice::Dice;
 use crate::analysis::flatten::Flat;
 use crate::analysis::reach::{tracker_scenario, tracker_spent_first};
 use crate::analysis::{Analyzer, Counts};
-use crate::flood::{Diagram, Diagrams, Flood, Inventory, LANES, LaneSet};
+use crate::flood::{Diagram, Diagrams, Flood, Inventory, LANES, LaneSet, Lanes};
 use crate::model::{ItemId, ItemKind};
 
 const ROUNDS: usize = 4;
@@ -21,7 +22,7 @@ const MAX_COPIES: u32 = 1000;
 
 /// Floods many inventories at once, as `reach` does one.
 pub struct Tracker<'a> {
-    analyzer: &'a Analyzer,
+    pub analyzer: &'a Analyzer,
     spent_first: Vec<u32>,
     items: BTreeMap<&'a str, ItemId>,
 }
@@ -34,24 +35,37 @@ impl<'a> Tracker<'a> {
 
     /// One inventory to a lane.
     pub fn reach(&self, inventories: &[Counts]) -> Flat<LaneSet> {
-        let (compiled, lanes) = (self.analyzer.compiled(), &self.analyzer.lanes);
-        let mut held: BTreeMap<(ItemId, u32), LaneSet> = BTreeMap::new();
+        let mut held: BTreeMap<(&str, u32), LaneSet> = BTreeMap::new();
         for (lane, inventory) in inventories.iter().enumerate() {
-            for (&item, &count) in inventory.iter().filter_map(|(name, count)| Some((self.items.get(&**name)?, count)))
-            {
+            for (item, &count) in inventory {
                 held.entry((item, count)).or_insert(LaneSet::NONE).insert(lane);
             }
         }
-        let mut scenario = tracker_scenario(&self.analyzer.graph, LaneSet::first(inventories.len()), &self.spent_first);
-        scenario.have.extend(held.into_iter().map(|((item, count), lanes)| (item, count, lanes)));
-        Flat::read(compiled, lanes, &Flood::run(compiled, lanes, &scenario))
+        let held = held.into_iter().map(|((item, count), lanes)| (item, count, lanes)).collect();
+        self.flood(inventories.len(), held, |flood| Flat::read(self.analyzer.compiled(), &self.analyzer.lanes, flood))
     }
 
-    /// Each pickup that is read, and the count beyond which more make no difference.
-    fn tops(&self) -> Vec<(String, u32)> {
+    /// `held` has the copies of an item that some of the first `cases` lanes start with.
+    pub fn flood<T>(
+        &self,
+        cases: usize,
+        held: Vec<(&str, u32, LaneSet)>,
+        read: impl FnOnce(&Flood<'_, Lanes>) -> T,
+    ) -> T {
+        let mut scenario = tracker_scenario(&self.analyzer.graph, LaneSet::first(cases), &self.spent_first);
+        scenario
+            .have
+            .extend(held.into_iter().filter_map(|(item, count, lanes)| Some((*self.items.get(item)?, count, lanes))));
+        read(&Flood::run(self.analyzer.compiled(), &self.analyzer.lanes, &scenario))
+    }
+
+    /// Each pickup that is read, and the counts at which it makes a difference, in rising order.
+    pub fn thresholds(&self) -> Vec<(String, Vec<u32>)> {
         let thresholds = Inventory::new(self.analyzer.compiled(), &self.spent_first).thresholds;
-        let items = self.analyzer.graph.items.iter().zip(&thresholds).filter(|(item, _)| item.kind == ItemKind::Pickup);
-        items.filter_map(|(item, thresholds)| Some((item.name.clone(), MAX_COPIES.min(*thresholds.last()?)))).collect()
+        let items = self.analyzer.graph.items.iter().zip(&thresholds);
+        let read = items.filter(|(item, counts)| item.kind == ItemKind::Pickup && !counts.is_empty());
+        read.map(|(item, counts)| (item.name.clone(), counts.iter().map(|&count| count.min(MAX_COPIES)).collect()))
+            .collect()
     }
 }
 
@@ -69,11 +83,14 @@ struct Sampler<'a> {
     witnesses: BTreeMap<Claim, Counts>,
 }
 
-pub fn compare(analyzers: [&Analyzer; 2], edits: &Edits, diff: &mut Diff) {
+/// `hints` are tried besides the random inventories.
+pub fn compare(analyzers: [&Analyzer; 2], edits: &Edits, hints: &[Counts], diff: &mut Diff) {
     let _span = tracing::info_span!("sample").entered();
     let mut sampler = Sampler { trackers: analyzers.map(Tracker::new), witnesses: BTreeMap::new() };
+    hints.chunks(LANES).for_each(|hints| _ = sampler.try_out(hints));
     let mut tops = Counts::new();
-    for (item, top) in sampler.trackers.iter().flat_map(Tracker::tops) {
+    for (item, thresholds) in sampler.trackers.iter().flat_map(Tracker::thresholds) {
+        let Some(&top) = thresholds.last() else { continue };
         tops.entry(item).and_modify(|known| *known = top.max(*known)).or_insert(top);
     }
     let gaps = edits.causes.iter().flat_map(|cause| &cause.gaps).flat_map(|gap| [gap.gained, gap.lost]);
@@ -118,19 +135,30 @@ fn random_inventory(tops: &Counts, dice: &mut Dice) -> Counts {
 
 /// Changes as little of `inventory` as it takes to meet `gap`, where an edited rule comes out otherwise.
 fn steer(diagrams: &Diagrams, gap: Diagram, tops: &Counts, inventory: &mut Counts) {
-    let tests = diagrams.list(gap).tests;
+    let has = |inventory: &Counts, item: &str, least: u32| inventory.get(item).is_some_and(|&count| count >= least);
+    for (item, least, is_held) in path_through(diagrams, gap, |item, least| has(inventory, item, least)) {
+        if tops.contains_key(&*item) && has(inventory, &item, least) != is_held {
+            inventory.insert(item.to_string(), least - u32::from(!is_held));
+        }
+    }
+    inventory.retain(|_, count| *count > 0);
+}
+
+/// One way to meet `gap`: for each test on it, whether the count must reach that. It follows `has` where either will do.
+pub fn path_through(
+    diagrams: &Diagrams,
+    gap: Diagram,
+    mut has: impl FnMut(&str, u32) -> bool,
+) -> Vec<(Arc<str>, u32, bool)> {
+    let (tests, mut path) = (diagrams.list(gap).tests, Vec::new());
     let mut place = tests.len() + 1;
     while let Some(test) = place.checked_sub(2).map(|index| tests[index]) {
         let item = diagrams.name(test.variable);
-        let is_pickup = tops.contains_key(&*item);
-        let has = inventory.get(&*item).is_some_and(|&count| count >= test.least);
-        let must_have = test.low == 0 || (test.high != 0 && has);
-        if is_pickup && has != must_have {
-            inventory.insert(item.to_string(), test.least - u32::from(!must_have));
-        }
-        place = if must_have { test.high } else { test.low };
+        let is_held = test.low == 0 || (test.high != 0 && has(&item, test.least));
+        path.push((item, test.least, is_held));
+        place = if is_held { test.high } else { test.low };
     }
-    inventory.retain(|_, count| *count > 0);
+    path
 }
 
 fn size(inventory: &Counts) -> u64 {

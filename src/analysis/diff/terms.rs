@@ -17,8 +17,23 @@ impl TermId {
     pub const TRUE: Self = Self::from_raw_unchecked(1);
 }
 
-/// What a rule costs. Sums of 32-bit costs are exact in 64 bits, so they do not depend on the order of operands.
-pub type Cost = OrderedFloat<f64>;
+/// What a rule costs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Cost {
+    pub health: OrderedFloat<f32>,
+    /// A sum of damage that suits and settings are yet to scale.
+    pub unscaled: Option<TermId>,
+}
+
+impl Cost {
+    /// Whether it is no more than `other`, however damage is scaled.
+    pub fn is_at_most(self, other: Self) -> bool {
+        self.health <= other.health && (self.unscaled.is_none() || self.unscaled == other.unscaled)
+    }
+}
+
+/// Longer lists of operands are not merged into their parent's, which would double with each level of helpers.
+const MAX_MERGED: usize = 64;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Term {
@@ -50,6 +65,18 @@ pub enum Op {
     Sequence,
     /// Any other value, effect or list.
     Other(&'static str),
+    /// A list whose order means nothing.
+    Bag(&'static str),
+}
+
+impl Op {
+    /// Whether operands that cost nothing can be given in any order.
+    pub fn commutes(self) -> bool {
+        matches!(
+            self,
+            Self::All | Self::Any | Self::Bag(_) | Self::Arith(Arith::Add | Arith::Mul | Arith::Min | Arith::Max)
+        )
+    }
 }
 
 /// The value of each setting.
@@ -58,11 +85,12 @@ pub type Values = HashMap<TermId, TermId>;
 pub struct Terms {
     terms: IndexSet<Term, hashbrown::DefaultHashBuilder>,
     reads_settings: IndexVec<TermId, bool>,
+    harms: IndexVec<TermId, bool>,
 }
 
 impl Default for Terms {
     fn default() -> Self {
-        let mut terms = Self { terms: IndexSet::default(), reads_settings: IndexVec::new() };
+        let mut terms = Self { terms: IndexSet::default(), reads_settings: IndexVec::new(), harms: IndexVec::new() };
         terms.add(Term::Node(Op::Any, Vec::new()));
         terms.add(Term::Node(Op::All, Vec::new()));
         terms
@@ -83,9 +111,30 @@ impl Terms {
             Term::Node(_, operands) => operands.iter().any(|&operand| self.reads_settings[operand]),
             other => matches!(other, Term::Setting(_)),
         };
+        let harms = match &term {
+            Term::Node(Op::All | Op::Any, operands) => operands.iter().any(|&operand| self.harms[operand]),
+            other => matches!(other, Term::Harm(_)),
+        };
         let (index, is_new) = self.terms.insert_full(term);
-        self.reads_settings.extend(is_new.then_some(reads_settings));
+        if is_new {
+            self.reads_settings.push(reads_settings);
+            self.harms.push(harms);
+        }
         TermId::new(index)
+    }
+
+    /// Whether `rule` can cost health.
+    pub fn harms(&self, rule: TermId) -> bool {
+        self.harms[rule]
+    }
+
+    /// Adds as play does, in 32-bit floats. That commutes, but sums of three depend on their order.
+    pub fn sum(&mut self, left: Cost, right: Cost) -> Cost {
+        let unscaled = match (left.unscaled, right.unscaled) {
+            (Some(left), Some(right)) => Some(self.bag("sum", vec![left, right])),
+            (left, right) => left.or(right),
+        };
+        Cost { health: left.health + right.health, unscaled }
     }
 
     pub fn label(&mut self, text: impl Into<String>) -> TermId {
@@ -101,9 +150,8 @@ impl Terms {
     }
 
     /// As [`Terms::other`], for operands whose order means nothing.
-    pub fn bag(&mut self, what: &'static str, mut operands: Vec<TermId>) -> TermId {
-        operands.sort_unstable();
-        self.other(what, operands)
+    pub fn bag(&mut self, what: &'static str, operands: Vec<TermId>) -> TermId {
+        self.node(Op::Bag(what), operands)
     }
 
     /// Folds constants, and puts operands in order where that changes nothing.
@@ -112,12 +160,17 @@ impl Terms {
         let truth = |holds: bool| if holds { TermId::TRUE } else { TermId::FALSE };
         if matches!(op, Op::All | Op::Any | Op::Sequence | Op::Arith(Arith::Add)) {
             let inner = |operand: &TermId| match &self[*operand] {
+                Term::Node(Op::All, _) if self.harms[*operand] => vec![*operand],
+                Term::Node(Op::All | Op::Any, inner) if inner.len() > MAX_MERGED => vec![*operand],
                 Term::Node(own, inner) if *own == op => inner.clone(),
                 _ => vec![*operand],
             };
             operands = operands.iter().flat_map(inner).collect();
         }
-        if matches!(op, Op::All | Op::Any | Op::Arith(Arith::Add | Arith::Mul | Arith::Min | Arith::Max)) {
+        if op == Op::All {
+            // The operands that cost health come last, in the order in which play adds them up.
+            operands.sort_by_key(|&operand| if self.harms[operand] { (true, TermId::FALSE) } else { (false, operand) });
+        } else if op.commutes() {
             operands.sort_unstable();
         }
         match (op, &operands[..]) {
@@ -163,13 +216,24 @@ impl Terms {
         fixed
     }
 
-    /// The parts of `roots` that read a setting, settings included.
-    pub fn reading_settings(&self, roots: impl IntoIterator<Item = TermId>) -> IndexSet<TermId> {
-        let mut parts: IndexSet<TermId> = roots.into_iter().filter(|&root| self.reads_settings[root]).collect();
+    /// The names of the settings that `roots` read.
+    pub fn settings(&self, roots: impl IntoIterator<Item = TermId>) -> Vec<String> {
+        let parts = self.parts(roots, |part| self.reads_settings[part]);
+        let name = |part: TermId| if let Term::Setting(name) = &self[part] { Some(name.clone()) } else { None };
+        parts.into_iter().filter_map(name).collect()
+    }
+
+    /// `roots` and what they are built from, as far as `is_wanted`.
+    pub fn parts(
+        &self,
+        roots: impl IntoIterator<Item = TermId>,
+        is_wanted: impl Fn(TermId) -> bool,
+    ) -> IndexSet<TermId> {
+        let mut parts: IndexSet<TermId> = roots.into_iter().filter(|&root| is_wanted(root)).collect();
         let mut next = 0;
         while let Some(&part) = parts.get_index(next) {
             if let Term::Node(_, operands) = &self[part] {
-                parts.extend(operands.iter().filter(|&&operand| self.reads_settings[operand]));
+                parts.extend(operands.iter().filter(|&&operand| is_wanted(operand)));
             }
             next += 1;
         }

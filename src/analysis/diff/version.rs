@@ -1,21 +1,19 @@
 //! One side of a diff.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::analysis::{Error, Game, Snapshot};
-use crate::model::Sources;
 use crate::read::LoadOptions;
 
 /// A version of a game, or a snapshot of one.
 ///
-/// One that is [loaded](Version::load) can be read again under other settings, which finds edits to files and rule
-/// variants that are not in use. One made from a [`Game`] varies only the settings that its rules still read.
+/// A diff reads a game's files again under other settings, so they must stay as they are until it is done.
 #[derive(Clone, Debug)]
 pub struct Version {
     pub(super) content: Content,
-    pub(super) origin: Option<Origin>,
-    /// What a page calls it.
-    pub(super) name: String,
+    path: String,
+    /// What its paths are shown after, such as `HEAD:`.
+    prefix: String,
 }
 
 #[derive(Clone, Debug)]
@@ -24,32 +22,27 @@ pub(super) enum Content {
     Snapshot(Box<Snapshot>),
 }
 
-#[derive(Clone, Debug)]
-pub(super) struct Origin {
-    pub path: PathBuf,
-    /// What messages call `path`.
-    shown: String,
-    options: LoadOptions,
-}
-
 impl Version {
     /// Reads a snapshot, or a game in any format.
     pub fn load(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self, Error> {
-        Self::load_as(path.as_ref(), path.as_ref().display().to_string(), options)
+        let path = path.as_ref();
+        if Snapshot::is_at(path, options) {
+            return Ok(Self { path: path.display().to_string(), ..Snapshot::read(path, options)?.into() });
+        }
+        let memo = Some(options.memo.clone().unwrap_or_default());
+        Ok(Game::load(path, &LoadOptions { keep_switches: true, memo, ..options.clone() })?.into())
     }
 
-    pub(crate) fn load_as(path: &Path, shown: String, options: &LoadOptions) -> Result<Self, Error> {
-        let options = LoadOptions { keep_switches: true, ..options.clone() };
-        let origin = Origin { path: path.to_owned(), shown, options };
-        if Snapshot::is_at(path) {
-            let snapshot = Snapshot::load(path).map_err(|error| origin.renaming(error))?;
-            return Ok(Self { name: origin.shown, ..snapshot.into() });
+    /// As [`Version::load`], for files that are shown after `prefix`.
+    #[cfg(feature = "cli")]
+    pub(crate) fn load_as(prefix: String, path: &Path, options: &LoadOptions) -> Result<Self, Error> {
+        match Self::load(path, options) {
+            Ok(version) => Ok(Self { prefix, ..version }),
+            Err(mut error) => {
+                error.sources.files.iter_mut().for_each(|file| file.path.insert_str(0, &prefix));
+                Err(error)
+            }
         }
-        Ok(Self {
-            content: Content::Game(Box::new(origin.read(&[])?)),
-            name: origin.shown.clone(),
-            origin: Some(origin),
-        })
     }
 
     /// `None` for a snapshot.
@@ -59,48 +52,24 @@ impl Version {
             Content::Snapshot(_) => None,
         }
     }
-}
 
-impl Origin {
-    /// Reads the game with these settings on top of the user's.
-    pub fn read(&self, set: &[(String, String)]) -> Result<Game, Error> {
-        let mut options = self.options.clone();
-        options.set.extend_from_slice(set);
-        let mut game = Game::load(&self.path, &options).map_err(|error| self.renaming(error))?;
-        self.rename(&mut game.graph.sources);
-        Ok(game)
+    pub(super) fn name(&self) -> String {
+        self.shown(&self.path)
     }
 
-    /// The text of a file in the game's folder.
-    pub fn text_of(&self, file: &str) -> Option<String> {
-        self.options.files().open(&self.path.join(file)).and_then(std::io::read_to_string).ok()
-    }
-
-    fn renaming(&self, mut error: Error) -> Error {
-        self.rename(&mut error.sources);
-        let path = self.path.display().to_string();
-        error.problems.iter_mut().for_each(|problem| problem.message = problem.message.replace(&path, &self.shown));
-        error
-    }
-
-    fn rename(&self, sources: &mut Sources) {
-        let path = self.path.display().to_string();
-        for file in &mut sources.files {
-            if let Some(rest) = file.path.strip_prefix(&path) {
-                file.path = format!("{}{rest}", self.shown);
-            }
-        }
+    pub(super) fn shown(&self, path: &str) -> String {
+        format!("{}{path}", self.prefix)
     }
 }
 
 impl From<Game> for Version {
     fn from(game: Game) -> Self {
-        Self { name: game.path.clone(), content: Content::Game(Box::new(game)), origin: None }
+        Self { path: game.path.clone(), content: Content::Game(Box::new(game)), prefix: String::new() }
     }
 }
 
 impl From<Snapshot> for Version {
     fn from(snapshot: Snapshot) -> Self {
-        Self { name: "a snapshot".to_owned(), content: Content::Snapshot(Box::new(snapshot)), origin: None }
+        Self { path: "a snapshot".to_owned(), content: Content::Snapshot(Box::new(snapshot)), prefix: String::new() }
     }
 }

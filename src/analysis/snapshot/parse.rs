@@ -2,7 +2,7 @@
 
 use hashbrown::HashSet;
 
-use super::{AND_MORE, SIGNATURE, Snapshot, Stored, VERSION};
+use super::{AND_MORE, Digest, Inputs, SIGNATURE, Snapshot, Stored, VERSION};
 use crate::analysis::summary::Outcome;
 use crate::analysis::{Answer, Counts, Error, Formula, Verdict};
 use crate::model::{FileId, Span};
@@ -43,24 +43,30 @@ fn snapshot(file: FileId, text: &str) -> Result<Snapshot, Problem> {
         Problem::error("snapshot-syntax", span, message).help("write it again with `spotflood snapshot GRAPH FILE`")
     };
     let (first, heading) = entries.first().cloned().unwrap_or((Span { file, start: 0, end: 0 }, String::new()));
-    match heading.strip_prefix(SIGNATURE).and_then(|version| version.trim().parse::<u32>().ok()) {
-        Some(VERSION) => {}
+    let inputs = match heading.strip_prefix(SIGNATURE).and_then(|version| version.trim().parse::<u32>().ok()) {
+        Some(1) => None,
+        Some(VERSION) => Some(Inputs::default()),
         Some(version) if version > VERSION => {
-            let message = format!("this snapshot is of version {version}, and only {VERSION} can be read");
+            let message = format!("this snapshot is of version {version}, and only those up to {VERSION} can be read");
             return Err(Problem::error("unsupported", first, message).help("upgrade spotflood"));
         }
         _ => return Err(damaged(first, format!("a snapshot starts with `{SIGNATURE} {VERSION}`"))),
-    }
-    let (mut snapshot, mut section) = (Snapshot::empty(), "");
-    let mut seen: HashSet<(&str, String)> = HashSet::new();
+    };
+    let (mut snapshot, mut section) = (Snapshot { inputs, ..Snapshot::empty() }, "");
+    let (mut seen, mut prefix): (HashSet<(&str, String)>, String) = Default::default();
     for (span, entry) in &entries[1..] {
         if let Some(name) = entry.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
-            section = name;
+            (section, prefix) = match name.strip_prefix("steps ").map(serde_json::from_str) {
+                None => (name, String::new()),
+                Some(prefix) => ("steps", prefix.map_err(|_| damaged(*span, "expected a name in quotes".to_owned()))?),
+            };
             continue;
         }
-        let taken = split(entry).and_then(|(name, value)| match seen.insert((section, name.clone())) {
-            true => snapshot.take(section, name, value),
-            false => Err(format!("`{name}` is listed twice")),
+        let taken = split(entry).map(|(name, value)| (format!("{prefix}{name}"), value)).and_then(|(name, value)| {
+            match seen.insert((section, name.clone())) {
+                true => snapshot.take(section, name, value),
+                false => Err(format!("`{name}` is listed twice")),
+            }
         });
         taken.map_err(|message| damaged(*span, message))?;
     }
@@ -84,12 +90,20 @@ fn split(entry: &str) -> Result<(String, &str), Mistake> {
 impl Snapshot {
     fn take(&mut self, section: &str, name: String, value: &str) -> Result<(), Mistake> {
         let number = |text: &str| text.parse::<u32>().map_err(|_| format!("`{text}` is not a count"));
+        match (section, &mut self.inputs) {
+            ("options", Some(inputs)) => return inputs.options.insert(name, value).map_err(|error| error.to_string()),
+            ("declarations", Some(inputs)) => {
+                return digest(value).map(|one| _ = inputs.digests.declarations.insert(name, one));
+            }
+            ("steps", Some(inputs)) => return digest(value).map(|one| _ = inputs.digests.spots.insert(name, one)),
+            _ => {}
+        }
         match (section, name.as_str(), value, &mut self.outcome) {
             ("", "flood", "exact" | "upper bound", _) => self.is_exact = value == "exact",
             ("", "winnable", _, outcome) => {
                 let winnable: Answer = word(value)?;
-                let (required, implies) = Default::default();
-                *outcome = Some(Outcome { winnable, softlock: Verdict::Unknown, required, implies });
+                let (required, implies, marks) = Default::default();
+                *outcome = Some(Outcome { winnable, softlock: Verdict::Unknown, required, implies, marks });
             }
             ("", "softlock", _, Some(outcome)) => outcome.softlock = word(value)?,
             ("", "goal", ..) => self.needs.goal = stored(value)?,
@@ -106,13 +120,21 @@ impl Snapshot {
             }
             ("placement", ..) => _ = self.layout.placement.insert(name, (value != "-").then(|| value.to_owned())),
             ("locations", ..) => _ = self.needs.locations.insert(name, stored(value)?),
-            ("spots", ..) => _ = self.needs.spots.insert(name, stored(value)?),
+            ("spots", ..) if self.inputs.is_none() => _ = self.needs.spots.insert(name, stored(value)?),
             ("states", ..) => _ = self.states.get_or_insert_default().insert(name, value.to_owned()),
             ("", ..) => return Err(format!("a snapshot has no `{name}: {value}`")),
             _ => return Err(format!("a snapshot cannot have this under `[{section}]`")),
         }
         Ok(())
     }
+}
+
+fn digest(value: &str) -> Result<Digest, Mistake> {
+    let (whole, tags) = value.split_once(' ').unwrap_or((value, ""));
+    let tag = |digits: &[u8]| u8::from_str_radix(str::from_utf8(digits).ok().filter(|_| digits.len() == 2)?, 16).ok();
+    let whole = u64::from_str_radix(whole, 16).ok().filter(|_| whole.len() == 16);
+    let digest = whole.zip(tags.as_bytes().chunks(2).map(tag).collect()).map(|(whole, tags)| Digest::new(whole, tags));
+    digest.ok_or_else(|| format!("`{value}` is not a digest"))
 }
 
 fn word<T: serde::de::DeserializeOwned>(value: &str) -> Result<T, Mistake> {

@@ -5,6 +5,7 @@
 
 mod checks;
 mod choices;
+mod definitions;
 mod dialect;
 mod entrances;
 #[cfg(feature = "cli")]
@@ -75,13 +76,17 @@ fn read_players(folder: &Path, options: &LoadOptions, reading: &mut Reading) -> 
         })
         .unzip();
     reading.problems.extend(problems.into_iter().flatten());
+    let helpers = helpers?;
     let by_file: HashMap<&String, Vec<Region>> =
         names.iter().zip(regions).map(|(name, regions)| Some((name, regions?))).collect::<Option<_>>()?;
     let players =
         seeds.iter().map(|seed| Player { seed, regions: seed.files().flat_map(|name| &by_file[&name]).collect() });
     let mut graph =
-        worlds::lower(&players.collect::<Vec<_>>(), &Shared { helpers: &helpers?, tables: &tables }, reading)?;
+        worlds::lower(&players.collect::<Vec<_>>(), &Shared { helpers: &helpers, tables: &tables }, reading)?;
     rule_out_tricks(&mut graph, options);
+    if options.keep_switches {
+        reading.sources.definitions = definitions::list(folder, helper_file.as_ref()?, &helpers, reading);
+    }
     Some(graph)
 }
 

@@ -33,7 +33,7 @@ impl Age {
 }
 
 impl Time {
-    fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         ["unknown", "day", "night"][self as usize]
     }
 }

@@ -10,8 +10,8 @@ use serde::Deserialize;
 #[serde(try_from = "String")]
 pub struct Version(u32, u32, u32);
 
-/// A rule of the randomizer's code that only some versions have.
-#[derive(Clone, Copy)]
+/// A rule of the randomizer's code that only some versions have. Each must be in [`Difference::ALL`].
+#[derive(Clone, Copy, Debug)]
 pub enum Difference {
     /// Shuffling bosses turns a closed forest into a closed Deku Tree.
     BossShuffleOpensForest,
@@ -29,6 +29,19 @@ pub enum Difference {
     AnyRingGivesBossKey,
     /// A second copy of a stone, a medallion or an ocarina button counts as another one.
     CountsDuplicates,
+}
+
+impl Difference {
+    pub const ALL: [Self; 8] = [
+        Self::BossShuffleOpensForest,
+        Self::SkipsMalon,
+        Self::FreeGerudoCard,
+        Self::ArrowsNeedWallet,
+        Self::TradeShuffleUnhintsBiggoron,
+        Self::MaskShuffleUnhintsTheater,
+        Self::AnyRingGivesBossKey,
+        Self::CountsDuplicates,
+    ];
 }
 
 impl Version {

@@ -3,6 +3,7 @@
 mod collect;
 mod damage;
 mod database;
+mod definitions;
 mod docks;
 mod energy;
 mod fields;
@@ -79,6 +80,9 @@ pub fn read(folder: &Path, options: &LoadOptions, reading: &mut Reading) -> Opti
 
     let randomized = randomized.as_ref().map(|(seed, pickups)| (seed, pickups));
     let graph = world::lower(&header, &regions, &catalogue, randomized, unread, options, reading);
+    if options.keep_switches && !reading.has_errors() {
+        reading.sources.definitions = definitions::list(&reading.sources);
+    }
     reported(graph, reading).filter(|_| !reading.has_errors())
 }
 

@@ -1,14 +1,15 @@
 //! A diff as a comment on a pull request. All that comes from the game's files stands in code spans or blocks, where it
 //! can neither format, link nor mention anyone.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 
-use super::outline::{self, Finding, Part};
+use super::marking;
+use super::outline::{self, Cause, Finding, Part};
 use crate::analysis::Diff;
 use crate::render::text::name;
 
 /// GitHub refuses a comment of more than 65,536 characters.
-const MAX_BYTES: usize = 60_000;
+pub const MAX_BYTES: usize = 60_000;
 /// The most rows of a table, and names in a cell.
 const ROWS: usize = 25;
 const NAMES: usize = 8;
@@ -16,47 +17,59 @@ const NAMES: usize = 8;
 impl Diff {
     /// In GitHub's Markdown, and short enough for a comment.
     pub fn markdown(&self) -> impl Display + '_ {
-        fmt::from_fn(|f| {
-            let outline = outline::of(self);
-            let mut text = format!("**{}** {}\n", outline.verdict, outline.detail);
-            text.extend(outline.limits.iter().map(|limit| format!("\n> {limit}\n")));
-            text.extend(self.assumptions.iter().map(|assumption| format!("\n> Assumed: {}\n", code(assumption))));
-            let mut left_out = 0;
-            for part in outline.parts.iter().map(part) {
-                if text.len() + part.len() > MAX_BYTES { left_out += 1 } else { text += &part }
-            }
-            if left_out > 0 {
-                text += &format!("\nLeft out for length: {left_out} more. `spotflood diff --all` shows everything.\n");
-            }
-            f.write_str(&text)
-        })
+        within(self, MAX_BYTES)
     }
 }
 
-fn part(part: &Part) -> String {
+/// In about `room` bytes.
+pub fn within(diff: &Diff, room: usize) -> String {
+    let outline = outline::of(diff);
+    let mut text = format!("**{}** {}\n", outline.verdict, outline.detail);
+    text.extend(outline.limits.iter().map(|limit| format!("\n> {limit}\n")));
+    text.extend(diff.assumptions.iter().map(|assumption| format!("\n> Assumed: {}\n", code(assumption))));
+    let blocks: Vec<String> = outline.parts.iter().flat_map(part).collect();
+    // What follows a heading holds under it, so nothing after the first block that is left out can be shown.
+    let mut shown = 0;
+    while let Some(block) = blocks.get(shown).filter(|block| text.len() + block.len() <= room) {
+        text += block;
+        shown += 1;
+    }
+    if shown < blocks.len() {
+        text += &format!(
+            "\nLeft out for length: {} more. `spotflood diff --all` shows everything.\n",
+            blocks.len() - shown
+        );
+    }
+    text
+}
+
+/// In blocks, each of which is shown whole or left out.
+fn part(part: &Part) -> Vec<String> {
     match part {
-        Part::Settings(set, "") => format!("\n### With {}\n", code(set)),
-        Part::Settings(set, remark) => format!("\nWith {}: {remark}\n", code(set)),
-        Part::Finding(found) => finding(found),
+        Part::Settings(set) => vec![format!("\n### With {}\n", code(set))],
+        Part::Finding(found) => found.causes.iter().map(cause).chain([table(found)]).collect(),
+        Part::Edits(heading, causes) => {
+            [format!("\n### {heading} ({})\n", causes.len())].into_iter().chain(causes.iter().map(cause)).collect()
+        }
         Part::List(heading, entries) => {
             let rows = entries.iter().map(|(first, second)| format!("- {} {}", code(first), code(second)));
-            format!("\n#### {heading} ({})\n\n{}", entries.len(), capped(rows, ROWS))
+            vec![format!("\n#### {heading} ({})\n\n{}", entries.len(), capped(rows, ROWS))]
         }
-        Part::Route(heading, route) => format!("\n#### {heading}\n{}", block("", route.lines().map(str::to_owned))),
+        Part::Route(heading, route) => {
+            vec![format!("\n#### {heading}\n{}", block("", route.lines().map(str::to_owned)))]
+        }
     }
 }
 
-fn finding(finding: &Finding) -> String {
-    let mut text = String::new();
-    for cause in finding.causes.iter().take(NAMES) {
-        let place = cause.place.as_ref().map_or(String::new(), |place| format!(" at {}", code(place)));
-        text += &format!("\n#### {}{place}\n", code(&cause.subject));
-        let signed = [("-", &cause.old), ("+", &cause.new)].into_iter();
-        text += &block("diff", signed.filter_map(|(sign, rule)| Some(format!("{sign} {}", rule.as_ref()?))));
-    }
-    if let Some(left @ 1..) = finding.causes.len().checked_sub(NAMES) {
-        text += &format!("\nand {left} more edits\n");
-    }
+fn cause(cause: &Cause) -> String {
+    let remark = cause.remark.as_ref().map_or(String::new(), |remark| format!(" ({remark})"));
+    let place = cause.place.as_ref().map_or(String::new(), |place| format!(" at {}", code(place)));
+    let set = cause.set.as_ref().map_or(String::new(), |set| format!("\nMet with {}.\n", code(set)));
+    let rules = block("diff", marking::lines([&cause.old, &cause.new]).into_iter());
+    format!("\n#### {}{remark}{place}\n{rules}{set}", code(&cause.subject))
+}
+
+fn table(finding: &Finding) -> String {
     let rows = finding.effects.iter().map(|effect| {
         let cell = |text: &str| code(text).replace('|', "\\|");
         let facts = |labels: &[&str]| {
@@ -68,7 +81,7 @@ fn finding(finding: &Finding) -> String {
         let [old, new, witness] = [facts(&["was"]), facts(&["now"]), facts(&["witness", "lost with"])];
         format!("| {} | {} | {old} | {new} | {witness} |", effect.direction, places.join("<br>"))
     });
-    text + "\n| Change | Where | Was | Now | Witness |\n|---|---|---|---|---|\n" + &capped(rows, ROWS)
+    "\n| Change | Where | Was | Now | Witness |\n|---|---|---|---|---|\n".to_owned() + &capped(rows, ROWS)
 }
 
 fn capped(rows: impl ExactSizeIterator<Item = String>, most: usize) -> String {
@@ -82,13 +95,13 @@ fn fence(text: &str, least: usize) -> String {
     "`".repeat(least.max(longest + 1))
 }
 
-fn code(text: &str) -> String {
+pub fn code(text: &str) -> String {
     let fence = fence(text, 1);
     let space = if fence.len() > 1 { " " } else { "" };
     if text.is_empty() { String::new() } else { format!("{fence}{space}{}{space}{fence}", name(text)) }
 }
 
-fn block(language: &str, lines: impl Iterator<Item = String>) -> String {
+pub fn block(language: &str, lines: impl Iterator<Item = String>) -> String {
     let text: String = lines.map(|line| format!("{}\n", name(&line))).collect();
     let fence = fence(&text, 3);
     if text.is_empty() { text } else { format!("\n{fence}{language}\n{text}{fence}\n") }

@@ -1,11 +1,14 @@
 //! The text of `diff`, for a terminal and as Markdown. Both lay out the same outline.
 
 mod markdown;
+mod marking;
 mod outline;
+#[cfg(feature = "cli")]
+pub mod review;
 
 use std::fmt::{self, Display, Formatter};
 
-use self::outline::{Finding, Part, Tone};
+use self::outline::{Cause, Finding, Part, Tone};
 use super::text::{self, Paint, name};
 use crate::analysis::Diff;
 
@@ -37,9 +40,10 @@ fn write(f: &mut Formatter<'_>, diff: &Diff, rows: usize) -> fmt::Result {
     text::assumptions(f, &diff.assumptions)?;
     for part in &outline.parts {
         match part {
-            Part::Settings(set, remark) => {
-                let heading = format!("With {}{}", name(set), if remark.is_empty() { "" } else { ":" });
-                writeln!(f, "\n{}", format!("{} {remark}", paint.heading(heading)).trim_end())?;
+            Part::Settings(set) => writeln!(f, "\n{}", paint.heading(format!("With {}", name(set))))?,
+            Part::Edits(heading, causes) => {
+                writeln!(f, "\n{} ({})", paint.heading(heading), causes.len())?;
+                write_causes(f, causes)?;
             }
             Part::Finding(finding) => write_finding(f, finding, rows)?,
             Part::List(heading, entries) => {
@@ -61,16 +65,29 @@ fn more(f: &mut Formatter<'_>, length: usize, rows: usize) -> fmt::Result {
     writeln!(f, "  {}", Paint::of(f).faint(format_args!("and {left} more; --all shows them")))
 }
 
+/// Every edit is shown, however many there are.
+fn write_causes(f: &mut Formatter<'_>, causes: &[Cause]) -> fmt::Result {
+    let paint = Paint::of(f);
+    for cause in causes {
+        let place = cause.place.as_ref().map_or(String::new(), |place| format!("{place}: "));
+        let remark = cause.remark.as_ref().map_or(String::new(), |remark| format!(" ({remark})"));
+        writeln!(f, "{}{}{remark}", paint.heading(name(&place)), name(&cause.subject))?;
+        for line in marking::lines([&cause.old, &cause.new]) {
+            match line.split_at(1) {
+                ("-", rule) => writeln!(f, "  {}{rule}", paint.bad("-"))?,
+                ("+", rule) => writeln!(f, "  {}{rule}", paint.good("+"))?,
+                _ => writeln!(f, "  {}", paint.unsure(&line))?,
+            }
+        }
+        cause.set.iter().try_for_each(|set| writeln!(f, "  {} {}", paint.faint("met with"), name(set)))?;
+    }
+    Ok(())
+}
+
 fn write_finding(f: &mut Formatter<'_>, finding: &Finding, rows: usize) -> fmt::Result {
     let paint = Paint::of(f);
     writeln!(f)?;
-    for cause in finding.causes.iter().take(rows) {
-        let place = cause.place.as_ref().map_or(String::new(), |place| format!("{place}: "));
-        writeln!(f, "{}{}", paint.heading(name(&place)), name(&cause.subject))?;
-        cause.old.iter().try_for_each(|old| writeln!(f, "  {} {}", paint.bad("-"), name(old)))?;
-        cause.new.iter().try_for_each(|new| writeln!(f, "  {} {}", paint.good("+"), name(new)))?;
-    }
-    more(f, finding.causes.len(), rows)?;
+    write_causes(f, &finding.causes)?;
     for effect in finding.effects.iter().take(rows) {
         for (index, place) in effect.places.iter().take(rows).enumerate() {
             let direction = text::padded(if index == 0 { &effect.direction } else { "" }, "stricter".len());

@@ -1,18 +1,14 @@
 //! Puts a diff into words, and leaves the layout open.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
-use crate::analysis::{Change, ChangeGroup, Diff, Direction, EditKind, Proof, RuleEdit, Shift};
+use super::marking::{Marked, marked};
+use crate::analysis::{Answer, Change, ChangeGroup, Diff, Direction, EditKind, Impact, Proof, RuleEdit, Shift};
 use crate::render::formula::inventory;
 use crate::render::snapshot::word;
 use crate::render::text::{copies, count};
-
-/// A rule is cut to about this many characters, around what differs.
-const RULE_LENGTH: usize = 160;
-/// How many words that both rules share are kept on each side of what differs.
-const CONTEXT: usize = 5;
 
 pub struct Outline {
     pub tone: Tone,
@@ -29,9 +25,11 @@ pub enum Tone {
 }
 
 pub enum Part {
-    /// The parts after it hold under these settings. With a remark, there are none.
-    Settings(String, &'static str),
+    /// The parts after it hold under these settings.
+    Settings(String),
     Finding(Finding),
+    /// Edits that no finding has.
+    Edits(&'static str, Vec<Cause>),
     List(&'static str, Vec<(String, String)>),
     Route(&'static str, String),
 }
@@ -45,8 +43,12 @@ pub struct Cause {
     /// `file:line`.
     pub place: Option<String>,
     pub subject: String,
-    pub old: Option<String>,
-    pub new: Option<String>,
+    /// What else is known of it, in our own words.
+    pub remark: Option<String>,
+    /// The settings under which a player comes to it.
+    pub set: Option<String>,
+    pub old: Option<Marked>,
+    pub new: Option<Marked>,
 }
 
 /// The places that changed in just the same way.
@@ -59,35 +61,47 @@ pub struct Effect {
 
 pub fn of(diff: &Diff) -> Outline {
     let (tone, verdict, detail) = headline(diff);
-    let mut parts = findings(diff);
-    let idle = diff.idle_edits();
     let lists = [
+        ("Renamed", diff.renamed.iter().map(|(old, new)| (old.clone(), format!("-> {new}"))).collect()),
         ("Whole game", verdicts(diff)),
         ("Required", shifts(&diff.required, |&n| if n == 0 { "optional".to_owned() } else { format!("{n} required") })),
+        ("Hard and logic marks", shifts(&diff.marks, word)),
         ("Placement", shifts(&diff.placement, |item| item.clone().unwrap_or_else(|| "nothing".to_owned()))),
         ("Starting items", shifts(&diff.start, u32::to_string)),
         ("Items to place", shifts(&diff.pool, u32::to_string)),
         ("Obtainable", shifts(&diff.obtainable, |&is| if is { "yes" } else { "no" }.to_owned())),
         ("Held before first gaining", diff.implies.iter().map(|(item, held)| (item.clone(), implied(held))).collect()),
         ("Access states", shifts(&diff.states, String::clone)),
-        ("Edits with no effect found on any location or spot", idle.into_iter().map(row).collect()),
     ];
+    let mut parts = findings(diff);
     parts.extend(
         lists.into_iter().filter(|(_, rows)| !rows.is_empty()).map(|(heading, rows)| Part::List(heading, rows)),
     );
-    let mut limits = diff.limits.clone();
-    for variation in &diff.variations {
-        let set: Vec<String> = variation.set.iter().map(|(name, value)| format!("{name}={value}")).collect();
-        let remark = match &variation.diff {
-            Diff { differs: true, .. } => "",
-            Diff { proved: true, .. } => "nothing more differs.",
-            _ => "no further difference was found.",
-        };
-        parts.push(Part::Settings(set.join(", "), remark));
-        parts.extend(findings(&variation.diff));
-        limits
-            .extend(variation.diff.limits.iter().filter(|limit| !limits.contains(limit)).cloned().collect::<Vec<_>>());
+    let varied: Vec<_> = diff.variations.iter().filter(|variation| variation.diff.has_effect).collect();
+    let (mut limits, mut causes) = (diff.limits.clone(), Vec::new());
+    let mut later = Vec::new();
+    for variation in &varied {
+        later.push(Part::Settings(assignments(&variation.set)));
+        later.extend(findings(&variation.diff));
+        later.extend(variation.diff.softlock.map(|_| Part::List("Whole game", verdicts(&variation.diff))));
+        for limit in &variation.diff.limits {
+            limits.extend((!limits.contains(limit)).then(|| limit.clone()));
+        }
     }
+    for diff in varied.iter().map(|variation| &variation.diff).chain([diff]) {
+        causes.extend(diff.groups().into_iter().flat_map(|group| group.causes).map(|edit| (&edit.subject, edit.line)));
+    }
+    let rest = diff.edits.iter().filter(|edit| !causes.contains(&(&edit.subject, edit.line)));
+    let (harmless, others): (Vec<&RuleEdit>, Vec<_>) = rest.partition(|edit| edit.impact == Impact::Harmless);
+    let heading = if causes.is_empty() { "Edits" } else { "Other edits" };
+    for (heading, edits) in
+        [(heading, others), ("Harmless edits", harmless)].into_iter().filter(|(_, edits)| !edits.is_empty())
+    {
+        let listed =
+            |edit: &RuleEdit| Cause { set: (!edit.set.is_empty()).then(|| assignments(&edit.set)), ..cause(edit) };
+        parts.push(Part::Edits(heading, edits.into_iter().map(listed).collect()));
+    }
+    parts.append(&mut later);
     let findings = parts.iter().filter_map(|part| if let Part::Finding(finding) = part { Some(finding) } else { None });
     let mut facts = findings.flat_map(|finding| &finding.effects).flat_map(|effect| &effect.facts);
     if facts.any(|(_, fact)| fact == "true" || fact == "false") {
@@ -95,57 +109,117 @@ pub fn of(diff: &Diff) -> Outline {
             "Formulas show only what differs: `true` is no further condition, and `false` no further way.".to_owned(),
         );
     }
-    if !diff.unexercised.is_empty() {
-        parts.push(Part::List("Edits that no comparison fully exercised", diff.unexercised.iter().map(row).collect()));
-    }
     Outline { tone, verdict: verdict.to_owned(), detail, limits, parts }
 }
 
+fn assignments(set: &BTreeMap<String, String>) -> String {
+    set.iter().map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>().join(", ")
+}
+
+/// It holds nothing from the game's files.
 fn headline(diff: &Diff) -> (Tone, &'static str, String) {
-    if !diff.differs {
-        return match diff.proof.filter(|_| diff.proved) {
-            Some(proof) => {
-                let reason = match proof {
-                    Proof::SameSteps => "the steps mean the same one by one",
-                    Proof::ExactFlood => "every place needs the same, and the flood is exact for both versions",
-                    Proof::Search => "every place needs the same, and both versions have the same states",
-                };
-                let verdict = if diff.has_unseen_settings {
-                    "No change in meaning under these settings."
-                } else {
-                    "No change in meaning."
-                };
-                (Tone::Good, verdict, format!("Proved: {reason}."))
-            }
-            None if diff.proof.is_some() => {
-                let detail = "That is proved for the settings given, but more may differ under others.";
-                (Tone::Unsure, "No difference found.", detail.to_owned())
-            }
-            None => {
-                let detail = "Needs, placement, required items and implications were compared; more may differ.";
-                (Tone::Unsure, "No difference found.", detail.to_owned())
-            }
-        };
+    let edits = count(diff.edits.len(), "edit");
+    match (diff.differs, diff.has_effect, diff.proof) {
+        _ if diff.presence == Some(EditKind::Added) => {
+            (Tone::Unsure, "The game was added.", "There is nothing to compare it with.".to_owned())
+        }
+        _ if diff.presence.is_some() => {
+            (Tone::Bad, "The game was removed.", "There is nothing to compare it with.".to_owned())
+        }
+        (false, _, Some(Proof::HarmlessEdits)) => {
+            (Tone::Good, "No change in meaning.", format!("Proved for all settings: {edits} that no play can tell."))
+        }
+        (false, _, Some(_)) => (
+            Tone::Good,
+            "No change in meaning.",
+            "Proved for all settings: the steps mean the same one by one.".to_owned(),
+        ),
+        (false, _, None) => (
+            Tone::Unsure,
+            "No difference found in the stored answers.",
+            "The steps were not compared, so more may differ.".to_owned(),
+        ),
+        (true, false, _) => {
+            (Tone::Unsure, "The logic changed:", format!("{edits}. No effect was shown, and none was ruled out."))
+        }
+        (true, true, Some(Proof::SameSteps | Proof::HarmlessEdits)) => (
+            Tone::Unsure,
+            "Only names changed:",
+            format!("{}. All else is proved to mean the same.", count(diff.renamed.len(), "rename")),
+        ),
+        (true, true, _) if !diff.changes_answers() => {
+            let renames = count(diff.renamed.len(), "rename");
+            (
+                Tone::Unsure,
+                "The logic changed:",
+                format!("{renames}, {edits}. No other effect was shown, and none was ruled out."),
+            )
+        }
+        (true, true, _) => {
+            let given = effects(&[diff]);
+            let others = effects(&diff.variations.iter().map(|variation| &variation.diff).collect::<Vec<_>>());
+            let mut detail = match (given.is_empty(), others.is_empty()) {
+                (_, true) => format!("{}.", given.join(", ")),
+                (true, false) => format!("under other settings, {}.", others.join(", ")),
+                (false, false) => format!("{}. Under other settings: {}.", given.join(", "), others.join(", ")),
+            };
+            let is_open = |edit: &RuleEdit| edit.impact == Impact::Unknown;
+            detail += if diff.proved && !diff.edits.iter().any(is_open) { "" } else { " More may differ." };
+            (Tone::Bad, "The meaning changed:", detail)
+        }
     }
-    let tally = |changes: &[Change], noun: &str| {
-        let mut counts: BTreeMap<Direction, usize> = BTreeMap::new();
-        changes.iter().for_each(|change| *counts.entry(change.change).or_default() += 1);
-        let each = counts.into_iter().map(|(direction, number)| match direction {
-            Direction::Both => format!("{} both looser and stricter", count(number, noun)),
-            _ => format!("{} {}", count(number, noun), word(&direction)),
-        });
-        each.collect::<Vec<_>>()
-    };
-    let mut totals = [tally(&diff.changes, "location"), tally(&diff.spots, "spot")].concat();
-    let elsewhere = diff.variations.iter().flat_map(|variation| &variation.diff.changes);
-    let elsewhere = elsewhere.map(|change| &change.location).collect::<std::collections::BTreeSet<_>>().len();
-    if diff.changes.is_empty() {
-        totals.insert(0, "no location's needs differ".to_owned());
+}
+
+/// What changed in any of `diffs`, the gravest first.
+fn effects(diffs: &[&Diff]) -> Vec<String> {
+    let mut effects: IndexSet<String> = IndexSet::new();
+    for diff in diffs {
+        effects.extend(diff.winnable.map(|shift| match shift.new {
+            Answer::Yes => "the game can now be won".to_owned(),
+            _ => "the game can no longer be won".to_owned(),
+        }));
+        let verdict = diff.softlock.filter(|_| diff.winnable.is_none());
+        effects.extend(
+            verdict.map(|shift| format!("{} becomes {}", word(&shift.old), word(&shift.new)).replace('_', " ")),
+        );
     }
-    let others =
-        if elsewhere > 0 { format!(" Under other settings: {}.", count(elsewhere, "location")) } else { String::new() };
-    let proof = if diff.proved { "" } else { " More may differ." };
-    (Tone::Bad, "The meaning changed:", format!("{}.{others}{proof}", totals.join(", ")))
+    type Changes = fn(&Diff) -> &[Change];
+    let kinds: [(&str, Changes); 2] = [("location", |diff| &diff.changes), ("spot", |diff| &diff.spots)];
+    for (noun, changes) in kinds {
+        let mut places: BTreeMap<Direction, BTreeSet<&String>> = BTreeMap::new();
+        for change in diffs.iter().flat_map(|diff| changes(diff)) {
+            places.entry(change.change).or_default().insert(&change.location);
+        }
+        effects.extend(
+            places.into_iter().map(|(way, places)| format!("{} {}", count(places.len(), noun), direction(way))),
+        );
+    }
+    for diff in diffs {
+        effects.extend(diff.goal.iter().map(|goal| format!("the goal {}", direction(goal.change))));
+        let tallies = [
+            (diff.renamed.len(), "rename", ""),
+            (diff.required.len(), "item", " required more or less"),
+            (diff.marks.len(), "hard or logic mark", ""),
+            (diff.placement.len(), "location", " holding something else"),
+            (diff.start.len(), "starting item", ""),
+            (diff.pool.len(), "item", " of the pool"),
+            (diff.obtainable.len(), "item", " newly in or out of reach"),
+            (diff.implies.len(), "item", " with other prerequisites"),
+            (diff.states.len(), "access state", ""),
+        ];
+        effects
+            .extend(tallies.iter().filter(|tally| tally.0 > 0).map(|&(number, noun, what)| count(number, noun) + what));
+        effects.extend(
+            diff.play
+                .iter()
+                .map(|play| format!("a play that only the {} version has", if play.is_new { "new" } else { "old" })),
+        );
+    }
+    effects.into_iter().collect()
+}
+
+fn direction(direction: Direction) -> String {
+    if direction == Direction::Both { "both looser and stricter".to_owned() } else { word(&direction) }
 }
 
 fn findings(diff: &Diff) -> Vec<Part> {
@@ -184,38 +258,20 @@ fn finding(group: &ChangeGroup<'_>) -> Finding {
 }
 
 fn cause(edit: &RuleEdit) -> Cause {
-    let remark = match edit {
-        RuleEdit { edit: EditKind::Added, .. } => " (added)",
-        RuleEdit { edit: EditKind::Removed, .. } => " (removed)",
-        _ => "",
+    let remark = match edit.edit {
+        EditKind::Changed if edit.also.is_empty() => edit.change.map(|change| match change {
+            _ if edit.impact != Impact::Unknown || !edit.subject.contains(" ==> ") => direction(change),
+            Direction::Looser => "looser: a new way out".to_owned(),
+            _ => "stricter: a way out less".to_owned(),
+        }),
+        EditKind::Changed => Some(format!("its {} changed", edit.also.join(" and "))),
+        other => Some(word(&other)),
     };
-    let [old, new] = [&edit.old, &edit.new].map(|rule| rule.as_deref().map(|rule| Vec::from_iter(rule.split(' '))));
-    let (before, after) = (old.clone().unwrap_or_default(), new.clone().unwrap_or_default());
-    let head = before.iter().zip(&after).take_while(|(one, other)| one == other).count();
-    let tail =
-        before[head..].iter().rev().zip(after[head..].iter().rev()).take_while(|(one, other)| one == other).count();
-    let is_long = [&edit.old, &edit.new].into_iter().flatten().any(|rule| rule.len() > RULE_LENGTH);
-    let shortened = |words: Vec<&str>| {
-        let [skipped, dropped] = [head, tail].map(|shared| if is_long { shared.saturating_sub(CONTEXT) } else { 0 });
-        let mut length = 0;
-        let fits = |word: &&&str| {
-            length += word.len() + 1;
-            length <= 2 * RULE_LENGTH
-        };
-        let kept: Vec<&str> = words[skipped..words.len() - dropped].iter().take_while(fits).copied().collect();
-        let dots = |is_cut: bool| is_cut.then_some("...");
-        let is_cut = skipped + kept.len() < words.len();
-        dots(skipped > 0).into_iter().chain(kept).chain(dots(is_cut)).collect::<Vec<_>>().join(" ")
-    };
+    let rules = [&edit.old, &edit.new]
+        .map(|rule| rule.as_deref().filter(|&rule| edit.edit == EditKind::Changed || rule != "true"));
+    let [old, new] = marked(rules);
     let place = edit.file.as_ref().zip(edit.line).map(|(file, line)| format!("{file}:{line}"));
-    Cause { place, subject: format!("{}{remark}", edit.subject), old: old.map(shortened), new: new.map(shortened) }
-}
-
-fn row(edit: &RuleEdit) -> (String, String) {
-    match cause(edit) {
-        Cause { place: Some(place), subject, .. } => (place, subject),
-        Cause { subject, .. } => (subject, String::new()),
-    }
+    Cause { place, subject: edit.subject.clone(), remark, set: None, old, new }
 }
 
 fn arrow<T>(shift: &Shift<T>, shown: impl Fn(&T) -> String) -> String {

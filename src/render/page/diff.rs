@@ -15,6 +15,7 @@ impl Diff {
     /// One page that needs no other file, with every change and a search over them.
     pub fn html(&self) -> String {
         let (tone, verdict) = match (self.differs, self.proved) {
+            (true, _) if !self.has_effect => (Tone::Unsure, "The logic differs, with no effect shown"),
             (true, _) => (Tone::Bad, "The logic differs"),
             (false, true) => (Tone::Good, "No change, proved"),
             (false, false) => (Tone::Unsure, "No change found, not proved"),

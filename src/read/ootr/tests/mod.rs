@@ -1,5 +1,6 @@
 //! Tests on Lantern Isle, a small world in OoT Randomizer's format that each test builds in memory.
 
+mod definitions;
 mod meaning;
 mod mistakes;
 mod multiworld;

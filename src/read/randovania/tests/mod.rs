@@ -1,5 +1,6 @@
 //! The reader, checked by exact play on small games that the tests write.
 
+mod definitions;
 mod mistakes;
 mod nodes;
 mod presets;
