@@ -185,8 +185,11 @@ pub use compile::Class;
 
 // `softlock`.
 #[doc(hidden)]
-pub use analysis::Shortcuts;
-pub use analysis::{Barrier, DoorKeys, Edit, Fix, LostLocation, Rescue, Softlock, SoftlockOptions, Trap, Verdict};
+pub use analysis::Reductions;
+pub use analysis::{
+    Barrier, Cause, DoorKeys, Edit, Fix, LostLocation, Rescue, Saving, Softlock, SoftlockOptions, Trap, Unsettled,
+    Verdict,
+};
 
 // `fill`, `design` and `shape`.
 pub use analysis::{

@@ -64,9 +64,9 @@ pub use required::{Importance, Required, RequiredOptions, WinningRoute};
 pub use requirement::{Counts, Requirement};
 pub use shape::{AreaShape, Measures, Orders, Shape};
 pub use snapshot::{Snapshot, SnapshotOptions};
-pub(crate) use softlock::softlock_verdict;
 pub use softlock::{
-    Barrier, DoorKeys, Edit, Fix, LostLocation, Rescue, Shortcuts, Softlock, SoftlockOptions, Trap, Verdict,
+    Barrier, Cause, DoorKeys, Edit, Fix, LostLocation, Reductions, Rescue, Saving, Softlock, SoftlockOptions, Trap,
+    Unsettled, Verdict,
 };
 pub use tricks::{Hardness, Mark};
 pub use why::{BlockedStep, Why, WhyOptions};

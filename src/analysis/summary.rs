@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use super::{Analyzer, Answer, Counts, Hardness, RequiredOptions, Verdict, softlock_verdict};
+use super::{Analyzer, Answer, Counts, Hardness, RequiredOptions, Verdict};
 use crate::model::{ItemId, ItemKind, LocationRole};
 
 /// The search for softlocks gets one part in this many of the budget, in a game of up to so many spots and in a larger
@@ -74,6 +74,6 @@ impl Analyzer {
 
     pub(crate) fn quick_softlock_verdict(&self) -> Verdict {
         let share = SOFTLOCK_SHARES[usize::from(!self.is_small())];
-        self.check_placed().map_or(Verdict::Unknown, |()| softlock_verdict(&self.graph, self.budget / share).0)
+        self.check_placed().map_or(Verdict::Unknown, |()| self.softlock_verdict(self.budget / share))
     }
 }

@@ -16,7 +16,7 @@ use crate::analysis::{Analyzer, Error, SoftlockOptions, Verdict};
   spotflood softlock dungeon.yaml --goal all --all
   spotflood softlock dungeon.yaml --after my-route.txt
 
-Exit status: 0 safe, or safe with tricks; 1 a softlock, or unwinnable; 3 the budget ran out.")]
+Exit status: 0 safe, or safe with tricks; 1 a softlock, or unwinnable; 3 unknown.")]
 pub struct Args {
     /// Show a trap for each step that can lose the game
     #[arg(long)]
@@ -24,13 +24,13 @@ pub struct Args {
     /// Show how many keys logic must demand for each door
     #[arg(long)]
     keys: bool,
-    /// Offer the smallest repairs, each proved
+    /// Offer the smallest repairs, and say what each is proved to do
     #[arg(long)]
     fix: bool,
     /// Write the route into the first trap to this file
     #[arg(long, value_name = "FILE")]
     route: Option<PathBuf>,
-    /// List every state, with no shortcut and no hunt; the verdict is the same, if the budget lasts
+    /// List every state, with no reduction and no hunt; the verdict is the same, if the budget lasts
     #[arg(long)]
     exhaustive: bool,
     #[command(flatten)]

@@ -377,7 +377,10 @@ impl<'g> Tracer<'g> {
                     Some(amount) => self.print.deposits.push((var, amount)),
                     None => {
                         self.print.sets.push(var);
-                        self.read_data(value);
+                        // Like a deposit, taking a constant away keeps the order of the values, and so is no read.
+                        if !self.is_decrement(var, value) {
+                            self.read_data(value);
+                        }
                     }
                 }
             }
@@ -408,6 +411,12 @@ impl<'g> Tracer<'g> {
     fn assign(&mut self, var: VarId) {
         self.print.writes.push(self.slots.var(var));
         self.graph.variables[var].kind.max().into_iter().for_each(|max| self.read_data(max));
+    }
+
+    fn is_decrement(&self, var: VarId, value: ValueId) -> bool {
+        let exprs = &self.graph.exprs;
+        let Value::Arith(Arith::Sub, left, right) = exprs[value] else { return false };
+        exprs[left] == Value::Var(var) && exprs.as_constant(right).is_some()
     }
 
     /// The constant, not negative, that `value` adds to `var`.

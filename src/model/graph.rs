@@ -31,6 +31,8 @@ pub struct Graph {
     pub other_entries: Vec<SpotId>,
     /// A play wins in any state where this holds. It must cost nothing.
     pub goal: RuleId,
+    /// Where the game is saved. Saving and reloading are no steps: this only tells one kind of trap from another.
+    pub saves: Vec<SavePoint>,
     /// The variable that pays a rule's cost. Without one, harm is free.
     pub health: Option<VarId>,
     /// Holds while the player has not run out of something that they cannot do without. It is part of every goal.
@@ -55,6 +57,12 @@ pub struct Graph {
     pub ruled_out_tricks: Vec<SettingId>,
     /// Whether a logic test that says "cannot" holds against actions, as well as against exits and warps.
     pub tests_include_actions: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SavePoint {
+    Spot(SpotId),
+    Step(StepId),
 }
 
 /// What it means to do without a copy of an item.
@@ -232,6 +240,7 @@ impl Graph {
             start: Start { spot: SpotId::new(0), have: Vec::new(), held: Vec::new(), flags: Vec::new() },
             other_entries: Vec::new(),
             goal: RuleId::FALSE,
+            saves: Vec::new(),
             health: None,
             alive: RuleId::TRUE,
             overdraft: false,

@@ -17,7 +17,9 @@ mod written;
 pub use arena::Exprs;
 pub use definition::{Clause, Definition, Scope};
 pub use expr::{Arith, Compare, Effect, Part, Rule, Value};
-pub use graph::{Area, Datum, Graph, ItemKind, Location, LocationRole, Setting, Start, VarKind, Variable, Withholding};
+pub use graph::{
+    Area, Datum, Graph, ItemKind, Location, LocationRole, SavePoint, Setting, Start, VarKind, Variable, Withholding,
+};
 pub use ids::{
     AreaId, DatumId, EffectId, FileId, FlagId, ItemId, LocationId, LockId, NONE, RuleId, SettingId, SpotId, StepId,
     ValueId, VarId,

@@ -55,7 +55,7 @@ impl Graph {
             let (ends, &LooseLock { key, req, .. }) = (self.placement.lockable[passage], &self.placement.locks[kind]);
             let lock = key.map(|_| {
                 let name = self.passage_name(ends);
-                self.locks.push(Lock { flag: self.flags.push(name.clone()), name, key, prices: Vec::new() })
+                self.locks.push(Lock { flag: self.flags.push(name.clone()), name, key, keys: 1, prices: Vec::new() })
             });
             for step in self.passage(ends) {
                 self.steps[step].req = self.exprs.all([self.steps[step].req, req]);

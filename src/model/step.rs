@@ -85,8 +85,10 @@ pub struct Lock {
     pub name: String,
     /// Set once the lock is open.
     pub flag: FlagId,
-    /// Keys in hand are copies gained less open locks that take this key.
+    /// Keys in hand are copies gained less those that open locks took.
     pub key: Option<ItemId>,
+    /// How many copies of `key` it takes, which is at least one.
+    pub keys: u32,
     pub prices: Vec<Price>,
 }
 

@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use super::fill::safety;
 use super::text::{self, Paint, count, grouped};
-use crate::analysis::{Aim, Design, Designs};
+use crate::analysis::{Aim, Design, Designs, Safety};
 
 impl Display for Designs {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -20,11 +20,15 @@ impl Display for Designs {
         };
         let deep = if self.min_depth > 1 { format!(" with {} spheres or more", self.min_depth) } else { String::new() };
         let tried = format!("{}{} layouts", if self.optimal { "all " } else { "" }, grouped(self.tried as u64));
+        let is_unchecked = self.designs.iter().any(|design| design.safety == Safety::Unchecked);
+        let only = if is_unchecked { " Proved only that it can be won." } else { "" };
         match (self.designs.is_empty(), self.optimal) {
-            (false, true) => writeln!(f, "{} of {tried}.", paint.good(format!("The design{deep} that has {aim},")))?,
+            (false, true) => {
+                writeln!(f, "{} of {tried}.{only}", paint.good(format!("The design{deep} that has {aim},")))?
+            }
             (false, false) => {
                 let headline = paint.heading(format!("The design{deep} that has {aim},"));
-                writeln!(f, "{headline} of {tried} tried. A better one may exist.")?;
+                writeln!(f, "{headline} of {tried} tried. A better one may exist.{only}")?;
             }
             (true, true) => writeln!(f, "{}", paint.bad(format!("No design{deep} works.")))?,
             (true, false) => writeln!(f, "{} One may yet exist.", paint.unsure(format!("Found no design{deep}.")))?,
@@ -44,7 +48,7 @@ impl Display for Designs {
         }
         text::assumptions(f, &self.assumptions)?;
         for (rank, design) in (1..).zip(&self.designs) {
-            writeln!(f, "\n{} {}", paint.heading(format!("Design {rank}.")), safety(paint, design.safety))?;
+            writeln!(f, "\n{} {}", paint.heading(format!("Design {rank}.")), safety(design.safety))?;
             design.fmt(f)?;
         }
         Ok(())

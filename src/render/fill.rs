@@ -25,12 +25,16 @@ impl Display for Filled {
             WinProof::Route => "by a route",
             WinProof::ExactFlood => "by the flood, which is exact for this game",
         };
-        writeln!(f, "{} Proved winnable {proof}.", paint.good(format!("Seed {}: placed {items}.", self.seed)))?;
+        let headline = paint.good(format!("Seed {}: placed {items}.", self.seed));
+        match self.safety {
+            Safety::Unchecked => writeln!(f, "{headline} Proved only that it can be won, {proof}.")?,
+            Safety::Safe | Safety::NeedsTricks => writeln!(f, "{headline} Proved winnable {proof}.")?,
+        }
         if self.mended {
             writeln!(f, "Mended: some items are not where assumed fill would put them, so that a play gets through.")?;
         }
-        writeln!(f, "{}", safety(paint, self.safety))?;
-        if matches!(self.safety, Safety::Unchecked | Safety::Unknown) {
+        writeln!(f, "{}", safety(self.safety))?;
+        if self.safety == Safety::Unchecked {
             writeln!(
                 f,
                 "`spotflood softlock` can look for one: write the placement with `--out`, and pass it as `--placement`."
@@ -45,16 +49,13 @@ impl Display for Filled {
     }
 }
 
-pub fn safety(paint: Paint, safety: Safety) -> String {
+pub fn safety(safety: Safety) -> &'static str {
     match safety {
-        Safety::Safe => "Proved safe: no order of play can lose it.".to_owned(),
-        Safety::NeedsTricks => "No order of play can lose it, but some mistakes take tricks to undo.".to_owned(),
-        Safety::Unknown => {
-            format!("{} the budget ran out, so it may have a softlock.", paint.unsure("Not proved safe:"))
+        Safety::Safe => "Proved safe: no order of play can lose it.",
+        Safety::NeedsTricks => {
+            "Proved safe in logic. After a trick it can still be won, though perhaps only by another."
         }
-        Safety::Unchecked => {
-            "Not checked for softlocks: it can be won, but a wrong move may lose it for good.".to_owned()
-        }
+        Safety::Unchecked => "Not checked for softlocks: it can be won, but a wrong move may lose it for good.",
     }
 }
 
@@ -70,6 +71,7 @@ impl Display for Attempts {
             (self.causes.no_room, "left an item nowhere to go"),
             (self.causes.unwinnable, "could not be won"),
             (self.causes.softlock, "could be softlocked"),
+            (self.causes.unproved, "were not proved safe within the budget"),
             (self.causes.undecided, "had no route within the budget"),
         ];
         let causes: Vec<String> = causes
@@ -104,7 +106,9 @@ impl Display for FillTally {
             if self.uniform { "uniformly" } else { "by assumed fill" },
         );
         let headline = format!("Filled seeds {} to {last} {method}.", self.first_seed);
-        writeln!(f, "{} Each is proved winnable.", paint.good(headline))?;
+        let is_unchecked = self.safety.contains_key(&Safety::Unchecked);
+        let proved = if is_unchecked { "Proved only that each can be won." } else { "Each is proved winnable." };
+        writeln!(f, "{} {proved}", paint.good(headline))?;
         if self.mended > 0 {
             let (mended, share) = (grouped(self.mended), percent(self.mended, self.count));
             writeln!(
@@ -114,15 +118,11 @@ impl Display for FillTally {
         }
         for (&kind, &times) in &self.safety {
             let share = if times == self.count { String::new() } else { format!("{}: ", percent(times, self.count)) };
-            writeln!(f, "{share}{}", safety(paint, kind))?;
+            writeln!(f, "{share}{}", safety(kind))?;
         }
         self.attempts.fmt(f)?;
-        if self.uniform && self.attempts.causes.undecided > 0 {
-            writeln!(
-                f,
-                "{} placements whose route is hard to find were left out.",
-                paint.unsure("Not quite uniform:")
-            )?;
+        if self.uniform && self.attempts.causes.undecided + self.attempts.causes.unproved > 0 {
+            writeln!(f, "{} placements that are hard to prove were left out.", paint.unsure("Not quite uniform:"))?;
         }
         text::assumptions(f, &self.assumptions)?;
         self.frequency.iter().try_for_each(|(item, landings)| landed(f, item, landings, self.count))
@@ -165,11 +165,18 @@ impl Display for Unfilled {
         let is_spent = [Obstacle::SafetyOutOfBudget, Obstacle::RoutesOutOfBudget]
             .iter()
             .any(|spent| self.obstacles.contains(spent));
-        let has_attempts_to_raise = !self.impossible && !is_spent;
+        let is_unprovable = self.obstacles.iter().any(|obstacle| matches!(obstacle, Obstacle::NotModelled { .. }));
+        let has_attempts_to_raise = !self.impossible && !is_spent && !is_unprovable;
         let hints = [
-            (causes.softlock > 0, "`--allow-softlocks` accepts placements that can be won but also lost."),
+            (
+                causes.softlock + causes.unproved > 0 || is_unprovable,
+                "`--allow-softlocks` accepts placements that can be won but also lost.",
+            ),
             (is_spent, "A larger `--budget` tries for longer."),
-            (has_attempts_to_raise && causes.undecided > 0, "A larger `--budget` may find the routes."),
+            (
+                has_attempts_to_raise && causes.undecided + causes.unproved > 0,
+                "A larger `--budget` may find the proofs.",
+            ),
             (has_attempts_to_raise && self.uniform, "Leave out `--uniform`, or raise `--attempts`."),
             (!self.uniform && is_missed, "`--uniform` can draw it, and may leave a spare item out of reach."),
             (has_attempts_to_raise && !self.uniform && !is_missed, "`--attempts` tries for longer."),
@@ -210,10 +217,14 @@ impl Display for Obstacle {
                     count(*placements, "placement")
                 )
             }
+            Self::NotModelled { causes } => {
+                writeln!(f, "No placement can be proved safe, because of what these files cannot show:")?;
+                causes.iter().try_for_each(|cause| writeln!(f, "  {}", name(cause)))
+            }
             Self::NotDrawn => writeln!(f, "Trying every placement shows that one does work."),
             Self::SafetyOutOfBudget => writeln!(
                 f,
-                "Safety was out of budget: it all went on placements that can be softlocked, and perhaps every one can."
+                "Safety was out of budget: it all went on placements that were not proved safe, and perhaps none is."
             ),
             Self::RoutesOutOfBudget => writeln!(f, "The budget ran out before a placement was proved winnable."),
             Self::NoRoom { item, times, taken, behind_itself, never_in_reach } => {

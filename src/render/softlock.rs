@@ -3,7 +3,9 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::text::{self, Paint, count, name};
-use crate::analysis::{Answer, DoorKeys, Edit, Fix, Formula, Rescue, Softlock, Trap, Verdict};
+use crate::analysis::{
+    Answer, Cause, DoorKeys, Edit, Fix, Formula, Rescue, Saving, Softlock, Trap, Unsettled, Verdict,
+};
 
 /// The most lines of one list that are shown. The JSON has them all.
 const SHOWN: usize = 12;
@@ -84,14 +86,43 @@ impl Softlock {
             (Verdict::Unwinnable, Answer::Unknown) => {
                 writeln!(f, "{} whether tricks can win from here is not known.", paint.bad("Unwinnable in logic:"))
             }
-            (Verdict::Unknown, _) => {
-                let known =
-                    if self.winnable == Answer::Yes { "The game can be won" } else { "No winning route was found" };
-                let hunt = if self.hunted { ", and a hunt found no trap" } else { "" };
-                writeln!(f, "{} the budget ran out before a proof.", paint.unsure("Unknown:"))?;
-                writeln!(f, "{known}{hunt}. A larger --budget may settle it.")
-            }
+            (Verdict::Unknown, _) => self.unsettled.iter().try_for_each(|unsettled| self.unknown(f, unsettled)),
         }
+    }
+
+    fn unknown(&self, f: &mut Formatter<'_>, unsettled: &Unsettled) -> fmt::Result {
+        let (paint, causes) = (Paint::of(f), &unsettled.causes);
+        let is_not_modelled = causes.iter().any(|cause| matches!(cause, Cause::NotModelled { .. }));
+        let why = if is_not_modelled {
+            "these files cannot show that the game is safe."
+        } else {
+            "the budget ran out before a proof."
+        };
+        writeln!(f, "{} {why}", paint.unsure("Unknown:"))?;
+        let known = if self.winnable == Answer::Yes { "The game can be won" } else { "No winning route was found" };
+        let hunt = if self.hunted { ", and a hunt found no trap" } else { "" };
+        writeln!(f, "{known}{hunt}.{}", if is_not_modelled { "" } else { " A larger --budget may settle it." })?;
+        match (unsettled.trap_in_logic, unsettled.softlock) {
+            (Answer::No, Answer::No) => {
+                writeln!(f, "Proved: play in logic never loses it, and with tricks it can always be won.")?
+            }
+            (Answer::No, _) => writeln!(f, "Proved: play that keeps to logic never loses it.")?,
+            (_, Answer::No) => writeln!(f, "Proved: with tricks it can always be won.")?,
+            (Answer::Yes, _) => writeln!(f, "Proved: play in logic can end where logic does not win.")?,
+            (Answer::Unknown, _) => {}
+        }
+        if !causes.is_empty() {
+            writeln!(f, "\n{}", paint.heading("Not settled"))?;
+            causes.iter().take(SHOWN).try_for_each(|cause| writeln!(f, "  {}", name(&cause.to_string())))?;
+        }
+        if causes.len() > SHOWN {
+            writeln!(f, "  and {} more", causes.len() - SHOWN)?;
+        }
+        if !causes.is_empty() && causes.iter().all(|cause| matches!(cause, Cause::Step { .. } | Cause::Choices { .. }))
+        {
+            writeln!(f, "That is all that the proof lacks: no other step can strand a player.")?;
+        }
+        Ok(())
     }
 
     fn way_in(&self, f: &mut Formatter<'_>, index: usize, trap: &Trap) -> fmt::Result {
@@ -112,31 +143,77 @@ impl Softlock {
         let lines: Vec<&str> = text.lines().collect();
         let Some((last, earlier)) = lines.split_last() else { return Ok(()) };
         earlier.iter().try_for_each(|line| writeln!(f, "  {}", name(line)))?;
-        writeln!(f, "  {}  {}", name(last), paint.bad(mark))
+        writeln!(f, "  {}  {}", name(last), paint.bad(mark))?;
+        match trap.saving {
+            Some(Saving::Ruined) => writeln!(f, "\n{} the game can be saved after this.", paint.bad("A ruined save:")),
+            Some(Saving::Reloadable) => {
+                writeln!(f, "\nA dead end: the game cannot be saved after this, so reloading gets the player out.")
+            }
+            Some(Saving::Unknown) => writeln!(f, "\nWhether reloading gets the player out is not known."),
+            None => Ok(()),
+        }
     }
 
     fn repairs(&self, f: &mut Formatter<'_>, fixes: &[Fix]) -> fmt::Result {
         let paint = Paint::of(f);
         match self.verdict {
             Verdict::Safe => return writeln!(f, "\nThere is nothing to repair."),
-            _ if self.hunted || self.verdict == Verdict::Unknown => {
-                return writeln!(f, "\nThe game is too large for a repair to be proved.");
-            }
+            Verdict::Unknown => return writeln!(f, "\nNo trap is known, so there is none to repair."),
             _ if fixes.is_empty() => {
                 return writeln!(f, "\nNo small repair was found. A larger --budget may find one.");
             }
-            _ => writeln!(f, "\n{} (each is enough, and is proved)", paint.heading("Repairs"))?,
+            _ if fixes.iter().all(|fix| self.is_whole(fix)) => {
+                writeln!(f, "\n{} (each is enough, and is proved)", paint.heading("Repairs"))?
+            }
+            _ => writeln!(
+                f,
+                "\n{} (each stops this route losing; none is proved to be enough)",
+                paint.heading("Partial repairs")
+            )?,
         }
         for (number, fix) in (1..).zip(fixes) {
             for (index, edit) in fix.edits.iter().enumerate() {
                 let lead = if index == 0 { format!("{number}.") } else { "and".to_owned() };
                 writeln!(f, "  {lead:>3} {}", name(&edit.to_string()))?;
             }
-            if fix.verdict == Verdict::NeedsTricks {
-                writeln!(f, "      {}", paint.faint("(some states then still need a trick)"))?;
-            }
+            let note = match fix.verdict {
+                Verdict::Safe => continue,
+                Verdict::NeedsTricks => "(some states then still need a trick)",
+                Verdict::Unknown => "(no other trap is then found, but the game is not proved safe)",
+                Verdict::Softlock | Verdict::Unwinnable => "(the game then still has another trap)",
+            };
+            writeln!(f, "      {}", paint.faint(note))?;
         }
         Ok(())
+    }
+
+    fn is_whole(&self, fix: &Fix) -> bool {
+        matches!(fix.verdict, Verdict::Safe | Verdict::NeedsTricks) && fix.verdict != self.verdict
+    }
+}
+
+impl Display for Cause {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let (lead, names) = match self {
+            Self::NotModelled { what } => return f.write_str(what),
+            Self::TooManyPlaces { variables } => {
+                f.write_str("The places were too many to look at.")?;
+                ("They are multiplied by", variables)
+            }
+            Self::Step { step, depends_on } => {
+                write!(f, "Whether a player can always undo {step}, or win after it.")?;
+                ("That turns on", depends_on)
+            }
+            Self::Choices { depends_on } => {
+                f.write_str("Whether every player who can get back to the start can win.")?;
+                ("That turns on", depends_on)
+            }
+        };
+        match names.len() {
+            0 => Ok(()),
+            1..=SHOWN => write!(f, " {lead} {}.", names.join(", ")),
+            all => write!(f, " {lead} {} and {} more.", names[..SHOWN].join(", "), all - SHOWN),
+        }
     }
 }
 
@@ -217,6 +294,7 @@ impl Display for Edit {
                 file.iter().zip(line).try_for_each(|(file, line)| write!(f, " ({file}:{line})"))
             }
             Self::WayBack { from, to } => write!(f, "Add a way back from {from} to {to}"),
+            Self::Warp { to } => write!(f, "Let the player warp to {to} from anywhere"),
         }
     }
 }

@@ -26,6 +26,29 @@ impl Share {
     /// For the exhaustive search, likewise. Its states are kept for good, and so cost more.
     pub const EXHAUSTIVE: Self = Self { times: 1, over: 4 };
 
+    /// For the first try at a proof of safety, so that a game with far too many places soon goes to the hunt.
+    pub const FIRST_PROOF: Self = Self { times: 1, over: 16 };
+    /// For one way into a dead end, of what that proof has left.
+    pub const ONE_DEAD_END: Self = Self { times: 1, over: 2 };
+    /// For showing that one state is lost, of what that way has left.
+    pub const ONE_STATE: Self = Self { times: 1, over: 4 };
+    /// For each pass that shortens the route into a trap, and for explaining it.
+    pub const POLISH: Self = Self { times: 1, over: 8 };
+    /// For the search for the shortest route into a trap.
+    pub const SHORTEST: Self = Self { times: 1, over: 4 };
+    /// For listing every step that can lose the game.
+    pub const ALL_TRAPS: Self = Self { times: 2, over: 1 };
+    /// For judging one repair of a softlock.
+    pub const ONE_REPAIR: Self = Self { times: 1, over: 4 };
+    /// For judging all of them.
+    pub const ALL_REPAIRS: Self = Self { times: 4, over: 1 };
+    /// For proving or measuring one placement, since drawing again is cheaper than settling a hard one.
+    pub const ONE_PLACEMENT: Self = Self { times: 1, over: 10 };
+    /// For all of a seed's placements that are not proved safe. In some games every placement has a softlock.
+    pub const UNSAFE_PLACEMENTS: Self = Self { times: 20, over: 1 };
+    /// For all of its searches that find no route.
+    pub const UNROUTED_PLACEMENTS: Self = Self { times: 20, over: 1 };
+
     pub fn of(self, states: u64) -> u64 {
         states.saturating_mul(self.times).div_ceil(self.over)
     }

@@ -2,5 +2,6 @@
 
 mod budget;
 pub mod find;
+pub mod space;
 
 pub use budget::{Budget, Exhausted, Share};

@@ -247,3 +247,34 @@ fn mistakes_in_the_locks_to_place_are_refused() {
         assert!(run.status == 2 && run.stderr.contains(cause), "{fill}: {}", run.stderr);
     }
 }
+
+#[test]
+fn only_what_is_proved_safe_is_handed_out_in_a_game_without_keys() {
+    let folder = Folder::new();
+    let pit = |top: &str, way_in: &str, way_out: &str| {
+        let spots = format!(
+            "{{Yard: {{exits: [{{to: Pit, req: {way_in}}}], locations: {{Cart: , Barrel: }}}},
+              Pit: {{exits: [{{to: Yard, req: {way_out}}}], locations: {{Bones: }}}}}}"
+        );
+        folder.with("pit.yaml", &format!("{{start: Yard, goal: {{at: Yard, req: Crown}}, pool: [Rope, Crown], tricks: [hop], {top} spots: {spots}}}"))
+    };
+    // A trick that undoes a mistake in logic does not make it safe.
+    for way_out in ["Rope", "Rope or hop"] {
+        let graph = pit("", "true", way_out);
+        assert_eq!(json(&["fill", &graph, "--count", "40"])["frequency"]["Rope"], json!({"Pit > Bones": 40}));
+        assert_eq!(json(&["design", &graph])["designs"][0]["placement"]["Pit > Bones"], "Rope");
+        assert_eq!(run(&["fill", &graph, "--budget", "0"]).status, 3);
+    }
+    assert_eq!(json(&["fill", &pit("", "hop", "hop")])["safety"], "needs_tricks");
+    let graph = pit("not_modelled: [the tide],", "true", "true");
+    for command in ["fill", "design"] {
+        let refused = run(&[command, &graph]);
+        assert!(refused.status == 3 && refused.stdout.contains("the tide"), "{}", refused.stdout);
+        let allowed = run(&[command, &graph, "--allow-softlocks"]);
+        assert!(
+            allowed.stdout.lines().next().unwrap().contains("Proved only that it can be won"),
+            "{}",
+            allowed.stdout
+        );
+    }
+}

@@ -141,3 +141,77 @@ fn diff_reports_a_changed_verdict() {
     let says_so = run.stdout.lines().any(|line| line.contains("safe") && line.contains("softlock"));
     assert!(run.status == 1 && says_so, "{}", run.stdout);
 }
+
+/// The Closet can take the first key in each, if the items lie elsewhere or are left lying.
+#[test]
+fn keys_anywhere_allows_for_every_way_to_hold_an_item() {
+    for (top, closet) in [
+        ("", "$at_least(2, Bow, Bomb, Hook)"),
+        ("", "$count(Bow) + $count(Bomb) >= 2"),
+        ("", "Bow and not Bomb"),
+        ("", "$count(Bow) == 1"),
+        ("context: {size: {options: [small, large]}}\ncollect: {Bow: ^size = 'large'}", "^size == 'small' and Hook"),
+        ("context: {size: {options: [small, large]}}\ncollect: {Bow: ^size = 'large'}", "^size == 'large'"),
+    ] {
+        let graph = file(&format!(
+            "start: Hall\ngoal: Crown\n{top}\nspots:
+  Hall: {{exits: [{{to: Vault, key: Key}}, {{to: Closet, key: Key, req: \"{closet}\"}}], locations: {{Pot: Key}}}}
+  Vault: {{locations: {{A: Bow, B: Bomb, C: Hook, D: Key, Throne: Crown}}}}
+  Closet:"
+        ));
+        let vault = &json(&["softlock", path(&graph), "--keys"])["keys"][0];
+        assert_eq!((&vault["keys"], &vault["keys_anywhere"]), (&json!(1), &json!(2)), "{closet}");
+    }
+}
+
+#[test]
+fn a_trick_that_is_ruled_out_leads_into_a_trap_but_not_out() {
+    let game = |way_in: &str| {
+        file(&format!(
+            "start: Yard\ngoal: Crown\ntricks: [clip, hop]\nspots:
+  Yard: {{exits: [{{to: Pit, req: {way_in}}}], locations: {{Chest: Crown}}}}
+  Pit: {{exits: [{{to: Yard, req: clip}}]}}"
+        ))
+    };
+    for (graph, without_tricks) in [(game("true"), "yes"), (game("clip"), "no"), (game("hop"), "no")] {
+        assert_eq!(json(&["softlock", path(&graph), "--set", "hop=false"])["verdict"], "needs_tricks");
+        for ruling in [["--set", "clip=false"], ["--tricks", "0"]] {
+            let answer = json(&[&["softlock", path(&graph)], &ruling[..]].concat());
+            assert_eq!((&answer["verdict"], &answer["without_tricks"]), (&json!("softlock"), &json!(without_tricks)));
+            let stuck = json(&[&["softlock", path(&graph), "--start", "Pit"], &ruling[..]].concat());
+            assert_eq!(stuck["stuck"], "yes");
+            assert!(stuck["freed_by"].as_array().unwrap().iter().all(|rescue| rescue["kind"] != "trick"));
+        }
+    }
+}
+
+#[test]
+fn what_the_files_cannot_show_is_never_called_safe() {
+    let game = |exit: &str| {
+        file(&format!(
+            "start: Yard\ngoal: Crown\ntricks: [clip]\nnot_modelled: [the tide can drown the Crown]\nspots:
+  Yard: {{exits: [{exit}], locations: {{Chest: Crown}}}}
+  Pit:"
+        ))
+    };
+    for graph in [game("{to: Pit, both: true}"), game("{to: Pit, back: clip}")] {
+        let told = run(&["softlock", path(&graph)]);
+        assert!(told.status == 3 && told.stdout.contains("the tide can drown"), "{}", told.stdout);
+        let causes = &json(&["softlock", path(&graph)])["unsettled"]["causes"];
+        assert_eq!(*causes, json!([{"kind": "not_modelled", "what": "the tide can drown the Crown"}]));
+    }
+    assert_eq!(json(&["softlock", path(&game("Pit"))])["verdict"], "softlock");
+}
+
+#[test]
+fn a_barrier_says_the_most_that_can_be_brought() {
+    let coins: Vec<String> = (0..40).map(|coin| format!("c{coin}: {}", ["Coin", "Gem"][coin % 2])).collect();
+    let graph = file(&format!(
+        "start: Isle\ngoal: Slam{{2}}\ncontext: {{coins: {{max: 999}}}}\ncollect: {{Coin: ^coins += 1, Gem: ^coins += 5}}\nspots:
+  Isle: {{exits: [{{to: Hut, both: true}}], locations: {{Crate: Slam, {}}}}}
+  Hut: {{locations: {{Shelf: {{item: Slam, price: {{coins: 'IF (Slam) {{ 121 }} ELSE {{ 30 }}'}}}}}}}}",
+        coins.join(", ")
+    ));
+    let reason = &json(&["softlock", path(&graph)])["traps"][0]["barriers"][0]["reason"];
+    assert_eq!(reason, "costs 121 coins, and at most 120 can be brought");
+}

@@ -72,8 +72,10 @@ fn verdict(game: &Game) -> Option<Verdict> {
     Plays::of(game, false).map(|plays| plays.verdict())
 }
 
+/// Whether every state can be won, and in logic if logic leads to it.
 fn is_safe(game: &Game) -> Option<bool> {
-    verdict(game).map(|verdict| matches!(verdict, Verdict::Safe | Verdict::NeedsTricks))
+    let plays = Plays::of(game, false)?;
+    Some(matches!(plays.verdict(), Verdict::Safe | Verdict::NeedsTricks) && plays.nearest_trap(false).is_none())
 }
 
 #[test]
@@ -93,8 +95,7 @@ fn every_fill_can_be_won_and_is_as_safe_as_it_claims() {
                     assert_eq!(*claimed, actual, "seed {seed}");
                     safe += 1;
                 }
-                let has_keys = game.steps.iter().any(|step| step.key.is_some());
-                assert!(!has_keys || fill.safety != Safety::Unchecked, "seed {seed}");
+                assert!(fill.safety != Safety::Unchecked && is_safe(&game) != Some(false), "seed {seed}");
                 filled += 1;
             }
             Fill::Failed(failure) if failure.impossible => {

@@ -127,9 +127,11 @@ impl Analyzer {
             let by_size = || (WORK / self.graph.steps.len().max(1)).clamp(TRIES.0, TRIES.1);
             let tries = options.tries.unwrap_or_else(by_size);
             // Locks only ever close a way, so what cannot be won without them cannot be won with them.
-            let obstacle = obstacle::at_first_sight(&studio.board);
+            let obstacle = obstacle::at_first_sight(&studio.board, studio.checks_safety);
             let mut findings = match Layout::all(&studio, tries.saturating_mul(LAYOUTS_PER_TRY)) {
-                _ if obstacle.is_some() => Findings { is_complete: true, ..Findings::default() },
+                _ if obstacle.is_some() => {
+                    Findings { is_complete: obstacle.iter().all(Obstacle::rules_out_all), ..Findings::default() }
+                }
                 Some(layouts) => try_all(&studio, layouts),
                 None => climb::search(&studio, tries),
             };

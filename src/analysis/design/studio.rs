@@ -12,9 +12,7 @@ use crate::analysis::fill::{self, judge};
 use crate::analysis::shape::Survey;
 use crate::analysis::{Analyzer, Error, Measures, Orders, Placement, Safety};
 use crate::model::Graph;
-
-/// While searching, a layout is measured with this share of the budget. Those that are shown get all of it.
-const SHARE: u64 = 10;
+use crate::solve::Share;
 
 /// Higher is better: the aim, then the orders.
 pub type Score = (OrderedFloat<f64>, OrderedFloat<f64>, u64);
@@ -43,6 +41,7 @@ pub struct Studio<'a> {
     pub analyzer: &'a Analyzer,
     pub options: &'a DesignOptions,
     pub seed: u64,
+    pub checks_safety: bool,
     /// The game with no lock placed.
     pub board: Board,
     /// An entry for each copy of a lock.
@@ -58,7 +57,8 @@ impl<'a> Studio<'a> {
         if board.pool.copies.is_empty() && locks.is_empty() {
             return Err(fill::nothing_to_place());
         }
-        Ok(Self { analyzer, options, seed, board, locks })
+        let checks_safety = !options.allow_softlocks && !board.blank.placement.allows_softlocks;
+        Ok(Self { analyzer, options, seed, checks_safety, board, locks })
     }
 
     pub fn assess(&self, layout: &Layout) -> Assessment {
@@ -67,7 +67,7 @@ impl<'a> Studio<'a> {
             return failed(Grade::NoRoomForFiller, None);
         }
         let placed = self.analyzer.with_graph(self.graph(layout));
-        let survey = Survey::new(placed.compiled(), &placed.lanes, placed.budget / SHARE);
+        let survey = Survey::new(placed.compiled(), &placed.lanes, Share::ONE_PLACEMENT.of(placed.budget));
         let spheres = survey.spheres(&survey.progression);
         let is_slot = |location| self.board.pool.slots.binary_search(location).is_ok();
         if spheres.goal_after.is_none() || spheres.unreached.iter().any(is_slot) {
@@ -99,13 +99,7 @@ impl<'a> Studio<'a> {
     /// A verdict of safe shows that the start can be won, so only a layout without one needs a route.
     pub fn prove(&self, layout: &Layout) -> Result<Safety, Flaw> {
         let placed = self.analyzer.with_graph(self.graph(layout));
-        if self.options.allow_softlocks {
-            return judge::route(&placed).map(|_| Safety::Unchecked);
-        }
-        match Safety::prove(&placed.graph, placed.budget)? {
-            Safety::Unknown => Err(Flaw::Undecided { states: placed.budget }),
-            proved => Ok(proved),
-        }
+        if self.checks_safety { Safety::prove(&placed) } else { judge::route(&placed).map(|_| Safety::Unchecked) }
     }
 
     pub fn present(&self, layout: &Layout, safety: Safety) -> Option<Design> {

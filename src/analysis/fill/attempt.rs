@@ -38,6 +38,10 @@ pub enum Flaw {
     Softlock {
         states: u64,
     },
+    /// It was not proved safe in so many states, and no softlock was found.
+    Unproved {
+        states: u64,
+    },
     /// No route was found in so many states, and none was ruled out.
     Undecided {
         states: u64,
@@ -46,7 +50,7 @@ pub enum Flaw {
 
 impl Flaw {
     pub fn is_proved(&self) -> bool {
-        !matches!(self, Self::Undecided { .. })
+        !matches!(self, Self::Unproved { .. } | Self::Undecided { .. })
     }
 }
 

@@ -11,13 +11,10 @@ use super::pool::Cells;
 use super::{Failures, Obstacle};
 use crate::analysis::dice::Dice;
 use crate::model::ItemId;
+use crate::solve::Share;
 
 /// A seed gets one more lane for each so many failures, so that one which is hopeless finds that out soon.
 const FAILURES_PER_LANE: u64 = 4;
-/// How many budgets a seed may spend on finding softlocks. In some games every placement has one.
-const BUDGETS_FOR_SOFTLOCKS: u64 = 4;
-/// How many it may spend on searches that find no route.
-const BUDGETS_FOR_ROUTES: u64 = 20;
 
 /// What came of one seed. `P` is what the judge had to say of a placement that passed.
 pub struct Outcome<P> {
@@ -37,7 +34,7 @@ struct Job<P> {
     outcome: Outcome<P>,
     started: u64,
     judged: u64,
-    /// The states that went on placements with a softlock, and on those with no route.
+    /// The states that went on placements that were not proved safe, and on those with no route.
     on_softlocks: u64,
     on_routes: u64,
     /// Attempts that have ended, and wait for earlier ones.
@@ -133,14 +130,18 @@ impl Batch<'_> {
                     outcome.failures.softlock += 1;
                     job.on_softlocks += states;
                 }
+                Err(Flaw::Unproved { states }) => {
+                    outcome.failures.unproved += 1;
+                    job.on_softlocks += states;
+                }
                 Err(Flaw::Undecided { states }) => {
                     outcome.failures.undecided += 1;
                     job.on_routes = job.on_routes.saturating_add(states);
                 }
             }
-            if job.on_softlocks > self.board.budget().saturating_mul(BUDGETS_FOR_SOFTLOCKS) {
+            if job.on_softlocks > Share::UNSAFE_PLACEMENTS.of(self.board.budget()) {
                 outcome.spent = Some(Obstacle::SafetyOutOfBudget);
-            } else if job.on_routes > self.board.route_budget().saturating_mul(BUDGETS_FOR_ROUTES) {
+            } else if job.on_routes > Share::UNROUTED_PLACEMENTS.of(self.board.route_budget()) {
                 outcome.spent = Some(Obstacle::RoutesOutOfBudget);
             }
             let is_spent =

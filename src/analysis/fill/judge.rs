@@ -7,15 +7,13 @@ use super::attempt::Flaw;
 use super::board::Board;
 use super::mend::Mender;
 use super::pool::Cells;
-use crate::analysis::Analyzer;
 use crate::analysis::dice::Dice;
-use crate::analysis::{Verdict, softlock_verdict};
-use crate::model::{Graph, ItemId, RuleId, StepId};
+use crate::analysis::softlock::Depth;
+use crate::analysis::{Analyzer, Answer, Verdict};
+use crate::model::{Graph, ItemId, StepId};
 use crate::play::{Play, WhatIf};
+use crate::solve::Share;
 use crate::solve::find::{Outcome, route_budget};
-
-/// A search gets this share of the budget, since drawing again is cheaper than settling a hard placement.
-const SHARE: u64 = 10;
 
 /// What shows that a placement can be won.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -35,24 +33,24 @@ pub enum WinProof {
 pub enum Safety {
     /// Every state can be won in logic.
     Safe,
-    /// Every state can be won, but some only with tricks.
+    /// No play that keeps to logic loses, and every state can be won. After a trick, that may take another.
     NeedsTricks,
-    /// The budget ran out, which shows nothing.
-    Unknown,
-    /// No softlock was looked for: the user opted out, or the game has no keys and no prices.
+    /// No softlock was looked for: the user opted out, or the game is a randomizer, which promises only a win.
     Unchecked,
 }
 
 impl Safety {
-    /// For a graph whose items are all placed.
-    pub(crate) fn prove(graph: &Graph, budget: u64) -> Result<Self, Flaw> {
-        let (verdict, states) = softlock_verdict(graph, budget / SHARE);
-        match verdict {
-            Verdict::Safe => Ok(Self::Safe),
-            Verdict::NeedsTricks => Ok(Self::NeedsTricks),
-            Verdict::Unknown => Ok(Self::Unknown),
-            Verdict::Softlock => Err(Flaw::Softlock { states }),
-            Verdict::Unwinnable => Err(Flaw::Unwinnable),
+    /// For a game whose items are all placed.
+    pub(crate) fn prove(placed: &Analyzer) -> Result<Self, Flaw> {
+        let finding =
+            placed.inquire(placed.share_for_proof(Share::ONE_PLACEMENT), |inquiry| inquiry.find(Depth::UntilFault));
+        let states = finding.states;
+        match (finding.verdict, finding.errs_in_logic, finding.can_softlock) {
+            (Verdict::Safe, ..) => Ok(Self::Safe),
+            (Verdict::Unwinnable, ..) => Err(Flaw::Unwinnable),
+            (_, Answer::Yes, _) | (_, _, Answer::Yes) => Err(Flaw::Softlock { states }),
+            (_, Answer::No, Answer::No) if placed.graph.not_modelled.is_empty() => Ok(Self::NeedsTricks),
+            _ => Err(Flaw::Unproved { states }),
         }
     }
 }
@@ -67,28 +65,39 @@ pub struct Proof {
 pub struct Judge<'a> {
     pub board: &'a Board,
     is_exact: bool,
-    checks_safety: bool,
+    pub checks_safety: bool,
+    /// Whether every placement that can be won is safe. An exact flood shows that of play in logic.
+    is_always_safe: bool,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(board: &'a Board, allow_softlocks: bool) -> Self {
-        let mut steps = board.blank.steps.iter().filter(|step| step.req != RuleId::FALSE);
-        let uses_things_up = steps.any(|step| step.lock.is_some() || !step.prices.is_empty());
-        Self { board, is_exact: board.is_exact(), checks_safety: uses_things_up && !allow_softlocks }
+        let (graph, is_exact) = (&board.blank, board.is_exact());
+        let has_tricks = graph.settings.iter().any(|setting| setting.trick.is_some_and(|top| top > setting.value));
+        let checks_safety = !allow_softlocks && !graph.placement.allows_softlocks;
+        Self {
+            board,
+            is_exact,
+            checks_safety,
+            is_always_safe: is_exact && !has_tricks && graph.not_modelled.is_empty(),
+        }
     }
 
     /// For a placement that the flood wins.
     pub fn prove(&self, cells: &[Option<ItemId>]) -> Result<Proof, Flaw> {
-        if self.is_exact && !self.checks_safety {
-            return Ok(Proof { route: None, safety: Safety::Unchecked });
+        if self.is_exact {
+            return Ok(Proof { route: None, safety: self.safety(cells)? });
         }
-        let placed = self.board.placed(cells);
-        let safety = self.safety(&placed.graph)?;
-        Ok(Proof { route: Some(route(&placed)?), safety })
+        let safety = self.safety(cells)?;
+        Ok(Proof { route: Some(route(&self.board.placed(cells))?), safety })
     }
 
-    fn safety(&self, placed: &Graph) -> Result<Safety, Flaw> {
-        if self.checks_safety { Safety::prove(placed, self.board.budget()) } else { Ok(Safety::Unchecked) }
+    fn safety(&self, cells: &[Option<ItemId>]) -> Result<Safety, Flaw> {
+        match (self.checks_safety, self.is_always_safe) {
+            (false, _) => Ok(Safety::Unchecked),
+            (true, true) => Ok(Safety::Safe),
+            (true, false) => Safety::prove(&self.board.placed(cells)),
+        }
     }
 
     /// Judges one placement after another. With dice it mends the placement until a route wins it. Without, it proves it
@@ -105,14 +114,14 @@ impl<'a> Judge<'a> {
             let (mender, written) = workshop.get_or_insert_with(|| (Mender::new(board), board.blank.clone()));
             let steps = mender.mend(cells, dice)?;
             board.lay_out(cells, written);
-            Ok(Proof { route: Some(replayed(written, steps)?), safety: self.safety(written)? })
+            Ok(Proof { route: Some(replayed(written, steps)?), safety: self.safety(cells)? })
         }
     }
 }
 
 /// A winning route, played out in the game as written.
 pub fn route(placed: &Analyzer) -> Result<Vec<StepId>, Flaw> {
-    let budget = placed.budget / SHARE;
+    let budget = Share::ONE_PLACEMENT.of(placed.budget);
     match placed.find_win(&WhatIf::default(), budget) {
         Outcome::Wins(steps) => replayed(&placed.graph, steps),
         Outcome::Impossible => Err(Flaw::Unwinnable),

@@ -225,7 +225,7 @@ impl Filler<'_> {
     }
 
     fn hopeless(&self, seed: u64) -> Option<Unfilled> {
-        let obstacle = obstacle::at_first_sight(self.judge.board)?;
+        let obstacle = obstacle::at_first_sight(self.judge.board, self.judge.checks_safety)?;
         Some(self.blocked(seed, Failures::default(), vec![obstacle]))
     }
 

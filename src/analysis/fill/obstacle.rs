@@ -59,7 +59,13 @@ pub enum Obstacle {
     },
     /// A placement that works does exist, but it was not drawn.
     NotDrawn,
-    /// The budget went on placements that could be softlocked, before one was drawn that could not.
+    /// No placement can be proved safe, since the real game can be lost in ways that its files cannot show.
+    #[non_exhaustive]
+    NotModelled {
+        /// Those ways.
+        causes: Vec<String>,
+    },
+    /// The budget went on placements that were not proved safe.
     SafetyOutOfBudget,
     /// The budget went on placements for which no route was found.
     RoutesOutOfBudget,
@@ -80,13 +86,26 @@ pub enum Obstacle {
 }
 
 impl Obstacle {
-    pub(super) fn rules_out_all(&self) -> bool {
-        !matches!(self, Self::NotDrawn | Self::SafetyOutOfBudget | Self::RoutesOutOfBudget | Self::NoRoom { .. })
+    pub(crate) fn rules_out_all(&self) -> bool {
+        !matches!(
+            self,
+            Self::NotDrawn
+                | Self::NotModelled { .. }
+                | Self::SafetyOutOfBudget
+                | Self::RoutesOutOfBudget
+                | Self::NoRoom { .. }
+        )
     }
 }
 
-/// A proof that no placement can be won, of the kinds that take no more than a few floods.
-pub fn at_first_sight(board: &Board) -> Option<Obstacle> {
+/// Why no placement can pass, if that takes no more than a few floods to see.
+pub fn at_first_sight(board: &Board, checks_safety: bool) -> Option<Obstacle> {
+    let causes = &board.blank.not_modelled;
+    let unprovable = || (checks_safety && !causes.is_empty()).then(|| Obstacle::NotModelled { causes: causes.clone() });
+    never_winnable(board).or_else(unprovable)
+}
+
+fn never_winnable(board: &Board) -> Option<Obstacle> {
     let pool = &board.pool;
     if let Some(crowded) = crowded(board) {
         return Some(crowded);

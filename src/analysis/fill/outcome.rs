@@ -81,8 +81,10 @@ pub struct Failures {
     pub no_room: u64,
     /// The placement could not be won.
     pub unwinnable: u64,
-    /// It could be won, but also lost for good.
+    /// A play could lose it for good, or one in logic could end where only a trick wins.
     pub softlock: u64,
+    /// It was not proved safe within the budget, and no softlock was found.
+    pub unproved: u64,
     /// No route was found within the budget, and none was ruled out.
     pub undecided: u64,
 }
@@ -116,7 +118,7 @@ pub struct FillTally {
 
 impl Failures {
     pub(super) fn total(&self) -> u64 {
-        self.no_room + self.unwinnable + self.softlock + self.undecided
+        self.no_room + self.unwinnable + self.softlock + self.unproved + self.undecided
     }
 }
 
@@ -134,6 +136,7 @@ impl Attempts {
         self.causes.no_room += causes.no_room;
         self.causes.unwinnable += causes.unwinnable;
         self.causes.softlock += causes.softlock;
+        self.causes.unproved += causes.unproved;
         self.causes.undecided += causes.undecided;
     }
 }

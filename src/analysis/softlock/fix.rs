@@ -1,4 +1,4 @@
-//! Searches for the smallest repairs, and proves each before it is offered.
+//! Searches for the smallest repairs, and judges the game that each leaves before it is offered.
 //!
 //! A repair must at least spoil the trap in hand, which is cheap to check. If the game then has another, that one is
 //! repaired in turn, breadth first, so the repairs that are offered have as few edits as any that were tried.
@@ -8,21 +8,19 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use super::Inquiry;
-use super::proof::{Arena, Explorer, Stance, Trust, with_tricks};
 use super::repair::{self, Repair};
-use super::shorten;
-use super::verdict::{Finding, Loss, Verdict, prove};
-use crate::analysis::Analyzer;
+use super::verdict::{Depth, Loss, Verdict};
+use crate::analysis::{Analyzer, Answer};
 use crate::flood::{Bit, Flood, Scenario};
 use crate::model::Graph;
+use crate::solve::space::{Rules, WinSearch};
+use crate::solve::{Budget, Share};
 
 const MOST_EDITS: usize = 4;
 /// How many repairs of each kind are offered.
 const OFFERED: usize = 3;
 /// How many unfinished repairs of each kind are carried on with another edit.
 const CARRIED: usize = 3;
-/// One proof gets this fraction of the budget, and all together this many budgets.
-const SHARE: u64 = 4;
 
 /// A repair for a softlock.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -30,7 +28,8 @@ const SHARE: u64 = 4;
 pub struct Fix {
     /// The changes to make, all together.
     pub edits: Vec<Edit>,
-    /// With all the edits made: `safe` or `needs_tricks`.
+    /// With all the edits made: `safe` or `needs_tricks`. Only where no such repair was found, it is `unknown` or the
+    /// verdict from before; the game can then still be won, and the route into the first trap no longer loses it.
     pub verdict: Verdict,
 }
 
@@ -81,6 +80,12 @@ pub enum Edit {
         /// The spot where it leads.
         to: String,
     },
+    /// A new action, free and at hand everywhere, that leads to the start.
+    #[non_exhaustive]
+    Warp {
+        /// The spot where the game starts.
+        to: String,
+    },
 }
 
 impl Edit {
@@ -91,6 +96,7 @@ impl Edit {
             Self::Move { .. } => 1,
             Self::AddKey { .. } => 2,
             Self::WayBack { .. } => 3,
+            Self::Warp { .. } => 4,
         }
     }
 }
@@ -103,41 +109,49 @@ struct Draft {
     loss: Loss,
 }
 
+/// What is known of a game with some edits made.
+struct Judgement {
+    verdict: Verdict,
+    /// Shortened.
+    loss: Option<Loss>,
+    /// Whether it is proved that the game can be won, and that the play which lost it before does so no longer.
+    is_better: bool,
+}
+
 struct Mender<'a> {
     analyzer: &'a Analyzer,
     /// The verdicts that count as repaired.
     accepted: &'a [Verdict],
     /// What the flood reaches in the game as it is.
     reach: Vec<bool>,
-    left: u64,
+    budget: Budget,
     tried: BTreeSet<Vec<Repair>>,
+    fixes: Vec<Fix>,
+    /// Single edits that remove the first trap, and are not proved to remove every other.
+    partial: Vec<Fix>,
 }
 
 impl Inquiry<'_> {
-    pub(super) fn fixes(&self, finding: &Finding) -> Vec<Fix> {
-        let analyzer = self.analyzer;
-        let Some(loss) = loss_of(finding).filter(|_| !finding.is_hunted) else { return Vec::new() };
+    pub(super) fn fixes(&self, verdict: Verdict, first: Option<&Loss>) -> Vec<Fix> {
+        let at_start = (verdict == Verdict::Unwinnable).then(|| Loss { ways: Vec::new(), wins_by: Rules::Logic });
+        let Some(loss) = first.cloned().or(at_start) else { return Vec::new() };
         let accepted = [Verdict::Safe, Verdict::NeedsTricks];
-        let accepted = &accepted[..if finding.verdict == Verdict::NeedsTricks { 1 } else { 2 }];
-        let left = analyzer.budget.saturating_mul(SHARE);
-        let mut mender = Mender { analyzer, accepted, reach: reach(analyzer), left, tried: BTreeSet::new() };
+        let accepted = &accepted[..if verdict == Verdict::NeedsTricks { 1 } else { 2 }];
+        let (analyzer, budget) = (self.analyzer, Budget::new(Share::ALL_REPAIRS.of(self.budget)));
+        let (tried, fixes, partial) = Default::default();
+        let mut mender = Mender { analyzer, accepted, reach: reach(analyzer), budget, tried, fixes, partial };
         let mut drafts = vec![Draft { graph: analyzer.graph.clone(), repairs: Vec::new(), edits: Vec::new(), loss }];
         for _ in 0..MOST_EDITS {
-            let (mut fixes, mut next): (Vec<Fix>, Vec<Draft>) = Default::default();
-            drafts.iter().for_each(|draft| mender.extend(draft, &mut fixes, &mut next));
-            if !fixes.is_empty() {
-                fixes.sort_by_key(|fix| (fix.verdict != Verdict::Safe, fix.edits.last().map(Edit::rank)));
-                return fixes;
-            }
-            drafts = most_promising(next);
+            let mut next = Vec::new();
+            drafts.iter().for_each(|draft| mender.extend(draft, &mut next));
+            drafts = if mender.fixes.is_empty() { next } else { Vec::new() };
         }
-        Vec::new()
+        let mut fixes = if mender.fixes.is_empty() { mender.partial } else { mender.fixes };
+        let order = [Verdict::Safe, Verdict::NeedsTricks, Verdict::Unknown];
+        let place = |verdict: Verdict| order.iter().position(|&own| own == verdict).unwrap_or(order.len());
+        fixes.sort_by_key(|fix| (place(fix.verdict), fix.edits.last().map(Edit::rank)));
+        fixes
     }
-}
-
-fn loss_of(finding: &Finding) -> Option<Loss> {
-    let at_start = (finding.verdict == Verdict::Unwinnable).then(|| Loss { stance: Stance::LOGIC, ways: Vec::new() });
-    finding.losses.first().cloned().or(at_start)
 }
 
 /// For each kind of last edit, the drafts whose next trap lies deepest.
@@ -154,57 +168,77 @@ fn most_promising(mut drafts: Vec<Draft>) -> Vec<Draft> {
 
 impl Mender<'_> {
     /// Tries each further edit of `draft`.
-    fn extend(&mut self, draft: &Draft, fixes: &mut Vec<Fix>, next: &mut Vec<Draft>) {
-        let share = self.analyzer.budget / SHARE;
-        let tricky = with_tricks(&draft.graph);
-        let arena = Arena::new(&draft.graph, tricky.as_ref(), Trust::All, share);
+    fn extend(&mut self, draft: &Draft, next: &mut Vec<Draft>) {
+        if self.budget.left() == 0 {
+            return;
+        }
+        let share = self.analyzer.share_for_proof(Share::ONE_REPAIR);
+        let drafted = self.analyzer.with_graph(draft.graph.clone());
+        let candidates = drafted.inquire(share, |inquiry| repair::candidates(inquiry.system, &draft.loss, share));
         let mut done: Vec<Repair> = Vec::new();
-        let (written, candidates) = (&self.analyzer.graph, repair::candidates(&arena, &draft.loss, share));
-        for repair in candidates.into_iter().filter(|repair| repair.fits(written)) {
+        for repair in candidates.into_iter().filter(|repair| repair.fits(&self.analyzer.graph)) {
             let edit = repair.describe(&draft.graph);
-            let is_like =
-                |fix: &&Fix| fix.edits.last().map(std::mem::discriminant) == Some(std::mem::discriminant(&edit));
+            let has_room = |fixes: &[Fix]| {
+                fixes.iter().filter(|fix| fix.edits.last().map(Edit::rank) == Some(edit.rank())).count() < OFFERED
+            };
             let repairs = [&draft.repairs[..], &[repair]].concat();
             let mut sorted = repairs.clone();
             sorted.sort_unstable();
-            let is_wanted =
-                fixes.iter().filter(is_like).count() < OFFERED && !done.iter().any(|done| done.is_milder(&repair));
-            if !is_wanted || self.left == 0 || !self.tried.insert(sorted) {
+            let is_wanted = has_room(&self.fixes) && !done.iter().any(|done| done.is_milder(&repair));
+            if !is_wanted || self.budget.left() == 0 || !self.tried.insert(sorted) {
                 continue;
             }
             let mut graph = draft.graph.clone();
             repair.apply(&mut graph);
-            let Some(finding) = self.judge(&graph, &draft.loss, share) else { continue };
-            let edits = [&draft.edits[..], &[edit]].concat();
-            if self.accepted.contains(&finding.verdict) {
-                // Sealing part of the game off is no repair.
-                let reach = reach(&self.analyzer.with_graph(graph));
-                if self.reach.iter().zip(reach).all(|(&before, after)| before <= after) {
-                    fixes.push(Fix { edits, verdict: finding.verdict });
+            let edited = self.analyzer.with_graph(graph);
+            let Some(Judgement { verdict, loss, is_better }) = self.judge(&edited, &draft.loss, share) else {
+                continue;
+            };
+            // Sealing part of the game off is no repair.
+            let keeps_reach = || self.reach.iter().zip(reach(&edited)).all(|(&before, after)| before <= after);
+            let fix = Fix { edits: [&draft.edits[..], std::slice::from_ref(&edit)].concat(), verdict };
+            if self.accepted.contains(&verdict) {
+                if keeps_reach() {
+                    self.fixes.push(fix);
                     done.push(repair);
                 }
-            } else if let Some(loss) = finding.losses.into_iter().next().filter(|_| fixes.is_empty()) {
-                next.push(Draft { graph, repairs, edits, loss });
+            } else if self.fixes.is_empty() {
+                let last_step = |loss: &Loss| loss.ways.last().map(|way| way.step);
+                let is_gone = is_better && loss.as_ref().is_none_or(|loss| last_step(loss) != last_step(&draft.loss));
+                if is_gone && draft.edits.is_empty() && has_room(&self.partial) && keeps_reach() {
+                    self.partial.push(fix.clone());
+                }
+                next.extend(loss.map(|loss| Draft { graph: edited.graph, repairs, edits: fix.edits, loss }));
                 *next = most_promising(std::mem::take(next));
             }
         }
     }
 
-    /// The finding for an edited graph, with its loss shortened, unless `old` still loses it.
-    fn judge(&mut self, graph: &Graph, old: &Loss, budget: u64) -> Option<Finding> {
-        let tricky = with_tricks(graph);
-        let arena = Arena::new(graph, tricky.as_ref(), Trust::All, budget);
-        let is_spoilt =
-            arena.end_of(&old.ways).is_none_or(|end| Explorer::new(&arena, old.stance).can_win_from(&end) == Ok(true));
-        let mut finding = is_spoilt.then(|| prove(graph, tricky.as_ref(), Trust::All, budget));
-        for loss in finding.iter_mut().flat_map(|finding| &mut finding.losses) {
-            let mut explorer = Explorer::new(&arena, loss.stance);
-            _ = shorten::drop_detours(&arena, &mut loss.ways, &mut |state| Ok(!explorer.can_win_from(state)?));
-        }
-        let spent =
-            graph.steps.len() as u64 + budget - arena.left() + finding.as_ref().map_or(0, |finding| finding.states);
-        self.left = self.left.saturating_sub(spent);
-        finding
+    /// `None` if `old` still loses the game.
+    fn judge(&self, edited: &Analyzer, old: &Loss, share: u64) -> Option<Judgement> {
+        edited.inquire(share, |inquiry| {
+            let system = inquiry.system;
+            _ = self.budget.spend(2 * system.graph.steps.len());
+            let check = |end| {
+                let wins = |budget: &Budget| WinSearch::new(system, old.wins_by).can_win(&end, budget);
+                self.budget.within(Share::ONE_STATE.of(share), wins)
+            };
+            let is_spoilt = system.end_of(&old.ways).map_or(Ok(true), check);
+            if is_spoilt == Ok(false) {
+                return None;
+            }
+            let finding = inquiry.find(Depth::Verdict);
+            _ = self.budget.spend(finding.states as usize);
+            let loss = finding.losses.first().filter(|_| self.fixes.is_empty()).map(|loss| {
+                let mut wins = WinSearch::new(system, loss.wins_by);
+                Loss { ways: inquiry.shortened(loss, &mut wins, &self.budget), ..*loss }
+            });
+            Some(Judgement {
+                verdict: finding.verdict,
+                loss,
+                is_better: is_spoilt.is_ok() && finding.winnable == Answer::Yes,
+            })
+        })
     }
 }
 

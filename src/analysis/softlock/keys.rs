@@ -1,12 +1,18 @@
 //! How many keys logic must demand for each door.
 //!
 //! A player who has opened every other door that they could may have no key left. So a door is sure to open only with
-//! one key more than the most that any play, tricks and all, can spend while it stays shut.
+//! its own keys on top of the most that any play, tricks and all, can spend while it stays shut.
 
 use serde::Serialize;
 
-use super::proof::{Arena, Explorer, Stance, Trust, with_tricks};
-use crate::model::{Compare, Graph, ItemId, ItemKind, LockId, Rule, RuleId, SpotId, Value};
+use super::Inquiry;
+use crate::analysis::Answer;
+use crate::compile::Usage;
+use crate::model::{
+    Arith, Compare, Graph, ItemId, ItemKind, LocationRole, Lock, LockId, Rule, RuleId, SpotId, Step, StepKind, Value,
+    ValueId,
+};
+use crate::solve::space::Rules;
 
 /// A count is of keys gained, as in the rule `Key{3}`. It is absent if the budget ran out.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -18,61 +24,94 @@ pub struct DoorKeys {
     pub key: String,
     /// With the items where they lie.
     pub keys: Option<u32>,
-    /// For a player who has every item that no rule holds against them, and keys to spare: what logic must demand if it is
-    /// to hold wherever those items are placed.
+    /// For a player who has keys to spare and can take any other pickup at any time, or never: what logic must demand if
+    /// it is to hold wherever the items are placed.
     pub keys_anywhere: Option<u32>,
 }
 
-pub fn demands(graph: &Graph, trust: Trust, budget: u64) -> Vec<DoorKeys> {
-    let doors: Vec<(LockId, ItemId)> =
-        graph.locks.iter_enumerated().filter_map(|(id, lock)| Some((id, lock.key?))).collect();
-    let placed = endless(graph);
-    let equipped = equipped(&placed, &doors);
-    let demand = |graph: &Graph, door: LockId, key: ItemId| {
-        let others = doors.iter().filter(|&&(other, kind)| kind == key && other != door);
-        let is_open = |&&(other, _): &&(LockId, ItemId)| graph.start.flags.contains(&graph.locks[other].flag);
-        let (open, all) = (others.clone().filter(is_open).count() as u32, others.count() as u32);
+impl Inquiry<'_> {
+    pub(super) fn demands(&self) -> Vec<DoorKeys> {
+        let graph = self.system.graph;
+        let placed = self.endless();
+        let anywhere = with_pickups_anywhere(&placed);
+        let mut doors = Vec::new();
+        for (door, lock) in graph.locks.iter_enumerated().filter(|(_, lock)| !graph.start.flags.contains(&lock.flag)) {
+            if let Some(key) = lock.key {
+                let keys_anywhere = self.most_spent(&anywhere, door, key);
+                let keys = self.most_spent(&placed, door, key);
+                let (door, key, own) = (lock.name.clone(), graph.items[key].name.clone(), lock.keys);
+                doors.push(DoorKeys {
+                    door,
+                    key,
+                    keys: keys.map(|keys| keys + own),
+                    keys_anywhere: keys_anywhere.map(|keys| keys + own),
+                });
+            }
+        }
+        doors
+    }
+
+    /// The most copies of `key` that one play can spend while `door` stays shut.
+    fn most_spent(&self, graph: &Graph, door: LockId, key: ItemId) -> Option<u32> {
         let mut shut = graph.clone();
         shut.steps.iter_mut().filter(|step| step.lock == Some(door)).for_each(|step| step.req = RuleId::FALSE);
-        let tricky = with_tricks(&shut);
-        let arena = Arena::new(&shut, tricky.as_ref(), trust, budget);
-        let spent = Explorer::new(&arena, Stance::TRICKS).most_spent(key, all - open).ok()?;
-        Some(open + spent + 1)
-    };
-    let closed = doors.iter().filter(|&&(door, _)| !graph.start.flags.contains(&graph.locks[door].flag));
-    let tell = |&(door, key): &(LockId, ItemId)| DoorKeys {
-        door: graph.locks[door].name.clone(),
-        key: graph.items[key].name.clone(),
-        keys: demand(&placed, door, key),
-        keys_anywhere: demand(&equipped, door, key),
-    };
-    closed.map(tell).collect()
-}
-
-/// `graph` with no way to win. If it was won just by reaching a spot, no step leads there, since a key spent on that
-/// is never missed. Any other goal is played past, which can only make a demand higher.
-fn endless(graph: &Graph) -> Graph {
-    let mut endless = graph.clone();
-    endless.goal = RuleId::FALSE;
-    if let Rule::Compare(Compare::Eq, left, right) = graph.exprs[graph.goal]
-        && graph.exprs[left] == Value::Position
-        && let Some(goal) = graph.exprs.as_constant(right).and_then(SpotId::from_value)
-    {
-        endless
-            .steps
-            .iter_mut()
-            .filter(|step| graph.destination_of(step) == Some(goal))
-            .for_each(|step| step.req = RuleId::FALSE);
+        let others = || graph.locks.iter_enumerated().filter(|&(other, lock)| lock.key == Some(key) && other != door);
+        let mut spent = ValueId::ZERO;
+        for (_, &Lock { flag, keys, .. }) in others() {
+            let (is_open, keys) = (shut.exprs.rule(Rule::Flag(flag)), shut.exprs.constant(keys as i32));
+            let paid = shut.exprs.value(Value::If(is_open, keys, ValueId::ZERO));
+            spent = shut.exprs.value(Value::Arith(Arith::Add, spent, paid));
+        }
+        let (mut least, mut most) = (0, others().map(|(_, lock)| lock.keys).sum::<u32>());
+        // All of them is the likeliest, so it is tried before any halving.
+        let mut guess = most;
+        while least < most {
+            shut.goal = shut.exprs.compare(spent, Compare::Ge, guess as i32);
+            match self.is_winnable(shut.clone()) {
+                Answer::Yes => least = guess,
+                Answer::No => most = guess - 1,
+                Answer::Unknown => return None,
+            }
+            guess = (least + most).div_ceil(2);
+        }
+        Some(least)
     }
-    endless
+
+    /// The game with every trick, played past its goal, which can only make a demand higher. If it was won just by
+    /// reaching a spot, no step leads there, since a key spent on that is never missed.
+    fn endless(&self) -> Graph {
+        let graph = self.system.graph;
+        let mut endless = self.system.mixed(Rules::AnyTrick);
+        if let Rule::Compare(Compare::Eq, left, right) = graph.exprs[graph.goal]
+            && graph.exprs[left] == Value::Position
+            && let Some(goal) = graph.exprs.as_constant(right).and_then(SpotId::from_value)
+        {
+            let leading_there = endless.steps.iter_mut().filter(|step| graph.destination_of(step) == Some(goal));
+            leading_there.for_each(|step| step.req = RuleId::FALSE);
+        }
+        endless
+    }
 }
 
-fn equipped(graph: &Graph, doors: &[(LockId, ItemId)]) -> Graph {
-    let roles = Arena::new(graph, None, Trust::Nothing, 0).roles;
-    let placed = graph.locations.iter().filter_map(|location| location.item);
-    let pickups =
-        placed.filter(|&item| graph.items[item].kind == ItemKind::Pickup && !roles.dreaded[roles.slots.item(item)]);
-    let mut equipped = graph.clone();
-    equipped.start.have.extend(pickups.chain(doors.iter().map(|&(_, key)| key)).map(|item| (item, 1)));
-    equipped
+/// A game that allows every play of every placement. Its locations are empty. An item that only helps is held from the
+/// start, and each copy of any other can be taken anywhere.
+fn with_pickups_anywhere(graph: &Graph) -> Graph {
+    let (usage, mut anywhere) = (Usage::new(graph), graph.clone());
+    let mut copies: Vec<ItemId> = Vec::new();
+    for lock in &graph.locks {
+        copies.extend(lock.key.into_iter().flat_map(|key| std::iter::repeat_n(key, lock.keys as usize)));
+    }
+    for location in anywhere.locations.iter_mut().filter(|location| location.role == LocationRole::Check) {
+        copies.extend(location.item.take_if(|&mut item| graph.items[item].kind != ItemKind::Hidden));
+    }
+    for item in copies {
+        if usage.may_harm(graph, item) {
+            let name = graph.items[item].name.clone();
+            let location = anywhere.add_location(name.clone(), LocationRole::Check, Some(item));
+            anywhere.add_step(Step::new(StepKind::Location { location, instead: None }, name, None));
+        } else {
+            anywhere.start.have.push((item, 1));
+        }
+    }
+    anywhere
 }

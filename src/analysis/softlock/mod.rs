@@ -1,12 +1,12 @@
 //! Whether the goal stays within reach of every state that a player can get into, and if not, how and what to do.
 
 mod fix;
-mod hunt;
+mod hook;
 mod keys;
-mod proof;
+mod open;
+mod remains;
 mod repair;
 mod rescue;
-mod shorten;
 mod trap;
 mod traps;
 mod verdict;
@@ -16,19 +16,22 @@ use tracing::info_span;
 
 pub use self::fix::{Edit, Fix};
 pub use self::keys::DoorKeys;
-pub use self::proof::Shortcuts;
-use self::proof::{Arena, Rules, Trust, with_tricks};
+pub use self::open::{Cause, Unsettled};
 pub use self::rescue::Rescue;
-pub use self::trap::{Barrier, LostLocation, Trap};
+pub use self::trap::{Barrier, LostLocation, Saving, Trap};
+use self::traps::Play;
+pub(crate) use self::verdict::Depth;
+use self::verdict::STATES_PER_STEP;
 pub use self::verdict::Verdict;
-pub(crate) use self::verdict::verdict as softlock_verdict;
-use self::verdict::{Finding, prove};
 use super::{Analyzer, Answer, Error};
-use crate::model::Graph;
-use crate::play::Route;
+use crate::compile::Compiled;
+use crate::play::{Route, WhatIf};
+use crate::solve::Share;
+pub use crate::solve::space::Reductions;
+use crate::solve::space::{Compiles, Rules, Setup, System, TrickGraphs};
 
-/// The first try at a proof gets this fraction of the budget, so that a game far too large for one soon goes to the hunt.
-const FIRST_TRY: u64 = 16;
+/// How many traps are looked for when more than one is wanted, besides those that a listing finds.
+const MOST_TRAPS: usize = 10;
 
 /// What to work out besides the verdict.
 #[derive(Clone, Debug, Default)]
@@ -40,7 +43,7 @@ pub struct SoftlockOptions {
     pub keys: bool,
     /// The smallest repairs.
     pub fix: bool,
-    /// List every state, with no shortcut and no hunt. The verdict is the same, if the budget lasts.
+    /// List every state, with no reduction, no proof by cases and no hunt. The verdict is the same, if the budget lasts.
     pub exhaustive: bool,
 }
 
@@ -54,7 +57,7 @@ pub struct Softlock {
     pub route: Route,
     /// Whether the start can be won in logic.
     pub winnable: Answer,
-    /// Whether the start cannot be won even with tricks.
+    /// Whether the start cannot be won even with the tricks that are not ruled out.
     pub stuck: Answer,
     /// Whether a trap can be reached without any trick. Absent if there is no trap to reach.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -64,6 +67,9 @@ pub struct Softlock {
     /// Whether `traps` has one for every step that can lose the game. Absent unless all were asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub complete: Option<bool>,
+    /// Under `unknown`, why, and what was proved all the same.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unsettled: Option<Unsettled>,
     /// Whether the game was too large to prove, and so was hunted through.
     pub hunted: bool,
     /// Under `unwinnable`, each single thing that would make the game winnable.
@@ -71,93 +77,100 @@ pub struct Softlock {
     /// The keys that logic must demand for each door. Absent unless asked for, as are `fixes`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub keys: Option<Vec<DoorKeys>>,
-    /// Each is enough by itself, and has been proved so.
+    /// Each says what was proved of the game that it leaves.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fixes: Option<Vec<Fix>>,
     /// How much of the budget the verdict took.
     pub states: u64,
     /// For the tests of the search, and no part of the API.
     #[doc(hidden)]
-    pub shortcuts: Shortcuts,
+    #[serde(skip)]
+    pub reductions: Reductions,
     /// What the reader had to assume.
     pub assumptions: Vec<String>,
 }
 
 /// One run of the question.
-struct Inquiry<'a> {
+#[derive(Clone, Copy)]
+pub(crate) struct Inquiry<'a> {
     analyzer: &'a Analyzer,
-    tricky: Option<&'a Graph>,
-    trust: Trust,
+    system: &'a System<'a>,
+    /// For each search.
+    budget: u64,
 }
 
 impl Analyzer {
     /// Proves that the goal stays within reach whatever a player does, or finds the moves that lose.
     pub fn softlock(&self, options: &SoftlockOptions) -> Result<Softlock, Error> {
         self.check_placed()?;
-        let tricky = with_tricks(&self.graph);
-        let trust = if options.exhaustive { Trust::Nothing } else { Trust::All };
-        Ok(Inquiry { analyzer: self, tricky: tricky.as_ref(), trust }.answer(options))
+        Ok(self.inquire_with(!options.exhaustive, self.budget, |inquiry| inquiry.answer(options)))
+    }
+
+    /// The verdict alone, with no hunt. Each search may look at `budget` states.
+    pub(crate) fn softlock_verdict(&self, budget: u64) -> Verdict {
+        self.inquire(budget, |inquiry| inquiry.find(Depth::Verdict).verdict)
+    }
+
+    /// A share of the budget, but no less than a proof takes to look at the whole game, if the budget has that.
+    pub(crate) fn share_for_proof(&self, share: Share) -> u64 {
+        share.of(self.budget).max(2 * STATES_PER_STEP * self.graph.steps.len() as u64).min(self.budget)
+    }
+
+    /// For a game whose items are all placed. Each search may look at `budget` states.
+    pub(crate) fn inquire<T>(&self, budget: u64, ask: impl FnOnce(&Inquiry<'_>) -> T) -> T {
+        self.inquire_with(true, budget, ask)
+    }
+
+    fn inquire_with<T>(&self, reduces: bool, budget: u64, ask: impl FnOnce(&Inquiry<'_>) -> T) -> T {
+        let (graph, tricks, what_if) = (&self.graph, TrickGraphs::new(&self.graph), &WhatIf::default());
+        let compiled = self;
+        let system =
+            System::new(Setup { graph, tricks: Some(&tricks), compiled, what_if, closed: &[], from: None, reduces });
+        ask(&Inquiry { analyzer: self, system: &system, budget })
+    }
+}
+
+impl Compiles for Analyzer {
+    fn compiled(&self) -> &Compiled {
+        self.compiled()
     }
 }
 
 impl Inquiry<'_> {
     fn answer(&self, options: &SoftlockOptions) -> Softlock {
-        let (graph, finding) = (&self.analyzer.graph, self.find(options.all));
+        let (system, graph) = (self.system, self.system.graph);
+        let wants_many = options.all || !graph.saves.is_empty();
+        let finding = self.find(Depth::Traps(if wants_many { MOST_TRAPS } else { 1 }));
         let is_unwinnable = finding.verdict == Verdict::Unwinnable;
-        let stuck = match (finding.winnable, self.tricky) {
-            (Answer::No, Some(tricky)) => opposite(self.is_winnable(tricky.clone())),
-            (winnable, _) => opposite(winnable),
-        };
-        let (traps, complete) = info_span!("traps").in_scope(|| match is_unwinnable {
-            true => (vec![Trap::at_start(&self.arena(), self.analyzer.budget)], true),
-            false => self.traps(&finding, options.all),
+        let stuck = opposite(match finding.winnable {
+            Answer::No if system.narrowed(Rules::Allowed) > Rules::Logic => {
+                self.is_winnable(system.mixed(Rules::Allowed))
+            }
+            winnable => winnable,
         });
+        let (found, complete) = info_span!("traps").in_scope(|| self.traps(&finding, options.all));
+        let (losses, mut traps): (Vec<_>, Vec<Trap>) = found.into_iter().unzip();
+        if is_unwinnable {
+            let at_start = Play { ways: Vec::new(), is_shortest: true, winnable_before: Answer::No };
+            traps.push(Trap::new(system, Rules::Logic, &at_start, Share::POLISH.of(self.budget)));
+        }
         Softlock {
             verdict: finding.verdict,
             route: traps.first().map(|trap| trap.route.clone()).unwrap_or_default(),
             winnable: finding.winnable,
             stuck,
-            without_tricks: (!finding.losses.is_empty()).then_some(finding.without_tricks),
+            without_tricks: (!losses.is_empty()).then_some(finding.without_tricks),
             traps,
-            complete: options.all.then_some(complete),
+            complete: options.all.then_some(complete || is_unwinnable),
+            unsettled: (finding.verdict == Verdict::Unknown).then(|| Unsettled::new(system, &finding)),
             hunted: finding.is_hunted,
-            freed_by: if is_unwinnable { info_span!("rescue").in_scope(|| self.rescues()) } else { Vec::new() },
-            keys: options
-                .keys
-                .then(|| info_span!("keys").in_scope(|| keys::demands(graph, self.trust, self.analyzer.budget))),
-            fixes: options.fix.then(|| info_span!("fix").in_scope(|| self.fixes(&finding))),
+            freed_by: if is_unwinnable { info_span!("rescue").in_scope(|| self.rescues(stuck)) } else { Vec::new() },
+            keys: options.keys.then(|| info_span!("keys").in_scope(|| self.demands())),
+            fixes: options.fix.then(|| info_span!("fix").in_scope(|| self.fixes(finding.verdict, losses.first()))),
             states: finding.states,
-            shortcuts: finding.shortcuts,
+            reductions: system.reductions.get(),
             assumptions: graph.assumptions.clone(),
         }
-    }
-
-    fn find(&self, all: bool) -> Finding {
-        let (graph, budget) = (&self.analyzer.graph, self.analyzer.budget);
-        let attempt = |budget: u64| info_span!("prove").in_scope(|| prove(graph, self.tricky, self.trust, budget));
-        if self.trust == Trust::Nothing {
-            return attempt(budget);
-        }
-        let first = attempt(budget / FIRST_TRY);
-        if first.verdict != Verdict::Unknown {
-            return first;
-        }
-        let hunted = info_span!("hunt").in_scope(|| self.hunt(first, all));
-        if hunted.verdict != Verdict::Unknown {
-            return hunted;
-        }
-        let second = attempt(budget);
-        let states = hunted.states + second.states;
-        Finding { states, ..if second.verdict == Verdict::Unknown { hunted } else { second } }
-    }
-
-    fn arena(&self) -> Arena<'_> {
-        Arena::new(&self.analyzer.graph, self.tricky, self.trust, self.analyzer.budget)
-    }
-
-    /// The graph that `rules` play.
-    fn graph(&self, rules: Rules) -> &Graph {
-        self.tricky.filter(|_| rules == Rules::Tricks).unwrap_or(&self.analyzer.graph)
     }
 }
 

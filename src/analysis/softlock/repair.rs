@@ -1,11 +1,13 @@
 //! The edits that might spoil a trap.
 
 use super::Edit;
-use super::proof::Arena;
-use super::shorten::trail;
-use super::trap::Remains;
+use super::remains::Remains;
 use super::verdict::Loss;
 use crate::model::{Graph, ItemId, ItemKind, LocationId, LocationRole, Rule, SpotId, Step, StepId, StepKind};
+use crate::solve::space::{System, trail};
+
+/// No budget would try more of one kind.
+const MOST_OF_A_KIND: usize = 2_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Repair {
@@ -13,20 +15,22 @@ pub enum Repair {
     AddKey { key: ItemId, spot: SpotId },
     Guard { step: StepId, item: ItemId, copies: u32 },
     WayBack { from: SpotId, to: SpotId },
+    Warp,
 }
 
 /// Within each kind, those nearest to the trap come first. The kinds take turns, so that each gets some of the budget.
-pub fn candidates(arena: &Arena<'_>, loss: &Loss, budget: u64) -> Vec<Repair> {
-    let (graph, roles) = (arena.graph, &arena.roles);
-    let Some(end) = arena.end_of(&loss.ways) else { return Vec::new() };
-    let remains = Remains::after(arena, loss.stance.wins_by, &end, budget);
+pub fn candidates(system: &System<'_>, loss: &Loss, budget: u64) -> Vec<Repair> {
+    let (graph, slice) = (system.graph, &system.slice);
+    let Some(end) = system.end_of(&loss.ways) else { return Vec::new() };
+    let remains = Remains::after(system, loss.wins_by, &end, budget);
+    let lacking = remains.lacking(system);
     // Back along the route, and then wherever else the player can still go.
     let mut spots: indexmap::IndexSet<SpotId> =
-        [end.position].into_iter().chain(trail(arena, &loss.ways).into_iter().rev()).collect();
+        [end.position].into_iter().chain(trail(system, &loss.ways).into_iter().rev()).collect();
     let passed = spots.len();
     spots.extend(remains.spots.ones().map(SpotId::new));
-    let is_key = |item: ItemId| !roles.locks_by_key[item].is_empty();
-    let is_useful = |item: ItemId| roles.caps[roles.slots.item(item)] > 0 && graph.items[item].kind != ItemKind::Hidden;
+    let is_key = |item: ItemId| !slice.locks_by_key[item].is_empty();
+    let is_useful = |item: ItemId| slice.caps[slice.slots.item(item)] > 0 && graph.items[item].kind != ItemKind::Hidden;
     let is_movable = |&location: &LocationId| graph.locations[location].role == LocationRole::Check;
 
     let at = |&spot: &SpotId| graph.spots[spot].steps.iter().filter_map(|&step| graph.steps[step].location());
@@ -36,40 +40,52 @@ pub fn candidates(arena: &Arena<'_>, loss: &Loss, budget: u64) -> Vec<Repair> {
     targets.sort_by_key(|&location| holds(location).is_some_and(is_useful));
     let is_lost = |&location: &LocationId| !remains.visits.contains(graph.locations[location].flag.index());
     let has_worth = |&location: &LocationId| {
-        graph.locations[location].steps.iter().any(|&step| roles.matters[step]) && holds(location).is_some()
+        graph.locations[location].steps.iter().any(|&step| slice.is_relevant[step]) && holds(location).is_some()
     };
     let mut sources: Vec<LocationId> =
         graph.locations.indices().filter(is_movable).filter(is_lost).filter(has_worth).collect();
     sources.sort_by_key(|&location| !holds(location).is_some_and(is_key));
-    let pairs = targets.iter().flat_map(|&to| sources.iter().map(move |&from| (from, to)));
+    let (likely, others): (Vec<_>, Vec<_>) =
+        sources.iter().partition(|&&from| holds(from).is_some_and(|item| lacking.contains(&item)));
+    let pairs = [&likely, &others]
+        .into_iter()
+        .flat_map(|sources| targets.iter().flat_map(move |&to| sources.iter().map(move |&from| (from, to))));
     let moves = pairs.filter(|&(from, to)| holds(from) != holds(to)).map(|(from, to)| Repair::Move { from, to });
 
-    let spent: Vec<ItemId> =
-        graph.items.indices().filter(|&key| is_key(key) && end.keys_in_hand(graph, key) == 0).collect();
+    let spent: Vec<ItemId> = lacking.iter().copied().filter(|&key| is_key(key)).collect();
     let keys = spots.iter().flat_map(|&spot| spent.iter().map(move |&key| Repair::AddKey { key, spot }));
 
-    let is_risky = |&(index, step): &(usize, StepId)| index == 0 || !roles.prints[step].spends.is_empty();
+    let is_risky = |&(index, step): &(usize, StepId)| index == 0 || !slice.prints[step].spends.is_empty();
     let risks = loss.ways.iter().rev().map(|way| way.step).enumerate().filter(is_risky).map(|(_, step)| step);
     let risks: indexmap::IndexSet<StepId> = risks.collect();
-    let supply = |item: ItemId| {
-        arena.start.counts[item] + graph.locations.iter().filter(|location| location.item == Some(item)).count() as u32
-    };
-    let mut wanted: Vec<(ItemId, u32)> = graph
-        .items
-        .indices()
-        .filter(|&item| is_useful(item))
-        .flat_map(|item| (1..=supply(item)).map(move |copies| (item, copies)))
+    let mut supply = system.start.counts.clone();
+    graph
+        .locations
+        .iter()
+        .filter_map(|location| location.item)
+        .flat_map(|item| graph.unpacked(item))
+        .for_each(|item| supply[item] += 1);
+    let useful = graph.items.indices().filter(|&item| is_useful(item));
+    let mut wanted: Vec<(ItemId, u32)> = useful
+        .flat_map(|item| (system.start.counts[item] + 1..=supply[item]).map(move |copies| (item, copies)))
         .collect();
-    wanted.sort_by_key(|&(item, _)| (!is_key(item), graph.items[item].kind != ItemKind::Pickup));
+    wanted.sort_by_key(|&(item, _)| {
+        (!lacking.contains(&item), !is_key(item), graph.items[item].kind != ItemKind::Pickup)
+    });
     let guards =
         risks.iter().flat_map(|&step| wanted.iter().map(move |&(item, copies)| Repair::Guard { step, item, copies }));
 
     let behind = spots.iter().take(passed).filter(|spot| !remains.spots.contains(spot.index()));
     let ways_back = behind.map(|&to| Repair::WayBack { from: end.position, to });
+    let warp = (!remains.spots.contains(graph.start.spot.index())).then_some(Repair::Warp);
 
-    let kinds: [Vec<Repair>; 4] = [moves.collect(), keys.collect(), guards.collect(), ways_back.collect()];
+    let kinds = [listed(moves), listed(keys), listed(guards), listed(ways_back), listed(warp.into_iter())];
     let longest = kinds.iter().map(Vec::len).max().unwrap_or(0);
     (0..longest).flat_map(|turn| kinds.iter().filter_map(move |kind| kind.get(turn).copied())).collect()
+}
+
+fn listed(repairs: impl Iterator<Item = Repair>) -> Vec<Repair> {
+    repairs.take(MOST_OF_A_KIND).collect()
 }
 
 impl Repair {
@@ -82,7 +98,10 @@ impl Repair {
             Self::AddKey { key, spot } => {
                 let name = format!("{} > New {}", graph.spots[spot].name, graph.items[key].name);
                 let location = graph.add_location(name.clone(), LocationRole::Check, Some(key));
-                graph.add_step(Step::new(StepKind::Location { location, instead: None }, name, Some(spot)));
+                graph.add_step(Step {
+                    req: graph.alive,
+                    ..Step::new(StepKind::Location { location, instead: None }, name, Some(spot))
+                });
             }
             Self::Guard { step, item, copies } => {
                 let has = graph.exprs.rule(Rule::Has(item, copies));
@@ -93,7 +112,15 @@ impl Repair {
             Self::WayBack { from, to } => {
                 let name = format!("{} ==> {}", graph.spots[from].name, graph.spots[to].name);
                 let to = Some(graph.exprs.constant(to.to_value()));
-                graph.add_step(Step { to, ..Step::new(StepKind::Exit, name, Some(from)) });
+                graph.add_step(Step { to, req: graph.alive, ..Step::new(StepKind::Exit, name, Some(from)) });
+            }
+            Self::Warp => {
+                let to = Some(graph.exprs.constant(graph.start.spot.to_value()));
+                graph.add_step(Step {
+                    to,
+                    req: graph.alive,
+                    ..Step::new(StepKind::Action, "Give up".to_owned(), None)
+                });
             }
         }
     }
@@ -103,7 +130,7 @@ impl Repair {
         match self {
             Self::Move { from, to } => from.max(to) < graph.locations.len(),
             Self::Guard { step, .. } => step < graph.steps.len(),
-            Self::AddKey { .. } | Self::WayBack { .. } => true,
+            Self::AddKey { .. } | Self::WayBack { .. } | Self::Warp => true,
         }
     }
 
@@ -136,6 +163,7 @@ impl Repair {
                 Edit::Guard { step: graph.step_name(step), item: item(wanted), copies, file, line }
             }
             Self::WayBack { from, to } => Edit::WayBack { from: spot(from), to: spot(to) },
+            Self::Warp => Edit::Warp { to: spot(graph.start.spot) },
         }
     }
 }

@@ -2,13 +2,13 @@
 
 use serde::Serialize;
 
-use super::proof::{Arena, Explorer, Stance};
-use super::{FIRST_TRY, Inquiry};
+use super::Inquiry;
 use crate::analysis::Answer;
 use crate::flood::{Flood, LANES, LaneSet, Scenario};
 use crate::model::{EffectId, Graph, ItemId, ItemKind};
 use crate::play::WhatIf;
 use crate::solve::find::Outcome;
+use crate::solve::space::Rules;
 
 /// The most copies of one item that are tried.
 const MOST_COPIES: u32 = 3;
@@ -39,20 +39,14 @@ pub enum Rescue {
 impl Inquiry<'_> {
     /// Whether `graph` can be won with its settings as they are.
     pub(super) fn is_winnable(&self, graph: Graph) -> Answer {
-        let (budget, what_if) = (self.analyzer.budget, WhatIf::default());
-        let arena = Arena::new(&graph, None, self.trust, budget / FIRST_TRY / 4);
-        if let Ok(wins) = Explorer::new(&arena, Stance::LOGIC).can_win_from(&arena.start) {
-            return if wins { Answer::Yes } else { Answer::No };
-        }
-        drop(arena);
-        match self.analyzer.with_graph(graph).find_win(&what_if, budget) {
+        match self.analyzer.with_graph(graph).find_win(&WhatIf::default(), self.budget) {
             Outcome::Wins(_) => Answer::Yes,
             Outcome::Impossible => Answer::No,
             Outcome::Unknown => Answer::Unknown,
         }
     }
 
-    pub(super) fn rescues(&self) -> Vec<Rescue> {
+    pub(super) fn rescues(&self, stuck: Answer) -> Vec<Rescue> {
         let graph = &self.analyzer.graph;
         let wins_with = |change: &dyn Fn(&mut Graph)| {
             let mut changed = graph.clone();
@@ -64,7 +58,7 @@ impl Inquiry<'_> {
                 (least..=MOST_COPIES).find(|&copies| wins_with(&|graph| graph.start.have.push((item, copies))))?;
             Some(Rescue::Item { item: graph.items[item].name.clone(), copies })
         });
-        let helpful = self.tricky.filter(|&tricky| self.is_winnable(tricky.clone()) == Answer::Yes);
+        let helpful = (stuck != Answer::Yes).then(|| self.system.play(Rules::Allowed).graph);
         let raised = helpful.into_iter().flat_map(|tricky| tricky.settings.iter_enumerated());
         let raised = raised.filter(|&(trick, raised)| raised.value > graph.settings[trick].value).take(MOST_SEARCHES);
         let tricks = raised.filter(|&(trick, raised)| wins_with(&|graph| graph.settings[trick].value = raised.value));
@@ -73,11 +67,12 @@ impl Inquiry<'_> {
 
     /// Items that the goal may depend on, each with the fewest further copies with which the flood wins.
     fn promising_items(&self) -> Vec<(ItemId, u32)> {
-        let (analyzer, arena) = (self.analyzer, self.arena());
+        let (analyzer, system) = (self.analyzer, self.system);
         let is_wanted = |&item: &ItemId| {
-            let slot = arena.roles.slots.item(item);
+            let slot = system.slice.slots.item(item);
             let has_effect = analyzer.graph.items[item].collect != EffectId::NOTHING;
-            (arena.start.counts[item] < arena.roles.caps[slot] || has_effect) && !analyzer.graph.without.contains(&item)
+            (system.start.counts[item] < system.slice.caps[slot] || has_effect)
+                && !analyzer.graph.without.contains(&item)
         };
         let gifts = analyzer.graph.items.indices().filter(|&item| analyzer.graph.items[item].kind != ItemKind::Hidden);
         let gifts: Vec<(ItemId, u32)> =

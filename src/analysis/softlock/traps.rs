@@ -1,130 +1,118 @@
 //! Turns the plays that lose into the traps of an answer.
 
-use std::ops::ControlFlow;
-
-use super::proof::{Arena, Exhausted, Explorer, Rules, Stance, Way};
-use super::shorten::{self, Judge};
+use super::trap::Saving;
 use super::verdict::{Finding, Loss, Verdict};
 use super::{Inquiry, Trap};
 use crate::analysis::Answer;
 use crate::model::StepId;
 use crate::play::State;
+use crate::solve::space::{Rules, TrapSearch, Way, WinSearch, cut, drop_detours};
+use crate::solve::{Budget, Share};
 
-/// Shortening a trap and explaining it each get this fraction of the budget.
-const POLISH: u64 = 8;
-/// The search for the shortest way in gets this fraction.
-const SHORTEST: u64 = 4;
-/// How many steps back a hunted trap is followed, while a search shows that the game was lost already.
-const STEPS_BACK: usize = 4;
-
-impl Inquiry<'_> {
-    /// Also says whether there is one for every step that can lose the game.
-    pub(super) fn traps(&self, finding: &Finding, all: bool) -> (Vec<Trap>, bool) {
-        let Some(first) = finding.losses.first() else { return (Vec::new(), finding.verdict == Verdict::Safe) };
-        let arena = self.arena();
-        if finding.is_hunted {
-            let mut traps: Vec<Trap> =
-                finding.losses.iter().map(|loss| self.hunted_trap(&arena, loss.ways.clone())).collect();
-            let mut last_steps = hashbrown::HashSet::new();
-            traps.retain(|trap| last_steps.insert(trap.route.steps().last().cloned()));
-            return (traps, false);
-        }
-        let wins_by = if finding.verdict == Verdict::Softlock { Rules::Tricks } else { Rules::Logic };
-        let mut plays: Vec<(Vec<Way>, bool)> = vec![self.shortest_play(&arena, first)];
-        let mut complete = true;
-        // Traps that need no trick come first.
-        for errs_by in
-            [Rules::Logic, Rules::Tricks].into_iter().take(1 + usize::from(arena.tricky.is_some())).filter(|_| all)
-        {
-            complete = self.add_others(&arena, Stance { errs_by, wins_by }, &mut plays);
-        }
-        let tell = |(ways, shortest): (Vec<Way>, bool)| Trap {
-            shortest,
-            winnable_before: Answer::Yes,
-            ..Trap::new(&arena, wins_by, &ways, self.analyzer.budget / POLISH)
-        };
-        (plays.into_iter().map(tell).collect(), complete)
-    }
-
-    /// Also says whether it is proved shortest.
-    fn shortest_play(&self, arena: &Arena<'_>, loss: &Loss) -> (Vec<Way>, bool) {
-        let mut explorer = Explorer::new(arena, loss.stance);
-        let is_lost = &mut |state: &State| Ok(!explorer.can_win_from(state)?);
-        let mut ways = loss.ways.clone();
-        self.tighten(arena, &mut ways, is_lost);
-        arena.set_budget(self.analyzer.budget / SHORTEST);
-        let mut found = Vec::new();
-        let searched = shorten::shortest(arena, loss.stance.errs_by, (1, ways.len() - 1), is_lost, &mut found);
-        (found.pop().unwrap_or(ways), searched.is_ok())
-    }
-
-    /// Drops detours for as long as the budget lasts. The play loses at its last step before and after.
-    fn tighten(&self, arena: &Arena<'_>, ways: &mut Vec<Way>, is_lost: &mut Judge<'_>) {
-        let mut shorter = ways.clone();
-        arena.set_budget(self.analyzer.budget / POLISH);
-        _ = shorten::drop_detours(arena, &mut shorter, is_lost);
-        arena.set_budget(self.analyzer.budget);
-        if shorten::cut(arena, &mut shorter, is_lost).is_ok() {
-            *ways = shorter;
-        }
-    }
-
-    /// Adds a play for each losing step that has none yet, and says whether none can have been missed.
-    fn add_others(&self, arena: &Arena<'_>, stance: Stance, plays: &mut Vec<(Vec<Way>, bool)>) -> bool {
-        let mut add = |ways: Vec<Way>, is_shortest: bool| {
-            if plays.iter().all(|(known, _)| last_step(known) != last_step(&ways)) {
-                plays.push((ways, is_shortest));
-            }
-        };
-        let mut explorer = Explorer::new(arena, stance);
-        let mut found = Vec::new();
-        // This is two searches in one: for the plays, and for a win from each state of them.
-        arena.set_budget(self.analyzer.budget.saturating_mul(2));
-        let is_lost = &mut |state: &State| Ok(!explorer.can_win_from(state)?);
-        let is_complete =
-            shorten::shortest(arena, stance.errs_by, (usize::MAX, usize::MAX), is_lost, &mut found).is_ok();
-        let mut steps: Vec<Option<StepId>> = found.iter().map(|ways| last_step(ways)).collect();
-        found.drain(..).for_each(|ways| add(ways, true));
-        if is_complete {
-            return true;
-        }
-        // The shortcuts get much further, but may pass over a losing step for another that leads to the same trap.
-        arena.set_budget(self.analyzer.budget);
-        let _: Result<Option<()>, Exhausted> = explorer.each_loss(|explorer, path| {
-            let step = path.last().map(|&(node, link)| explorer.nodes[node].links[link].way.step);
-            if !steps.contains(&step) {
-                steps.push(step);
-                found.extend(explorer.retrace(path)?);
-            }
-            Ok(ControlFlow::Continue(()))
-        });
-        for mut ways in found {
-            self.tighten(arena, &mut ways, &mut |state| Ok(!explorer.can_win_from(state)?));
-            add(ways, false);
-        }
-        false
-    }
-
-    fn hunted_trap(&self, arena: &Arena<'_>, mut ways: Vec<Way>) -> Trap {
-        let is_lost = &mut |state: &State| arena.is_doomed(state);
-        self.tighten(arena, &mut ways, is_lost);
-        let mut winnable_before = Answer::Unknown;
-        for _ in 0..STEPS_BACK {
-            let Some(before) = ways.split_last().and_then(|(_, earlier)| arena.end_of(earlier)) else { break };
-            let mut graph = self.graph(Rules::Tricks).clone();
-            before.become_start(&mut graph);
-            match self.is_winnable(graph) {
-                Answer::No => _ = ways.pop(),
-                answer => {
-                    winnable_before = answer;
-                    break;
-                }
-            }
-        }
-        Trap { winnable_before, ..Trap::new(arena, Rules::Tricks, &ways, self.analyzer.budget / POLISH) }
-    }
+/// A play that loses, and what is known of it.
+pub struct Play {
+    pub ways: Vec<Way>,
+    pub is_shortest: bool,
+    pub winnable_before: Answer,
 }
 
-fn last_step(ways: &[Way]) -> Option<StepId> {
-    ways.last().map(|way| way.step)
+impl Inquiry<'_> {
+    /// Ruined saves come first, and then traps that take no trick. Also says whether there is one for every step that can
+    /// lose the game.
+    pub(super) fn traps(&self, finding: &Finding, all: bool) -> (Vec<(Loss, Trap)>, bool) {
+        let (Some(first), Verdict::Softlock | Verdict::NeedsTricks) = (finding.losses.first(), finding.verdict) else {
+            return (Vec::new(), finding.verdict == Verdict::Safe);
+        };
+        let (system, wins_by) = (self.system, first.wins_by);
+        let wants_more = all || !system.graph.saves.is_empty();
+        let mut wins = WinSearch::new(system, wins_by);
+        let errs_by = if first.errs_by() == Rules::Logic { Rules::Logic } else { Rules::AnyTrick };
+        let budget = Budget::new(self.budget.saturating_mul(finding.losses.len() as u64));
+        let rivals = finding.losses.iter().filter(|loss| wants_more || loss.errs_by() <= errs_by);
+        let mut others: Vec<Vec<Way>> = rivals.map(|loss| self.shortened(loss, &mut wins, &budget)).collect();
+        others.sort_by_key(|ways| (ways.iter().any(|way| way.rules > errs_by), ways.len()));
+        // A game that had to be hunted through has far too many states to list.
+        let can_list = finding.winnable == Answer::Yes && !(finding.is_hunted && self.is_large());
+        let mut plays = vec![self.shortest(others.remove(0), errs_by, can_list, &mut wins)];
+        let mut complete = false;
+        if wants_more {
+            for errs_by in [Rules::Logic, Rules::AnyTrick].into_iter().filter(|_| can_list) {
+                if errs_by == Rules::Logic || system.narrowed(errs_by) > Rules::Logic {
+                    let budget = if all { Share::ALL_TRAPS } else { Share::SHORTEST }.of(self.budget);
+                    let mut found = Vec::new();
+                    let search = TrapSearch { errs_by, most: usize::MAX, longest: usize::MAX };
+                    complete = search.run(&mut wins, &mut found, &Budget::new(budget)).is_ok();
+                    plays.extend(found.into_iter().map(|ways| Play {
+                        ways,
+                        is_shortest: true,
+                        winnable_before: Answer::Yes,
+                    }));
+                }
+            }
+            plays.extend(others.into_iter().filter(|_| !complete).map(|ways| self.ended_at_loss(ways, wins_by)));
+        }
+        let mut last_steps: hashbrown::HashSet<Option<StepId>> = hashbrown::HashSet::new();
+        plays.retain(|play| last_steps.insert(play.ways.last().map(|way| way.step)));
+        let tell = |play: Play| {
+            let trap = Trap::new(system, wins_by, &play, Share::POLISH.of(self.budget));
+            (Loss { ways: play.ways, wins_by }, trap)
+        };
+        let mut traps: Vec<(Loss, Trap)> = plays.into_iter().map(tell).collect();
+        traps.sort_by_key(|(_, trap)| trap.saving != Some(Saving::Ruined));
+        traps.truncate(if all { usize::MAX } else { 1 });
+        (traps, complete)
+    }
+
+    /// Whether the budget is too small to walk through the game more than a few hundred times.
+    pub(super) fn is_large(&self) -> bool {
+        self.system.graph.steps.len() as u64 * 512 > self.budget
+    }
+
+    /// Drops detours for as long as the budget lasts.
+    pub(super) fn shortened(&self, loss: &Loss, wins: &mut WinSearch<'_>, budget: &Budget) -> Vec<Way> {
+        let (system, mut ways) = (self.system, loss.ways.clone());
+        let flood_loses = |state: &State, budget: &Budget| system.flood_loses(state, loss.wins_by, budget);
+        // In a large game it is hard to show that a state wins, and that is not needed where the flood sees the trap.
+        let by_flood = self.is_large()
+            && system.end_of(&ways).is_some_and(|end| flood_loses(&end, &Budget::new(self.budget)) == Ok(true));
+        let is_lost = &mut |state: &State, budget: &Budget| match by_flood {
+            true => flood_loses(state, budget),
+            false => wins.can_win(state, budget).map(|wins| !wins),
+        };
+        for pass in [cut, drop_detours, cut] {
+            _ = budget.within(Share::POLISH.of(self.budget), |budget| pass(system, &mut ways, is_lost, budget));
+        }
+        ways
+    }
+
+    /// The shortest play that loses, if the budget allows, and otherwise `ways`.
+    fn shortest(&self, ways: Vec<Way>, errs_by: Rules, can_list: bool, wins: &mut WinSearch<'_>) -> Play {
+        let (mut found, budget) = (Vec::new(), Budget::new(Share::SHORTEST.of(self.budget)));
+        let search = TrapSearch { errs_by, most: 1, longest: ways.len().saturating_sub(1) };
+        if can_list && search.run(wins, &mut found, &budget).is_ok() {
+            return Play { ways: found.pop().unwrap_or(ways), is_shortest: true, winnable_before: Answer::Yes };
+        }
+        self.ended_at_loss(ways, wins.rules)
+    }
+
+    /// Ends `ways` at the first step after which the solver proves them lost.
+    fn ended_at_loss(&self, mut ways: Vec<Way>, wins_by: Rules) -> Play {
+        let mut winnable_before = Answer::Unknown;
+        let is_lost = &mut |state: &State, _: &Budget| {
+            let mut graph = self.system.mixed(wins_by);
+            state.become_start(&mut graph);
+            let winnable = self.is_winnable(graph);
+            // The last state that is not lost is the one before the end.
+            if winnable != Answer::No {
+                winnable_before = winnable;
+            }
+            Ok(winnable == Answer::No)
+        };
+        let is_cut = cut(self.system, &mut ways, is_lost, &Budget::new(self.budget)).is_ok();
+        if !is_cut || ways.len() == 1 {
+            let from_start = || self.is_winnable(self.system.mixed(wins_by));
+            winnable_before = if is_cut { from_start() } else { Answer::Unknown };
+        }
+        Play { ways, is_shortest: false, winnable_before }
+    }
 }

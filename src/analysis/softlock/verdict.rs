@@ -1,12 +1,21 @@
 //! Puts the searches in logic and with tricks together into a verdict.
-
-use std::ops::ControlFlow;
+//!
+//! Each [`Stance`] asks whether some play by one set of rules ends where no play by another wins. The methods are tried
+//! cheapest first, each on the stances that are still open.
 
 use serde::{Deserialize, Serialize};
+use tracing::info_span;
 
-use super::proof::{Arena, Exhausted, Explorer, Rules, Shortcuts, Stance, Trust, Way, with_tricks};
+use super::Inquiry;
 use crate::analysis::Answer;
-use crate::model::Graph;
+use crate::model::StepId;
+use crate::play::{State, WhatIf};
+use crate::solve::find::{Outcome, route_budget};
+use crate::solve::space::{Gap, Rules, Stance, TrapSearch, Way, WinSearch, hunt, prove_safe};
+use crate::solve::{Budget, Exhausted, Share};
+
+/// The first try at a proof gets at least this many states for each step of the game, if the budget has them.
+pub const STATES_PER_STEP: u64 = 24;
 
 /// What can become of a player who may use every trick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,149 +26,262 @@ pub enum Verdict {
     Safe,
     /// Every state that they can reach can be won, but some only with tricks.
     NeedsTricks,
-    /// They can reach a state that cannot be won, even with tricks.
+    /// They can reach a state that cannot be won, even with the tricks that are not ruled out.
     Softlock,
     /// The start cannot be won in logic.
     Unwinnable,
-    /// The budget ran out, which shows nothing.
+    /// None of these was proved.
     Unknown,
 }
 
-/// A play that ends in a state from which `stance` cannot win.
+/// How much of the truth is wanted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Depth {
+    /// The verdict, but only if no play in logic can go wrong. There is no hunt.
+    UntilFault,
+    /// The verdict. There is no hunt.
+    Verdict,
+    /// Also whether a trap takes a trick, and up to so many traps.
+    Traps(usize),
+}
+
+/// A play that ends in a state from which no play by `wins_by` wins.
 #[derive(Clone, Debug)]
 pub struct Loss {
-    pub stance: Stance,
     pub ways: Vec<Way>,
+    pub wins_by: Rules,
 }
 
 #[derive(Clone, Debug)]
 pub struct Finding {
     pub verdict: Verdict,
     pub winnable: Answer,
-    /// At most one, except from a hunt for all.
+    /// Those that the verdict is about or, under `unknown`, those that only a trick may undo. Any in logic come first.
     pub losses: Vec<Loss>,
     pub is_hunted: bool,
-    /// Whether a loss can be reached in logic.
+    /// Whether a play in logic can end where logic does not win.
+    pub errs_in_logic: Answer,
+    /// Whether any play can end where no trick that is allowed wins.
+    pub can_softlock: Answer,
+    /// Whether one like `losses` can be reached in logic.
     pub without_tricks: Answer,
+    /// What the proof left open, under the first stance that has no answer.
+    pub gaps: Vec<Gap>,
     pub states: u64,
-    pub shortcuts: Shortcuts,
 }
 
-/// The verdict on a graph whose items are all placed, by proof alone: it does not hunt. Each of at most four searches
-/// may look at `budget` states. A small graph is not even compiled. Also returns how many states they looked at.
-pub fn verdict(graph: &Graph, budget: u64) -> (Verdict, u64) {
-    let finding = prove(graph, with_tricks(graph).as_ref(), Trust::All, budget);
-    (finding.verdict, finding.states)
-}
-
-pub fn prove(graph: &Graph, tricky: Option<&Graph>, trust: Trust, budget: u64) -> Finding {
-    let arena = Arena::new(graph, tricky, trust, budget);
-    let (verdict, winnable, without_tricks) = (Verdict::Unknown, Answer::Unknown, Answer::Unknown);
-    let finding = Finding {
-        verdict,
-        winnable,
-        losses: Vec::new(),
-        is_hunted: false,
-        without_tricks,
-        states: 0,
-        shortcuts: Shortcuts::default(),
-    };
-    let mut prover = Prover { arena: &arena, budget, finding };
-    match prover.judge() {
-        Ok(verdict) => Finding { verdict, shortcuts: arena.shortcuts.get(), ..prover.finding },
-        Err(Unreachable) if trust == Trust::All => prove(graph, tricky, Trust::NotGoalItems, budget),
-        Err(Unreachable) => prover.finding,
+impl Loss {
+    pub fn errs_by(&self) -> Rules {
+        self.ways.iter().map(|way| way.rules).max().unwrap_or(Rules::Logic)
     }
 }
 
-/// A trap was found that a player could come to only by way of a win, since the items of the goal were collected early.
-struct Unreachable;
-
-enum Search {
-    Lost(Loss),
-    NeverLost,
-    Exhausted,
+/// What is known so far.
+struct Evidence<'a> {
+    inquiry: &'a Inquiry<'a>,
+    depth: Depth,
+    winnable: Answer,
+    safe: Vec<Stance>,
+    losses: Vec<Loss>,
+    /// For each stance on which a proof was tried, its gaps and whether it ran out of budget.
+    attempts: Vec<(Stance, Vec<Gap>, bool)>,
+    is_hunted: bool,
+    states: u64,
 }
 
-struct Prover<'a> {
-    arena: &'a Arena<'a>,
-    budget: u64,
-    finding: Finding,
-}
+const LOGIC: Stance = Stance { errs_by: Rules::Logic, wins_by: Rules::Logic };
+/// If no play loses under this, the game is safe.
+const STRICT: Stance = Stance { errs_by: Rules::AnyTrick, wins_by: Rules::Logic };
+/// A play that loses under this is a softlock.
+const FOR_GOOD: Stance = Stance { errs_by: Rules::AnyTrick, wins_by: Rules::Allowed };
+const FOR_GOOD_IN_LOGIC: Stance = Stance { errs_by: Rules::Logic, wins_by: Rules::Allowed };
 
-impl Prover<'_> {
-    fn judge(&mut self) -> Result<Verdict, Unreachable> {
-        let mut logic = Explorer::new(self.arena, Stance::LOGIC);
-        let start = &self.arena.start;
-        let Some(is_winnable) = self.metered(|| logic.can_win_from(start)) else { return Ok(Verdict::Unknown) };
-        self.finding.winnable = if is_winnable { Answer::Yes } else { Answer::No };
-        if !is_winnable {
-            return Ok(Verdict::Unwinnable);
+impl Depth {
+    /// In the order in which their answers are likeliest to make the others needless.
+    fn stances(self) -> &'static [Stance] {
+        match self {
+            Self::UntilFault => &[LOGIC, STRICT, FOR_GOOD],
+            Self::Verdict => &[FOR_GOOD, STRICT],
+            Self::Traps(_) => &[FOR_GOOD, FOR_GOOD_IN_LOGIC, STRICT, LOGIC],
         }
-        let in_logic = self.search(logic)?;
-        if self.arena.tricky.is_none() {
-            return Ok(self.conclude(in_logic, Verdict::Softlock));
-        }
-        let for_good = Stance { errs_by: Rules::Logic, wins_by: Rules::Tricks };
-        let mut tricks = Explorer::new(self.arena, Stance::TRICKS);
-        if let Search::Lost(Loss { ways, .. }) = &in_logic
-            && let Some(end) = self.arena.end_of(ways)
-            && self.metered(|| tricks.can_win_from(&end)) == Some(false)
-        {
-            return Ok(self.conclude(Search::Lost(Loss { stance: for_good, ways: ways.clone() }), Verdict::Softlock));
-        }
-        Ok(match (self.search(tricks)?, in_logic) {
-            (Search::Exhausted, _) => Verdict::Unknown,
-            (Search::NeverLost, lost @ Search::Lost(_)) => self.conclude(lost, Verdict::NeedsTricks),
-            (Search::NeverLost, in_logic) => {
-                let stranded =
-                    self.search(Explorer::new(self.arena, Stance { errs_by: Rules::Tricks, wins_by: Rules::Logic }))?;
-                if matches!(in_logic, Search::NeverLost) {
-                    self.finding.without_tricks = Answer::No;
-                }
-                self.conclude(stranded, Verdict::NeedsTricks)
-            }
-            (lost @ Search::Lost(_), in_logic) => {
-                let plainly = match in_logic {
-                    Search::NeverLost => Search::NeverLost,
-                    _ => self.search(Explorer::new(self.arena, for_good))?,
-                };
-                if matches!(plainly, Search::NeverLost) {
-                    self.finding.without_tricks = Answer::No;
-                }
-                self.conclude(if matches!(plainly, Search::Lost(_)) { plainly } else { lost }, Verdict::Softlock)
-            }
-        })
     }
+}
 
-    fn conclude(&mut self, search: Search, if_lost: Verdict) -> Verdict {
-        match search {
-            Search::NeverLost => Verdict::Safe,
-            Search::Exhausted => Verdict::Unknown,
-            Search::Lost(loss) => {
-                if loss.ways.iter().all(|way| way.rules == Rules::Logic) {
-                    self.finding.without_tricks = Answer::Yes;
-                }
-                self.finding.losses.push(loss);
-                if_lost
+impl Inquiry<'_> {
+    pub(crate) fn find(&self, depth: Depth) -> Finding {
+        let (safe, losses, attempts, is_hunted, states) = Default::default();
+        let winnable = Answer::Unknown;
+        let mut evidence = Evidence { inquiry: self, depth, winnable, safe, losses, attempts, is_hunted, states };
+        if self.system.reduces {
+            evidence.gather();
+        }
+        info_span!("list")
+            .in_scope(|| evidence.each_open(depth.stances(), |own, stance| own.list_states(stance, self.budget)));
+        evidence.conclude()
+    }
+}
+
+impl Evidence<'_> {
+    fn gather(&mut self) {
+        let Inquiry { analyzer, system, budget } = *self.inquiry;
+        let (whole, steps) = (route_budget(system.graph, budget), system.graph.steps.len() as u64);
+        let first = Share::FIRST_PROOF.of(whole).max(STATES_PER_STEP * steps).min(whole);
+        info_span!("prove").in_scope(|| self.each_open(self.depth.stances(), |own, stance| own.prove(stance, first)));
+        if self.can_lose(STRICT) == Answer::No {
+            return;
+        }
+        let mut route = Vec::new();
+        let may_hunt = matches!(self.depth, Depth::Traps(_)) && self.can_lose(FOR_GOOD_IN_LOGIC) != Answer::Yes;
+        if self.winnable == Answer::Unknown || may_hunt {
+            match analyzer.find_win(&WhatIf::default(), budget) {
+                Outcome::Wins(steps) => (self.winnable, route) = (Answer::Yes, steps),
+                Outcome::Impossible => self.winnable = Answer::No,
+                Outcome::Unknown => {}
             }
         }
-    }
-
-    fn search(&mut self, mut explorer: Explorer<'_>) -> Result<Search, Unreachable> {
-        let stance = explorer.stance;
-        match self.metered(|| explorer.each_loss(|explorer, path| explorer.retrace(path).map(ControlFlow::Break))) {
-            None => Ok(Search::Exhausted),
-            Some(None) => Ok(Search::NeverLost),
-            Some(Some(ways)) => ways.map(|ways| Search::Lost(Loss { stance, ways })).ok_or(Unreachable),
+        // An exact flood shows that every state can walk back to the start with no less than it began with.
+        if self.winnable == Answer::Yes && self.can_lose(LOGIC) == Answer::Unknown && analyzer.compiled().exact {
+            self.safe.push(LOGIC);
+        }
+        if let Depth::Traps(most) = self.depth {
+            if !self.inquiry.is_large() {
+                let list = |own: &mut Self, stance: Stance| own.list_states(stance, first.min(budget));
+                info_span!("list").in_scope(|| self.each_open(self.depth.stances(), list));
+            }
+            let hunt = |own: &mut Self, stance: Stance| own.hunt(stance, &route, most);
+            info_span!("hunt").in_scope(|| self.each_open(&[FOR_GOOD_IN_LOGIC, FOR_GOOD], hunt));
+        }
+        if first < whole {
+            self.attempts.retain(|&(.., is_exhausted)| !is_exhausted);
+            info_span!("prove")
+                .in_scope(|| self.each_open(self.depth.stances(), |own, stance| own.prove(stance, whole)));
         }
     }
 
-    /// Gives `work` a budget of its own.
-    fn metered<T>(&mut self, work: impl FnOnce() -> Result<T, Exhausted>) -> Option<T> {
-        self.arena.set_budget(self.budget);
-        let outcome = work().ok();
-        self.finding.states += self.budget - self.arena.left();
-        outcome
+    /// Tries `method` on each stance whose answer is wanted and not known, but not twice on two that are the same here.
+    fn each_open(&mut self, stances: &[Stance], mut method: impl FnMut(&mut Self, Stance)) {
+        let mut tried: Vec<Stance> = Vec::new();
+        for &stance in stances {
+            let is_wanted = match (self.depth, self.can_lose(FOR_GOOD)) {
+                _ if self.winnable == Answer::No => false,
+                (Depth::UntilFault, _) if self.can_lose(LOGIC) == Answer::Yes => false,
+                (_, Answer::Yes) => stance == FOR_GOOD_IN_LOGIC,
+                (_, Answer::No | Answer::Unknown) => true,
+            };
+            let stance = self.narrowed(stance);
+            if is_wanted && self.can_lose(stance) == Answer::Unknown && !tried.contains(&stance) {
+                tried.push(stance);
+                method(self, stance);
+            }
+        }
+    }
+
+    fn narrowed(&self, Stance { errs_by, wins_by }: Stance) -> Stance {
+        Stance { errs_by: self.inquiry.system.narrowed(errs_by), wins_by: self.inquiry.system.narrowed(wins_by) }
+    }
+
+    fn can_lose(&self, stance: Stance) -> Answer {
+        let Stance { errs_by, wins_by } = self.narrowed(stance);
+        if self.losses.iter().any(|loss| loss.errs_by() <= errs_by && loss.wins_by >= wins_by) {
+            Answer::Yes
+        } else if self.safe.iter().any(|safe| safe.errs_by >= errs_by && safe.wins_by <= wins_by) {
+            Answer::No
+        } else {
+            Answer::Unknown
+        }
+    }
+
+    fn add_safe(&mut self, stance: Stance) {
+        self.safe.push(stance);
+        if stance.wins_by == Rules::Logic {
+            self.winnable = Answer::Yes;
+        }
+    }
+
+    fn add_losses(&mut self, plays: Vec<Vec<Way>>, stance: Stance) {
+        self.losses.extend(plays.into_iter().map(|ways| Loss { ways, wins_by: stance.wins_by }));
+    }
+
+    fn prove(&mut self, stance: Stance, states: u64) {
+        // The places are about as many under any rules.
+        let rules_out =
+            |(tried, gaps, _): &(Stance, Vec<Gap>, bool)| *tried == stance || matches!(gaps[..], [Gap::Places(_)]);
+        if self.attempts.iter().any(rules_out) {
+            return;
+        }
+        let (system, budget) = (self.inquiry.system, Budget::new(states));
+        let mut wins = None;
+        let is_lost = &mut |state: &State, budget: &Budget| {
+            let wins = wins.get_or_insert_with(|| WinSearch::new(system, stance.wins_by));
+            budget.within(Share::ONE_STATE.of(budget.left()), |budget| wins.can_win(state, budget)) == Ok(false)
+        };
+        let most = if let Depth::Traps(most) = self.depth { most } else { 1 };
+        let provable = Stance { wins_by: stance.wins_by.min(stance.errs_by), ..stance };
+        let proof = prove_safe(system, provable, most, is_lost, &budget);
+        self.states += budget.spent();
+        if proof.traps.is_empty() && proof.gaps.is_empty() {
+            self.add_safe(provable);
+        }
+        self.add_losses(proof.traps, stance);
+        self.attempts.push((stance, proof.gaps, proof.is_exhausted));
+    }
+
+    fn hunt(&mut self, stance: Stance, route: &[StepId], most: usize) {
+        let (Inquiry { analyzer, system, .. }, budget) = (*self.inquiry, Budget::new(self.inquiry.budget));
+        self.is_hunted |= budget.left() > 0;
+        self.add_losses(hunt(system, stance, route, most, &analyzer.lanes, &budget), stance);
+        self.states += budget.spent();
+    }
+
+    fn list_states(&mut self, stance: Stance, states: u64) {
+        let (system, budget) = (self.inquiry.system, Budget::new(states));
+        let (mut wins, mut found) = (WinSearch::new(system, stance.wins_by), Vec::new());
+        if self.winnable == Answer::Unknown {
+            self.winnable = answer(WinSearch::new(system, Rules::Logic).can_win(&system.start, &budget));
+        }
+        if self.winnable == Answer::Yes {
+            let searched = TrapSearch::first(stance.errs_by).run(&mut wins, &mut found, &budget);
+            if searched.is_ok() && found.is_empty() {
+                self.add_safe(stance);
+            }
+            self.add_losses(found, stance);
+        }
+        self.states += budget.spent();
+    }
+
+    fn conclude(self) -> Finding {
+        let verdict = match (self.winnable, self.can_lose(STRICT), self.can_lose(FOR_GOOD)) {
+            (Answer::No, ..) => Verdict::Unwinnable,
+            (_, _, Answer::Yes) => Verdict::Softlock,
+            _ if !self.inquiry.system.graph.not_modelled.is_empty() => Verdict::Unknown,
+            (_, Answer::No, _) => Verdict::Safe,
+            (Answer::Yes, Answer::Yes, Answer::No) => Verdict::NeedsTricks,
+            _ => Verdict::Unknown,
+        };
+        let in_logic = self.narrowed(if verdict == Verdict::Softlock { FOR_GOOD_IN_LOGIC } else { LOGIC });
+        let is_open = |(stance, ..): &&(Stance, Vec<Gap>, bool)| self.can_lose(*stance) == Answer::Unknown;
+        let mut losses: Vec<Loss> =
+            self.losses.iter().filter(|loss| loss.wins_by >= in_logic.wins_by).cloned().collect();
+        losses.retain(|_| verdict != Verdict::Unwinnable);
+        losses.sort_by_key(|loss| (loss.errs_by() > Rules::Logic, loss.ways.len()));
+        Finding {
+            verdict,
+            winnable: self.winnable,
+            losses,
+            is_hunted: self.is_hunted && matches!(verdict, Verdict::Softlock | Verdict::Unknown),
+            errs_in_logic: self.can_lose(LOGIC),
+            can_softlock: self.can_lose(FOR_GOOD),
+            without_tricks: self.can_lose(in_logic),
+            gaps: self.attempts.iter().find(is_open).map(|(_, gaps, _)| gaps.clone()).unwrap_or_default(),
+            states: self.states,
+        }
+    }
+}
+
+pub fn answer(result: Result<bool, Exhausted>) -> Answer {
+    match result {
+        Ok(true) => Answer::Yes,
+        Ok(false) => Answer::No,
+        Err(Exhausted) => Answer::Unknown,
     }
 }

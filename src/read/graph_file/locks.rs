@@ -48,6 +48,6 @@ impl Reader<'_> {
         let key = fields.get("key").and_then(|key| self.declare_item(key, ItemKind::Resource));
         let prices = self.prices(fields, "first_price");
         let flag = self.graph.flags.push(name.to_owned());
-        self.graph.locks.push(Lock { name: name.to_owned(), flag, key, prices })
+        self.graph.locks.push(Lock { name: name.to_owned(), flag, key, keys: 1, prices })
     }
 }

@@ -1,14 +1,10 @@
-//! Visits every state that can be reached, leaving out those from which the flood proves the game lost.
-
-use std::collections::VecDeque;
+//! A store of exact states.
 
 use fixedbitset::FixedBitSet;
 use index_vec::IndexVec;
 use indexmap::IndexSet;
 
-use super::plan::Planner;
-use super::{Budget, Outcome, Quest};
-use crate::model::{ItemId, SpotId, StepId, VarId};
+use crate::model::{ItemId, SpotId, VarId};
 use crate::play::State;
 
 type Set<T> = IndexSet<T, hashbrown::DefaultHashBuilder>;
@@ -38,44 +34,4 @@ impl States {
         let (counts, flags) = self.inventories[inventory as usize].clone();
         State { position, values: self.values[values as usize].clone(), counts, flags }
     }
-}
-
-pub fn search(quest: &Quest<'_>, fatal: Vec<StepId>, budget: &Budget) -> Outcome {
-    let start = quest.start();
-    if quest.play.wins(&start) {
-        return Outcome::Wins(Vec::new());
-    }
-    let planner = Planner { quest, banned: fatal, mirages: FixedBitSet::new(), coarse: true };
-    let mut states = States::default();
-    let mut came_by: Vec<Option<(usize, StepId)>> = vec![None];
-    // States that have just collected something go to the front, since wins lie that way.
-    let mut queue: VecDeque<(usize, bool)> = VecDeque::from([(states.insert(&start, None).0, false)]);
-    let mut next = start;
-    while let Some((index, collected)) = queue.pop_front() {
-        let state = states.get(index);
-        if budget.spend(1).is_err() {
-            return Outcome::Unknown;
-        }
-        if collected && !planner.may_win(&state, &Budget::new(0)) {
-            continue;
-        }
-        _ = budget.spend(if collected { quest.flood_cost() } else { 0 });
-        for step in quest.compiled.moves[state.position].iter().map(|candidate| candidate.step) {
-            if planner.banned.contains(&step) {
-                continue;
-            }
-            next.restore(&state);
-            let Ok(collected) = quest.play.take(&mut next, step) else { continue };
-            let (successor, true) = states.insert(&next, (!collected).then_some(index)) else { continue };
-            came_by.push(Some((index, step)));
-            if quest.play.wins(&next) {
-                let back = std::iter::successors(came_by[successor], |&(parent, _)| came_by[parent]);
-                let mut route: Vec<StepId> = back.map(|(_, step)| step).collect();
-                route.reverse();
-                return Outcome::Wins(route);
-            }
-            if collected { queue.push_front((successor, true)) } else { queue.push_back((successor, false)) }
-        }
-    }
-    Outcome::Impossible
 }

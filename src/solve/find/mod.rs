@@ -19,6 +19,7 @@ pub use tour::{Halt, Tour, Trail};
 use fixedbitset::FixedBitSet;
 
 use self::greedy::{Greedy, Patience};
+use super::space::{Decision, decide};
 use super::{Budget, Share};
 use crate::compile::Compiled;
 use crate::flood::{self, Bit, Flood, Lanes, Scenario, Suspects};
@@ -131,7 +132,17 @@ impl<'a> Quest<'a> {
         }
         match greedy.run(Patience::DOGGED) {
             Some(route) => Outcome::Wins(route),
-            None => exhaustive::search(self, scenario.closed.into_iter().map(|(step, _)| step).collect(), for_all),
+            None => {
+                let closed: Vec<StepId> = scenario.closed.into_iter().map(|(step, _)| step).collect();
+                match decide(self.compiled, self.what_if, &closed, self.from, for_all) {
+                    Decision::Wins(route) => Outcome::Wins(route),
+                    Decision::Loses => Outcome::Impossible,
+                    Decision::Unknown(growth) => {
+                        tracing::debug!(?growth);
+                        Outcome::Unknown
+                    }
+                }
+            }
         }
     }
 

@@ -85,6 +85,7 @@ fn edit(game: &mut Game, edit: &Edit) {
             let (at, to) = (Some(spot(from)), Some(Place::Spot(spot(to))));
             game.steps.push(Step { role: Role::Exit(Back::None), at, to, ..Step::default() });
         }
+        Edit::Warp { to, .. } => game.steps.push(Step { to: Some(Place::Spot(spot(to))), ..Step::default() }),
         _ => unreachable!(),
     }
 }
@@ -94,7 +95,10 @@ fn every_repair_works() {
     let (mut faulty, mut repaired, mut kinds) = (0, 0, hashbrown::HashSet::new());
     for case in dungeons(120).filter(|case| case.plays.verdict() != Verdict::Safe) {
         let fixes = case.ask(|options| options.fix = true).fixes.unwrap();
-        (faulty, repaired) = (faulty + 1, repaired + usize::from(!fixes.is_empty()));
+        let is_whole = |verdict: Verdict| {
+            matches!(verdict, Verdict::Safe | Verdict::NeedsTricks) && verdict != case.plays.verdict()
+        };
+        (faulty, repaired) = (faulty + 1, repaired + usize::from(fixes.iter().any(|fix| is_whole(fix.verdict))));
         for fix in &fixes {
             let mut game = case.game.clone();
             // A new exit renumbers the ways back that guards go by.
@@ -104,9 +108,14 @@ fn every_repair_works() {
             kinds.extend(fix.edits.iter().map(std::mem::discriminant));
             let Some(plays) = Plays::of(&game, case.everything) else { continue };
             assert_eq!(plays.verdict(), fix.verdict, "{fix:?}\n{}", case.show());
-            assert!(matches!(fix.verdict, Verdict::Safe | Verdict::NeedsTricks) && fix.verdict != case.plays.verdict());
+            // Partial repairs are never mixed with whole ones, and leave a game that can be won.
+            assert!(
+                is_whole(fix.verdict) == is_whole(fixes[0].verdict) && plays.wins_in_logic[0],
+                "{fix:?}\n{}",
+                case.show()
+            );
         }
     }
     println!("{repaired} of {faulty} repaired");
-    assert!(kinds.len() == 4 && repaired * 2 > faulty, "{repaired} of {faulty}");
+    assert!(kinds.len() == 5 && repaired * 2 > faulty, "{repaired} of {faulty}");
 }

@@ -13,12 +13,31 @@ const WALLET: usize = 7;
 const COINS: usize = 0;
 const MODE: usize = 1;
 const LEVERS: [usize; 2] = [2, 3];
+const ENERGY: usize = 4;
+const SAVE: usize = 5;
 
 pub fn dungeon(seed: u64) -> Game {
     let mut mason = Mason { rng: ChaCha8Rng::seed_from_u64(seed), game: Game::default(), keys: 1 };
     mason.lay_out();
     mason.set_goal();
     for _ in 0..mason.below(4) {
+        mason.twist();
+    }
+    mason.game
+}
+
+/// A small dungeon with energy, places to rest, save warps, money to farm and the like.
+pub fn world(seed: u64) -> Game {
+    let mut mason = Mason { rng: ChaCha8Rng::seed_from_u64(!seed), game: Game::default(), keys: 1 };
+    mason.lay_out_rooms(2);
+    let max = [Number::Const(2), Number::PerCopy(1, 1, TOOLS[0])][mason.below(2)].clone();
+    mason.game.variables.push(Variable { kind: Kind::Integer { max }, start: 1 });
+    mason.game.variables.push(Variable { kind: Kind::Spot, start: 0 });
+    mason.set_goal();
+    for _ in 0..1 + mason.below(4) {
+        mason.add_feature();
+    }
+    if mason.below(2) == 0 {
         mason.twist();
     }
     mason.game
@@ -65,6 +84,10 @@ impl Mason {
     }
 
     fn lay_out(&mut self) {
+        self.lay_out_rooms(4);
+    }
+
+    fn lay_out_rooms(&mut self, least: usize) {
         self.keys = [1, 1, 2, 3][self.below(4)];
         self.game.spots.push(Spot::default());
         self.game.tricks = 1;
@@ -73,7 +96,7 @@ impl Mason {
         let coins = Kind::Integer { max: Number::Const([3, 20, 20][self.below(3)]) };
         let kinds = [coins, Kind::Word { options: 2 }, Kind::Flag, Kind::Flag];
         self.game.variables = kinds.map(|kind| Variable { kind, start: 0 }).into();
-        for room in 1..4 + self.below(5) {
+        for room in 1..least + self.below(least + 1) {
             let from = if self.below(3) == 0 { 0 } else { self.spot() };
             let (earlier, near) = (self.spot(), [0, from, from][self.below(3)]);
             self.game.spots.push(Spot::default());
@@ -118,6 +141,90 @@ impl Mason {
         };
     }
 
+    fn add_feature(&mut self) {
+        let (here, there, tool) = (self.spot(), self.spot(), self.tool());
+        let (some_step, gift) = (self.below(self.game.steps.len()), [KEYS[0], tool, PRIZE, WALLET][self.below(4)]);
+        let (one, rest) = (Number::Const(1), Effect::Set(ENERGY, Number::Const(9)));
+        let warp = |to: Place, req: Rule| Step { to: Some(to), terms: Terms::needing(req), ..Step::default() };
+        match self.below(14) {
+            0 | 1 => {
+                let amount = 1 + self.below(2) as i16;
+                self.game.steps[some_step].terms.price = vec![(ENERGY, amount)];
+                self.action(Rule::Free, vec![rest.clone()]);
+                self.game.spots[0].enter = vec![rest];
+                self.chest(here, TOOLS[0]);
+            }
+            2 => {
+                self.action(Rule::Free, vec![rest, Effect::Mark(SAVE)]);
+                let req = if self.below(2) == 0 { Rule::Free } else { Rule::Has(tool, 1) };
+                self.add(warp(Place::Variable(SAVE), req));
+            }
+            3 => _ = self.add(warp(Place::Spot(0), Rule::Free)),
+            4 => {
+                self.game.variables[COINS].kind = Kind::Integer { max: Number::Const(3) };
+                let req = if self.below(3) == 0 { Rule::Has(tool, 1) } else { Rule::Free };
+                self.action(req, vec![Effect::Raise(COINS, one)]);
+                self.chest(here, gift).terms.price = vec![(COINS, 2 + self.below(3) as i16)];
+            }
+            5 if self.game.steps.iter().all(|step| !matches!(step.role, Role::OnEmpty(_))) => {
+                self.game.spots[here.max(1)].enter = vec![Effect::Lower(ENERGY, one)];
+                let to = Some([Place::Variable(SAVE), Place::Spot(there)][self.below(2)]);
+                self.add(Step { role: Role::OnEmpty(ENERGY), to, terms: Terms::doing(rest), ..Step::default() });
+            }
+            6 => {
+                let sign = [">=", ">=", "<"][self.below(3)];
+                let var = [COINS, ENERGY][self.below(2)];
+                self.game.steps[some_step].terms.req = Rule::Compare(Number::Variable(var), sign, Number::Const(2));
+                self.chest(here, WALLET);
+            }
+            7 => {
+                // A room with a way in by either of two tools, and a way on by one of them or by a count.
+                let other = self.tool();
+                self.game.spots.push(Spot::default());
+                let room = self.game.spots.len() - 1;
+                let either = Rule::Has(tool, 1).or(Rule::Has(other, 1));
+                let out = [either.clone(), Rule::Has(tool, 1), Rule::Compare(Number::Count(other), ">=", one)];
+                self.exit(here, room, either, Back::None);
+                let out = out[self.below(3)].clone();
+                self.exit(room, there, out, Back::None);
+                self.chest(0, other);
+            }
+            8 => {
+                self.game.items[tool].collect =
+                    vec![[Effect::Raise(ENERGY, one), Effect::Put(MODE, 1)][self.below(2)].clone()];
+                self.chest(here, tool);
+                self.game.steps[some_step].terms.req = [Rule::Is(MODE, 0), Rule::Is(MODE, 1)][self.below(2)].clone();
+            }
+            9 => {
+                let gain = Effect::If(Rule::Has(tool, 1), vec![Effect::Raise(COINS, Number::Const(2))], Vec::new());
+                self.chest(here, tool).terms.effects = vec![gain.clone()];
+                self.chest(there, gift).terms.effects = vec![gain];
+            }
+            10 => {
+                let gift = Effect::If(Rule::Has(gift, 2), Vec::new(), vec![Effect::Collect(gift)]);
+                self.action(Rule::Has(tool, 1), vec![gift]);
+            }
+            11 => {
+                self.game.variables[COINS].kind = Kind::Integer { max: Number::PerCopy(2, 2, tool) };
+                for spot in [here, there] {
+                    self.chest(spot, WALLET);
+                }
+                self.chest(0, tool);
+                self.chest(here, gift).terms.price = vec![(COINS, 2 + self.below(3) as i16)];
+            }
+            12 => self.exit(here, there, Rule::Free, Back::Same).first_price = vec![(ENERGY, 1)],
+            _ => {
+                // A wing that ends the game or does not, from which there is no way back.
+                self.game.spots.push(Spot::default());
+                let wing = self.game.spots.len() - 1;
+                let req = [Rule::Has(PRIZE, 1), Rule::Has(KEYS[0], 2), Rule::Free][self.below(3)].clone();
+                self.exit(here, wing, req, Back::None);
+                self.chest(wing, PRIZE).key = (self.below(2) == 0).then_some(KEYS[0]);
+                self.chest(wing, PRIZE);
+            }
+        }
+    }
+
     fn twist(&mut self) {
         let (here, there, tool) = (self.spot(), self.spot(), self.tool());
         let (key, lever) = (KEYS[self.below(self.keys)], LEVERS[self.below(LEVERS.len())]);
@@ -128,7 +235,14 @@ impl Mason {
             let req = &mut game.steps[some_step].terms.req;
             *req = std::mem::take(req).and(rule);
         };
+        let has_door = self
+            .game
+            .steps
+            .iter()
+            .any(|step| step.key.is_some() && (step.at, step.to) == (Some(there), Some(Place::Spot(here))));
         match self.below(20) {
+            // A second door is written on the same side as the first, or a graph file is refused.
+            1 if has_door => _ = self.exit(there, here, Rule::Free, Back::Same).key.insert(key),
             0 => _ = self.exit(here, there, Rule::Free, Back::None),
             1 => _ = self.exit(here, there, Rule::Free, Back::Same).key.insert(key),
             2 => _ = self.exit(here, there, trick.or(has), Back::Same),

@@ -5,6 +5,9 @@ pub mod brute;
 pub mod dungeon;
 mod spin;
 mod traps;
+mod wins;
+
+use std::collections::BTreeMap;
 
 use spotflood::{Analyzer, Answer, LoadOptions, Options, Softlock, SoftlockOptions, Verdict};
 
@@ -48,20 +51,40 @@ fn dungeons(count: u64) -> impl Iterator<Item = Case> {
     (0..scaled(count)).filter_map(|seed| case(seed, dungeon::dungeon(seed)))
 }
 
-/// Dungeons, and a tenth as many games of any kind.
+/// Dungeons, as many again with what a metroidvania adds, and a tenth as many games of any kind.
 fn cases(count: u64) -> impl Iterator<Item = Case> {
-    dungeons(count).chain((0..scaled(count) / 10).filter_map(|seed| case(seed, generate::game(seed).0)))
+    let worlds = (0..scaled(count)).filter_map(|seed| case(seed, dungeon::world(seed)));
+    dungeons(count).chain(worlds).chain((0..scaled(count) / 10).filter_map(|seed| case(seed, generate::game(seed).0)))
 }
 
 fn scaled(count: u64) -> u64 {
     count * std::env::var("SPOTFLOOD_SOFTLOCK_SCALE").map_or(1, |scale| scale.parse::<u64>().unwrap())
 }
 
+/// How often each reduction was taken.
+fn reductions(answer: &Softlock) -> [(&'static str, u64); 12] {
+    let taken = answer.reductions;
+    [
+        ("safe actions", taken.safe_actions),
+        ("abundant purchases", taken.abundant_purchases),
+        ("useless purchases", taken.useless_purchases),
+        ("symmetric pickups", taken.symmetric_pickups),
+        ("dominated states", taken.dominated_states),
+        ("flooded states", taken.flooded_states),
+        ("safety proofs", taken.safety_proofs),
+        ("refunded purchases", taken.refunded_purchases),
+        ("dilemmas", taken.dilemmas),
+        ("case splits", taken.case_splits),
+        ("accelerated loops", taken.accelerated_loops),
+        ("realised traps", taken.realised_traps),
+    ]
+}
+
 #[test]
-fn verdicts_are_the_twins_with_the_shortcuts_and_without() {
+fn verdicts_are_the_twins_with_the_reductions_and_without() {
     let mut verdicts = [0; 4];
-    // For each shortcut, the games in which it was taken that are safe, and that are not.
-    let mut taken = [[0; 2]; 6];
+    // For each reduction, the games in which it was taken that are safe, and that are not.
+    let mut taken: BTreeMap<&str, [u64; 2]> = BTreeMap::new();
     for case in cases(2_000) {
         let (expected, answer) = (case.plays.verdict(), case.ask(|_| {}));
         let plain = case.ask(|options| options.exhaustive = true);
@@ -76,17 +99,15 @@ fn verdicts_are_the_twins_with_the_shortcuts_and_without() {
                 case.show()
             );
         }
-        assert_eq!(plain.shortcuts, Default::default());
+        assert_eq!(plain.reductions, Default::default());
         verdicts[expected as usize] += 1;
-        let used = answer.shortcuts;
-        let used =
-            [used.harmless, used.interchangeable, used.never_short, used.one_at_a_time, used.merged, used.flooded];
-        taken
-            .iter_mut()
-            .zip(used)
-            .for_each(|(games, used)| games[usize::from(expected != Verdict::Safe)] += used.min(1));
+        for (name, times) in reductions(&answer) {
+            taken.entry(name).or_default()[usize::from(expected != Verdict::Safe)] += times.min(1);
+        }
     }
-    println!("verdicts {verdicts:?}, shortcuts {taken:?}");
+    println!("verdicts {verdicts:?}, reductions {taken:?}");
     assert!(verdicts.iter().all(|&games| games >= 10), "{verdicts:?}");
-    assert!(taken[..5].as_flattened().iter().all(|&games| games >= 3) && taken[5][1] >= 3, "{taken:?}");
+    assert!(taken.values().all(|[safe, other]| safe + other >= 3), "{taken:?}");
+    // Nearly every safe game is proved so without a listing of its states.
+    assert!(taken["safety proofs"][0] * 100 >= verdicts[Verdict::Safe as usize] * 95, "{verdicts:?} {taken:?}");
 }
