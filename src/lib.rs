@@ -197,6 +197,7 @@ pub use analysis::{
     Filled, Measures, Mend, Obstacle, Orders, Placement, Safety, Shape, Unfilled, WinProof,
 };
 pub use render::Plando;
+pub use solve::Blame;
 
 // `draw`, `report`, `profile` and `convert`.
 pub use analysis::{ChartOptions, Fold, MapOptions, Picture, Profile, Report, ReportOptions};

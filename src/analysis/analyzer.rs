@@ -12,10 +12,10 @@ use super::origin::Origin;
 use super::required::Supply;
 use super::{Error, Game};
 use crate::compile::{CompileOptions, Compiled, compile};
-use crate::flood::{self, Lanes};
+use crate::flood::Lanes;
 use crate::model::{Graph, ItemId, ItemKind};
 use crate::read::Problem;
-use crate::solve::find::Atlas;
+use crate::solve::{Cache, Solver};
 
 /// Answers questions about one game under one set of [`Options`]. It compiles the game once, so keep it to ask again.
 pub struct Analyzer {
@@ -30,9 +30,8 @@ pub struct Analyzer {
     pub(super) inputs: Arc<(Arc<Origin>, Options)>,
     pool: Option<Arc<ThreadPool>>,
     compiled: OnceLock<Compiled>,
-    atlas: OnceLock<Atlas>,
+    cache: Cache,
     supply: OnceLock<Supply>,
-    spent_first: OnceLock<Vec<u32>>,
 }
 
 impl fmt::Debug for Analyzer {
@@ -52,7 +51,7 @@ impl Analyzer {
         let pool = options.threads.map(|threads| ThreadPoolBuilder::new().num_threads(threads.get()).build());
         let pool =
             pool.transpose().map_err(|error| refusal(format!("cannot start the threads: {error}")))?.map(Arc::new);
-        let (compiled, atlas, supply, spent_first) = Default::default();
+        let (compiled, cache, supply) = Default::default();
         Ok(Self {
             graph,
             lanes,
@@ -62,9 +61,8 @@ impl Analyzer {
             inputs: Arc::new((game.origin, options.clone())),
             pool,
             compiled,
-            atlas,
+            cache,
             supply,
-            spent_first,
         })
     }
 
@@ -72,23 +70,14 @@ impl Analyzer {
     pub fn prepare(&self) {
         self.supply();
         if !self.compiled().exact {
-            self.atlas();
+            self.solver().atlas();
         }
     }
 
     /// An analyzer for a changed copy of the graph, with the same budget and threads.
     pub(crate) fn with_graph(&self, graph: Graph) -> Self {
-        let (compiled, atlas, supply, spent_first) = Default::default();
-        Self {
-            graph,
-            inputs: self.inputs.clone(),
-            pool: self.pool.clone(),
-            compiled,
-            atlas,
-            supply,
-            spent_first,
-            ..*self
-        }
+        let (compiled, cache, supply) = Default::default();
+        Self { graph, inputs: self.inputs.clone(), pool: self.pool.clone(), compiled, cache, supply, ..*self }
     }
 
     pub(crate) fn compiled(&self) -> &Compiled {
@@ -96,21 +85,23 @@ impl Analyzer {
         self.compiled.get_or_init(|| info_span!("compile").in_scope(|| compile(&self.graph, options)))
     }
 
-    pub(crate) fn atlas(&self) -> &Atlas {
-        self.atlas.get_or_init(|| info_span!("atlas").in_scope(|| Atlas::new(self.compiled())))
+    pub(crate) fn solver(&self) -> Solver<'_> {
+        Solver {
+            graph: &self.graph,
+            compiled: self.compiled(),
+            lanes: &self.lanes,
+            budget: self.budget,
+            cache: &self.cache,
+        }
     }
 
     pub(super) fn supply(&self) -> &Supply {
         self.supply.get_or_init(|| Supply::new(self.compiled()))
     }
 
-    /// [`flood::spent_first`] for the game's own starting items.
     pub(super) fn spent_first(&self) -> &[u32] {
-        // It is worked out before the lock is taken, since a thread that waits for its lanes may take up other work.
-        self.spent_first.get().unwrap_or_else(|| {
-            let thresholds = self.on_threads(|| flood::spent_first(self.compiled(), &self.lanes, &[]));
-            self.spent_first.get_or_init(|| thresholds)
-        })
+        let solver = self.solver();
+        self.on_threads(|| solver.spent_first())
     }
 
     /// Runs `work` so that its parallel iterators keep to the threads that the user allowed.

@@ -13,3 +13,13 @@ pub enum Answer {
     /// Neither was proved within the budget.
     Unknown,
 }
+
+impl From<Option<bool>> for Answer {
+    fn from(proved: Option<bool>) -> Self {
+        match proved {
+            Some(true) => Self::Yes,
+            Some(false) => Self::No,
+            None => Self::Unknown,
+        }
+    }
+}

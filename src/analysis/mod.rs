@@ -34,7 +34,6 @@ mod summary;
 pub(crate) mod tracker;
 mod tricks;
 mod why;
-mod winning;
 
 pub use analyzer::Analyzer;
 pub use answer::Answer;

@@ -7,7 +7,6 @@ use tracing::info_span;
 
 use super::approximation::{Approximation, approximations};
 use super::flatten::Flat;
-use super::options::MAX_COPIES;
 use super::reach::{tracker_scenario, tracker_spent_first};
 use super::requirement::{Describer, Requirement};
 use super::tricks::{Obstacles, Tricks, open_settings};
@@ -15,6 +14,7 @@ use super::{Analyzer, Counts, Error, Mark, names};
 use crate::compile::Leaf;
 use crate::flood::{Bit, Diagrams, Flood, LaneSet, Scenario};
 use crate::model::{Graph, ItemId, ItemKind, SettingId};
+use crate::play::MAX_COPIES;
 use crate::read::Problem;
 
 /// How formulas are worked out.

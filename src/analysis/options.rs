@@ -11,10 +11,8 @@ use crate::model::{
     Compare, Effect, FlagId, Graph, ItemId, LocationRole, NONE, Rule, RuleId, Step, StepId, StepKind, Value, VarId,
     VarKind,
 };
+use crate::play::MAX_COPIES;
 use crate::read::Problem;
-
-/// The most copies of an item that can be started with. Each copy runs the item's `collect` effect.
-pub const MAX_COPIES: u32 = 100_000;
 
 /// What to suppose about a game, and how hard to work. A name may differ in case, or be a unique part of the full one.
 #[derive(Clone, Debug)]

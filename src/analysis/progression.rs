@@ -1,37 +1,24 @@
 //! Tells the items that open something from filler.
 
-use index_vec::{IndexVec, index_vec};
+use index_vec::IndexVec;
 
-use crate::compile::{Class, Compiled};
-use crate::model::{EffectId, ItemId, Part, Rule, RuleId, Value};
+use crate::compile::Compiled;
+use crate::model::{ItemId, Part, Rule, Value};
 
 /// Whether each item can change what a player may do under these settings: a rule, a price or the goal reads it, a
 /// door takes it, or gaining it has an effect. Where the others lie makes no difference to any play.
 pub fn opening_items(compiled: &Compiled) -> IndexVec<ItemId, bool> {
-    let graph = &compiled.graph;
-    let mut opens = index_vec![false; graph.items.len()];
-    let usable = || graph.steps.iter().filter(|step| step.req != RuleId::FALSE);
-    let used = graph.variables.iter().zip(&compiled.context.classes).filter(|(_, class)| **class != Class::Unused);
-    let roots = (usable().flat_map(|step| graph.conditions_of(step)))
-        .chain(graph.effects().map(Part::Effect))
-        .chain(used.filter_map(|(variable, _)| variable.kind.max()).map(Part::Value))
-        .chain(graph.placement.locks.iter().map(|lock| Part::Rule(lock.req)))
-        .chain([Part::Rule(graph.goal)]);
-    let read = graph.exprs.parts(roots).into_iter().filter_map(|part| match part {
-        Part::Rule(rule) => match graph.exprs[rule] {
-            Rule::Has(item, _) => Some(item),
+    let (graph, usage) = (&compiled.graph, compiled.usage());
+    let mut opens: IndexVec<ItemId, bool> = graph.items.indices().map(|item| usage.matters(graph, item)).collect();
+    // The locks that are yet to be placed belong to no step.
+    let locks = &graph.placement.locks;
+    let read =
+        graph.exprs.parts(locks.iter().map(|lock| Part::Rule(lock.req))).into_iter().filter_map(|part| match part {
+            Part::Rule(rule) if let Rule::Has(item, _) = graph.exprs[rule] => Some(item),
+            Part::Value(value) if let Value::Count(item) = graph.exprs[value] => Some(item),
             _ => None,
-        },
-        Part::Value(value) => match graph.exprs[value] {
-            Value::Count(item) => Some(item),
-            _ => None,
-        },
-        Part::Effect(_) => None,
-    });
-    let keys = usable().filter_map(|step| graph.locks[step.lock?].key);
-    let keys = keys.chain(graph.placement.locks.iter().filter_map(|lock| lock.key));
-    let with_effects = graph.items.indices().filter(|&item| graph.items[item].collect != EffectId::NOTHING);
-    read.chain(keys).chain(with_effects).for_each(|item| opens[item] = true);
+        });
+    read.chain(locks.iter().filter_map(|lock| lock.key)).for_each(|item| opens[item] = true);
     opens
 }
 

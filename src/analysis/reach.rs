@@ -6,11 +6,11 @@ use serde::Serialize;
 use tracing::{debug_span, info_span};
 
 use super::approximation::{Approximation, approximations};
-use super::options::MAX_COPIES;
 use super::{Analyzer, Error, names};
 use crate::compile::{CompileOptions, Compiled, Mode, compile};
 use crate::flood::{self, Access, Bit, Flood, LaneSet, Lanes, Scenario};
 use crate::model::{AreaId, Graph, ItemId, LocationRole, SpotId, VarId, VarKind};
+use crate::play::MAX_COPIES;
 
 /// An upper bound: nothing else can be reached, but not all of this need be within reach of one play.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

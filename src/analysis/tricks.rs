@@ -9,11 +9,13 @@ use super::{Analyzer, Counts};
 use crate::compile::{Leaf, Usage};
 use crate::flood::{Flood, LANES, LaneSet, Lanes, Scenario};
 use crate::model::{Graph, ItemId, ItemKind, SettingId, Value, VarKind};
-use crate::play::{Play, WhatIf};
-use crate::solve::find::Outcome;
+use crate::play::WhatIf;
+use crate::solve::{Budget, Query, Share, Verdict, Witness, minimise};
 
 /// The most sets of tricks that are searched with, for one obstacle.
 const SEARCHED_SETS: usize = 2;
+/// Obstacles that are searched side by side. It is fixed, so that no mark depends on the number of threads.
+const BATCH: usize = 8;
 
 /// Whether tricks get round an obstacle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -129,55 +131,60 @@ impl Tricks {
             .collect()
     }
 
-    /// Whether tricks let the game be won under each of `what_ifs`, all of which lose without them. Only the first
-    /// `searched` that the flood leaves open are searched, each search with `budget`.
-    pub fn proved_marks(&self, what_ifs: &[WhatIf], searched: usize, budget: u64) -> Vec<Mark> {
-        let (analyzer, compiled) = (&self.analyzer, self.analyzer.compiled());
-        let spent_first = analyzer.spent_first();
+    /// Whether tricks let the game be won under each of `what_ifs`, all of which lose without them. Each query may take
+    /// `each`, and the first what-ifs come first for as long as `all` lasts.
+    pub fn proved_marks(&self, what_ifs: &[WhatIf], each: Share, all: Share) -> Vec<Mark> {
+        let solver = self.analyzer.solver();
         let candidates = self.candidates(
             false,
             &Obstacles {
                 count: what_ifs.len(),
-                base: Scenario { spent_first, until_won: true, ..Scenario::fresh(LaneSet::ALL) },
+                base: solver.scenario(LaneSet::ALL),
                 suppose: &|index, lanes, scenario| scenario.suppose(&what_ifs[index], &lanes),
                 passed: &|flood| *flood.won(),
             },
         );
-        let mark = |(index, sets): (usize, &Option<Vec<Raised>>)| match sets.as_deref() {
-            Some(sets) if !compiled.exact && candidates[..index].iter().flatten().count() < searched => {
-                self.search(&what_ifs[index], sets, budget)
+        let unproved = if solver.compiled.exact { Hardness::Logic } else { Hardness::Undecided };
+        let mut marks: Vec<Mark> = candidates.iter().map(|sets| self.mark(sets.as_deref(), unproved)).collect();
+        let open: Vec<(usize, &[Raised])> = candidates
+            .iter()
+            .enumerate()
+            .filter(|_| !solver.compiled.exact)
+            .filter_map(|(index, sets)| Some((index, sets.as_deref()?)))
+            .collect();
+        let budget = solver.budget(all);
+        for batch in open.chunks(BATCH) {
+            let states = budget.left() / batch.len() as u64;
+            let search = |&(index, sets): &(usize, &[Raised])| {
+                let own = Budget::new(states);
+                (index, self.search(&what_ifs[index], sets, each, &own), own.spent())
+            };
+            for (index, mark, spent) in batch.par_iter().filter(|_| states > 0).map(search).collect::<Vec<_>>() {
+                marks[index] = mark;
+                _ = budget.spend(spent as usize);
             }
-            sets => self.mark(sets, if compiled.exact { Hardness::Logic } else { Hardness::Undecided }),
-        };
-        candidates.par_iter().enumerate().map(mark).collect()
+        }
+        marks
     }
 
-    fn search(&self, what_if: &WhatIf, sets: &[Raised], budget: u64) -> Mark {
+    fn search(&self, what_if: &WhatIf, sets: &[Raised], share: Share, budget: &Budget) -> Mark {
+        let solver = self.analyzer.solver();
         let with = |raised: &[(usize, u32)]| WhatIf {
             at_most: what_if.at_most.iter().copied().chain(self.caps(raised)).collect(),
             ..what_if.clone()
         };
-        let tried = sets.iter().take(SEARCHED_SETS);
-        if let Some(set) =
-            tried.into_iter().find(|set| matches!(self.analyzer.find_win(&with(set), budget), Outcome::Wins(_)))
-        {
+        let wins =
+            |set: &&Raised| solver.solve(&Query::supposing(with(set)), share, budget).verdict.wins() == Some(true);
+        if let Some(set) = sets.iter().take(SEARCHED_SETS).find(wins) {
             return self.mark(Some(std::slice::from_ref(set)), Hardness::Logic);
         }
-        match self.analyzer.find_win(what_if, budget) {
-            Outcome::Impossible if !self.negated => Mark::HARD,
-            Outcome::Wins(steps) => {
-                let wins = |raised: &[(usize, u32)]| {
-                    let play = Play::new(&self.analyzer.graph, &with(raised));
-                    let mut state = play.start();
-                    steps.iter().all(|&step| play.take(&mut state, step).is_ok()) && play.wins(&state)
-                };
+        match solver.solve(&Query::route(what_if.clone()), share, budget).verdict {
+            Verdict::Loses if !self.negated => Mark::HARD,
+            Verdict::Wins(Some(witness)) => {
                 let mut used = self.further.clone();
-                for index in (0..used.len()).rev() {
-                    let level = used.remove(index);
-                    if !wins(&used) {
-                        used.insert(index, level);
-                    }
-                }
+                minimise(&mut used, |raised| {
+                    Witness::replay(solver.graph, &with(raised), None, witness.steps()).is_some()
+                });
                 self.mark(Some(&[used]), Hardness::Logic)
             }
             _ => self.mark(Some(sets), Hardness::Undecided),

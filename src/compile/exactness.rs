@@ -1,74 +1,162 @@
-//! Decides whether the flood is exact, so that whatever it reaches needs no route to prove it.
+//! Marks the *sure* edges: those that one play can cross, all of them, so that a flood over them is a lower bound.
 //!
-//! That is so when nothing a player does can be regretted: rules are monotone, nothing is spent for good, a location
-//! only adds its item, and free steps lead from everywhere back to the start, with a refill on the way if one is needed.
-//! A play can then do one thing at a time, going home in between.
+//! Nothing that a sure edge does can be regretted: its rule is monotone, it spends nothing for good, and it gives an item
+//! only where free steps lead back to the start, with a refill on the way if one is needed. A play can then fetch one
+//! item at a time, going home in between. Where every edge is sure and every place leads home, the flood is exact.
+
+use hashbrown::HashMap;
+use index_vec::IndexVec;
 
 use super::circuit::{Gate, Leaf, Signal};
 use super::classify::{Context, Store};
-use super::lower::{Draft, DraftEdge, Place};
+use super::lower::{Draft, DraftEdge, Place, Term};
 use super::network::{Change, Filter, FilterId, NodeId, Rows};
-use crate::model::{Effect, EffectId, Graph, Part, Price, Rule, RuleId, Value, Withholding};
+use crate::model::{Effect, EffectId, Exprs, Graph, ItemId, Price, Step, VarId, Withholding};
 
-pub fn is_exact(graph: &Graph, context: &Context, draft: &Draft) -> bool {
-    let is_fixed = |price: &Price| price.upfront.is_none() && graph.exprs.as_constant(price.amount).is_some();
-    context.stores.iter().all(|store| matches!(store, Store::Mode(_) | Store::Level(0) | Store::Loose))
-        && !draft.vague
-        && graph.health.is_none()
-        && graph.locks.is_empty()
-        && graph.steps.iter().flat_map(|step| &step.prices).all(is_fixed)
-        && locations_only_add(graph)
-        && effects_only_set_constants(graph)
-        && is_monotone(graph, draft)
-        && all_lead_home(graph, context, draft)
+/// How close a flood over the sure edges comes to the whole flood.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum LowerBound {
+    /// The network itself is generous, so no edge is sure.
+    None,
+    Partial,
+    Exact,
 }
 
-fn locations_only_add(graph: &Graph) -> bool {
-    let plain = graph.steps.iter().filter(|step| step.location().is_some()).all(|step| {
-        let same_item = step.location().is_some_and(|location| graph.item_of(step) == graph.locations[location].item);
-        same_item && step.to.is_none() && [step.before, step.effect, step.after] == [EffectId::NOTHING; 3]
-    });
-    // Where a withheld copy refuses its step, a flag that the step sets makes it matter which copies are taken.
-    let reads_flags = || {
-        let roots = graph.steps.iter().flat_map(|step| graph.conditions_of(step)).chain([Part::Rule(graph.goal)]);
-        let flag = |part: &Part| matches!(*part, Part::Rule(rule) if matches!(graph.exprs[rule], Rule::Flag(_)));
-        graph.exprs.parts(roots).iter().any(flag)
-    };
-    plain
-        && graph.items.iter().all(|item| item.collect == EffectId::NOTHING)
-        && (graph.withholding == Withholding::GivesNothing || !reads_flags())
+pub fn mark_sure_edges(graph: &Graph, context: &Context, draft: &mut Draft) -> LowerBound {
+    let is_pooled = |store: &Store| matches!(store, Store::Pool(_) | Store::Places(_));
+    if draft.vague
+        || graph.health.is_some()
+        || context.stores.iter().any(is_pooled)
+        || draft.places.iter().any(|place| matches!(place, Place::Hub { .. }))
+    {
+        return LowerBound::None;
+    }
+    let mut effects = Effects { graph, context, known: HashMap::new(), has_plain_hooks: false };
+    let mut hooks = graph.areas.iter().map(|area| area.on_entry).chain(graph.spots.iter().map(|spot| spot.on_entry));
+    effects.has_plain_hooks = hooks.all(|hook| effects.sets_constants(hook));
+    let impure = impure_signals(graph, draft);
+    // Any item may be started with, and the start is not in the player's hands.
+    if impure[draft.won] || !graph.items.iter().all(|item| effects.only_pays(item.collect)) {
+        return LowerBound::None;
+    }
+    let plain: Vec<bool> = graph.steps.iter().map(|step| effects.is_plain(step)).collect();
+    for edge in &mut draft.edges {
+        edge.is_sure = !impure[edge.gate] && edge.step.is_none_or(|step| plain[step.index()]);
+    }
+    let home = leading_home(graph, context, draft);
+    for edge in &mut draft.edges {
+        edge.is_sure &= edge.grants.is_empty()
+            || edge.step.is_none()
+            || (home[edge.from.index()] && edge.to.is_none_or(|to| to == edge.from));
+    }
+    // Other questions take an exact game to give its items only at locations, and to run no effect for them.
+    let only_locations_give = !draft.circuit.leaves.keys().any(|leaf| matches!(leaf, Leaf::Gained { .. }))
+        && graph.items.iter().all(|item| item.collect == EffectId::NOTHING);
+    let is_exact = only_locations_give && !home.contains(&false) && draft.edges.iter().all(|edge| edge.is_sure);
+    if is_exact { LowerBound::Exact } else { LowerBound::Partial }
 }
 
-fn effects_only_set_constants(graph: &Graph) -> bool {
-    graph.exprs.parts(graph.effects().map(Part::Effect)).into_iter().all(|part| match part {
-        Part::Effect(effect) => match graph.exprs[effect] {
-            Effect::Assign(var, _) => {
-                graph.variables[var].kind.max().is_none_or(|max| graph.exprs.as_constant(max).is_some())
+/// The signals that can hold in a flood when no one play makes them hold for good.
+fn impure_signals(graph: &Graph, draft: &Draft) -> IndexVec<Signal, bool> {
+    let mut is_given: IndexVec<ItemId, bool> = graph.items.iter().map(|_| false).collect();
+    draft.placed.iter().for_each(|&(_, item, _)| is_given[item] = true);
+    for leaf in draft.circuit.leaves.keys() {
+        if let &Leaf::Gained { item, .. } = leaf {
+            is_given[item] = true;
+        }
+    }
+    let mut impure: IndexVec<Signal, bool> = IndexVec::with_capacity(draft.circuit.gates.len());
+    for gate in &draft.circuit.gates {
+        impure.push(match *gate {
+            Gate::Leaf(Leaf::Fewer(item, _)) => is_given[item],
+            Gate::Leaf(Leaf::Unset(_) | Leaf::Affords(..)) => true,
+            // Where a withheld copy refuses its step, a flag makes it matter which copies are taken.
+            Gate::Leaf(Leaf::Set(_)) => graph.withholding == Withholding::StepRefused,
+            Gate::Leaf(Leaf::AtLeast(counter, _)) => {
+                draft.counters[counter].iter().any(|(term, _)| matches!(*term, Term::When(signal) if impure[signal]))
             }
-            ref other => matches!(other, Effect::Sequence(_)),
-        },
-        Part::Value(value) => matches!(graph.exprs[value], Value::Const(_)),
-        Part::Rule(rule) => rule == RuleId::TRUE,
-    })
+            _ => gate.operands().iter().any(|&operand| impure[operand]),
+        });
+    }
+    impure
 }
 
-/// Whether nothing asks for the lack of something that play can give.
-fn is_monotone(graph: &Graph, draft: &Draft) -> bool {
-    let mut placed = vec![false; graph.items.len()];
-    draft.placed.iter().for_each(|(_, item, _)| placed[item.index()] = true);
-    draft.circuit.gates.iter().all(|gate| match *gate {
-        Gate::Leaf(Leaf::Fewer(item, _)) => !placed[item.index()],
-        Gate::Leaf(Leaf::Unset(_)) => false,
-        _ => true,
-    })
+struct Effects<'a> {
+    graph: &'a Graph,
+    context: &'a Context,
+    known: HashMap<EffectId, bool>,
+    has_plain_hooks: bool,
 }
 
-fn all_lead_home(graph: &Graph, context: &Context, draft: &Draft) -> bool {
+impl Effects<'_> {
+    /// Whether the flood follows exactly what `step` costs and does.
+    fn is_plain(&mut self, step: &Step) -> bool {
+        let (graph, context) = (self.graph, self.context);
+        let is_fixed = |price: &Price| {
+            context.stores[price.currency] == Store::Level(0)
+                && price.upfront.is_none()
+                && graph.exprs.as_constant(price.amount).is_some()
+        };
+        let to = graph.destination_of(step);
+        let mut effects = graph.effects_of(step, step.from, to);
+        if step.lock.is_some() || !step.prices.iter().all(is_fixed) {
+            return false;
+        }
+        match step.location() {
+            Some(location) => {
+                step.to.is_none() && graph.item_of(step) == graph.locations[location].item && effects.next().is_none()
+            }
+            // An action that gives one copy gives as many as are allowed.
+            None if gives_one_copy(&graph.exprs, step.effect) => {
+                step.to.is_none() && step.prices.is_empty() && effects.count() == 1
+            }
+            // Where a step leads may depend on the mode, and then any hook may run.
+            None if step.to.is_some() && to.is_none() => {
+                self.has_plain_hooks && effects.all(|effect| self.sets_constants(effect))
+            }
+            None => effects.all(|effect| self.sets_constants(effect)),
+        }
+    }
+
+    fn sets_constants(&mut self, effect: EffectId) -> bool {
+        if let Some(&known) = self.known.get(&effect) {
+            return known;
+        }
+        let graph = self.graph;
+        let is_constant = |value| graph.exprs.as_constant(value).is_some();
+        let plain = match graph.exprs[effect] {
+            Effect::Sequence(ref effects) => effects.iter().all(|&effect| self.sets_constants(effect)),
+            Effect::Assign(var, value) => is_constant(value) && graph.variables[var].kind.max().is_none_or(is_constant),
+            _ => false,
+        };
+        self.known.insert(effect, plain);
+        plain
+    }
+
+    /// Whether `effect` changes only money, which no sure edge reads.
+    fn only_pays(&self, effect: EffectId) -> bool {
+        let is_money = |var: VarId| matches!(self.context.stores[var], Store::Funds(_));
+        match self.graph.exprs[effect] {
+            Effect::Sequence(ref effects) => effects.iter().all(|&effect| self.only_pays(effect)),
+            Effect::Assign(var, _) => is_money(var),
+            _ => false,
+        }
+    }
+}
+
+fn gives_one_copy(exprs: &Exprs, effect: EffectId) -> bool {
+    matches!(exprs[effect], Effect::Add(_) | Effect::Collect(_))
+}
+
+/// For each node, whether sure edges that ask for nothing lead from it to the start, with as much in hand as at first.
+fn leading_home(graph: &Graph, context: &Context, draft: &Draft) -> Vec<bool> {
     let filter = |edge: &DraftEdge| &draft.filters.entries[edge.filter];
-    let is_free = |edge: &DraftEdge| edge.gate == Signal::TRUE && filter(edge).needs == Filter::FREE.needs;
-    // With no `collect` effects the prelude is one node, and the next is the start.
-    let start: Vec<NodeId> = draft.places.indices().skip(1).take(1).collect();
-    let mut home = leading_to(draft, start, |edge| is_free(edge) && edge.filter == FilterId::FREE);
+    let is_free =
+        |edge: &DraftEdge| edge.is_sure && edge.gate == Signal::TRUE && filter(edge).needs == Filter::FREE.needs;
+    let mode = context.modes.of(|var| graph.variables[var].start);
+    let start = mode.and_then(|mode| draft.find(graph.start.spot, mode));
+    let mut home =
+        leading_to(draft, start.into_iter().collect(), |edge| is_free(edge) && edge.filter == FilterId::FREE);
     if let Some(&var) = context.levels.first() {
         let fills = |edge: &DraftEdge| matches!(filter(edge).changes[0], Change::Shift(shift) if shift.least >= graph.variables[var].start);
         let refills = draft
@@ -77,7 +165,7 @@ fn all_lead_home(graph: &Graph, context: &Context, draft: &Draft) -> bool {
             .filter(|edge| is_free(edge) && fills(edge) && edge.to.is_some_and(|to| home[to.index()]));
         home = leading_to(draft, refills.map(|edge| edge.from).collect(), is_free);
     }
-    draft.places.iter().zip(home).all(|(place, home)| home && !matches!(place, Place::Hub { .. }))
+    home
 }
 
 /// For each node, whether `usable` edges lead from it to one of `ends`.

@@ -113,7 +113,9 @@ pub fn merge(mut draft: Draft, graph: &Graph, context: &Context, options: Compil
 fn cliques(edges: &[DraftEdge], count: usize, options: CompileOptions) -> IndexVec<NodeId, NodeId> {
     let mut free: DiGraph<(), ()> = DiGraph::with_capacity(count, edges.len());
     (0..count).for_each(|_| _ = free.add_node(()));
-    for edge in edges.iter().filter(|edge| options.merge && edge.target.is_none()) {
+    // The lower bound must not get through a clique by an edge that is not sure.
+    let has_lower_bound = edges.iter().any(|edge| edge.is_sure);
+    for edge in edges.iter().filter(|edge| options.merge && edge.target.is_none() && edge.is_sure == has_lower_bound) {
         if let (Some(to), Signal::TRUE, FilterId::FREE) = (edge.to, edge.gate, edge.filter) {
             free.add_edge(NodeIndex::new(edge.from.index()), NodeIndex::new(to.index()), ());
         }
@@ -151,7 +153,7 @@ fn counters(draft: &Draft, context: &Context, gates: &IndexVec<Signal, Gate>) ->
 }
 
 /// Edges from one node that agree in their end, gate, filter and collecting step become one.
-type Likeness = (Option<NodeId>, Signal, FilterId, Option<StepId>);
+type Likeness = (Option<NodeId>, Signal, FilterId, Option<StepId>, bool);
 
 /// Copies into a new circuit only the signals that are asked for.
 struct LiveCopy {
@@ -264,9 +266,10 @@ impl LiveCopy {
         for from in (0..node_count).map(NodeId::new) {
             let first = grants.len();
             for &(index, gate) in &leaving[from] {
-                let DraftEdge { to, filter, step, grants: ref facts, .. } = edges[index];
-                let entry = ids.entry((to, gate, filter, step.filter(|&step| kept_apart(step))));
-                let id = *entry.or_insert_with(|| kept.push(Edge { from, to, gate, filter, step, is_vital: false }));
+                let DraftEdge { to, filter, step, is_sure, grants: ref facts, .. } = edges[index];
+                let entry = ids.entry((to, gate, filter, step.filter(|&step| kept_apart(step)), is_sure));
+                let id = *entry
+                    .or_insert_with(|| kept.push(Edge { from, to, gate, filter, step, is_vital: false, is_sure }));
                 grants.extend(facts.iter().filter_map(|&fact| Some((id, self.copies[fact]?))));
             }
             grants[first..].sort_unstable();

@@ -31,6 +31,7 @@ use index_vec::IndexVec;
 use serde::Serialize;
 use tracing::info_span;
 
+use self::exactness::LowerBound;
 use crate::model::{Graph, SpotId};
 
 #[derive(Clone, Copy, Debug)]
@@ -59,11 +60,23 @@ pub struct Compiled {
     pub unmerged: Size,
     /// Whether all that the flood reaches can be done in one play, under any what-if.
     pub exact: bool,
+    /// Whether that is so of the part of the flood that keeps to sure edges.
+    pub has_lower_bound: bool,
     footprints: OnceLock<Footprints>,
     usage: OnceLock<Usage>,
 }
 
 impl Compiled {
+    /// How many states a search looks at in the time of one flood.
+    pub fn flood_cost(&self) -> usize {
+        (self.network.edges.len() + self.network.gates.len()) / 8
+    }
+
+    /// The same for compiling this game once more, with another goal.
+    pub fn compile_cost(&self) -> usize {
+        32 * self.flood_cost()
+    }
+
     /// What each step of the folded graph reads and writes.
     pub fn footprints(&self) -> &Footprints {
         self.footprints.get_or_init(|| Footprints::new(&self.graph))
@@ -81,10 +94,21 @@ pub fn compile(original: &Graph, options: CompileOptions) -> Compiled {
     let mut draft = info_span!("lower").in_scope(|| lower::lower(&graph, &moves, &context, options));
     let _span = info_span!("merge").entered();
     excursion::close_round_trips(&mut draft);
-    let exact = exactness::is_exact(&graph, &context, &draft);
+    let lower_bound = exactness::mark_sure_edges(&graph, &context, &mut draft);
+    let (exact, has_lower_bound) = (lower_bound == LowerBound::Exact, lower_bound != LowerBound::None);
     let unmerged = Size { spots: draft.places.len(), edges: draft.edges.len() };
     let mut network = merge::merge(draft, &graph, &context, options);
     scope::mark_vital(&mut network);
     tracing::info!(nodes = network.node_count(), edges = network.edges.len(), signals = network.gates.len(), exact);
-    Compiled { graph, moves, context, network, unmerged, exact, footprints: OnceLock::new(), usage: OnceLock::new() }
+    Compiled {
+        graph,
+        moves,
+        context,
+        network,
+        unmerged,
+        exact,
+        has_lower_bound,
+        footprints: OnceLock::new(),
+        usage: OnceLock::new(),
+    }
 }

@@ -82,6 +82,8 @@ pub struct Edge {
     pub step: Option<StepId>,
     /// Whether it can bear on winning.
     pub is_vital: bool,
+    /// Whether it is part of the lower bound: see `exactness`.
+    pub is_sure: bool,
 }
 
 /// What an edge asks of the levels, and what it does to them. More is never worse.

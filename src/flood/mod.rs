@@ -5,13 +5,14 @@
 
 mod access;
 mod agenda;
-mod chapters;
 mod condition;
 mod counter;
 mod diagram;
+mod each;
 mod lanes;
 mod locations;
 mod observer;
+mod partition;
 mod points;
 mod probe;
 mod queue;
@@ -21,11 +22,12 @@ mod start;
 mod worklist;
 
 pub use access::Access;
-pub use chapters::is_lost_by_cases;
 pub use condition::{Bit, Condition};
 pub use diagram::{Diagram, Diagrams, Family, Inventory, Listing, Primes, Range, Tide, Variable, Window};
+pub use each::each;
 pub use lanes::{LANES, LaneSet, Lanes, Simd};
 pub use observer::Observer;
+pub use partition::is_lost_by_cases;
 pub use points::spent_first;
 pub use probe::{Probe, Suspects, close_fatal_steps};
 pub use scenario::Scenario;

@@ -1,6 +1,6 @@
 //! What a flood is asked: where it starts, and how each case departs from the game as written.
 
-use crate::compile::PurchaseId;
+use crate::compile::{PurchaseId, Signal};
 use crate::model::{ItemId, LocationId, StepId};
 use crate::play::{State, WhatIf};
 
@@ -19,6 +19,8 @@ pub struct Scenario<'a, W> {
     /// Collecting steps that may not be taken.
     pub closed: Vec<(StepId, W)>,
     pub unbought: Vec<(PurchaseId, W)>,
+    /// Facts that no play brings about, though an edge would grant them.
+    pub impossible: Vec<Signal>,
     /// For each purchase, what must have been spent on others first: see [`spent_first`](super::spent_first). May be
     /// empty, and must be unless the game is fresh and has no more starting items than it allowed for.
     pub spent_first: &'a [u32],
@@ -34,7 +36,7 @@ pub struct Scenario<'a, W> {
 
 impl<'a, W: Clone> Scenario<'a, W> {
     pub fn fresh(cases: W) -> Self {
-        let (states, have, at_most, empty, uncounted, closed, unbought) = Default::default();
+        let (states, have, at_most, empty, uncounted, closed, unbought, impossible) = Default::default();
         let (spent_first, may_lack_all, coarse, until_won, vital_only) = Default::default();
         Self {
             cases,
@@ -45,6 +47,7 @@ impl<'a, W: Clone> Scenario<'a, W> {
             uncounted,
             closed,
             unbought,
+            impossible,
             spent_first,
             may_lack_all,
             coarse,
@@ -59,6 +62,7 @@ impl<'a, W: Clone> Scenario<'a, W> {
 
     pub fn suppose(&mut self, what_if: &WhatIf, when: &W) {
         self.at_most.extend(what_if.at_most.iter().map(|&(item, copies)| (item, copies, when.clone())));
+        self.have.extend(what_if.have.iter().map(|&(item, copies)| (item, copies, when.clone())));
         self.empty.extend(what_if.empty.iter().map(|&location| (location, when.clone())));
     }
 }
@@ -75,6 +79,7 @@ impl<'a> Scenario<'a, bool> {
             uncounted: self.uncounted.clone(),
             closed: widened(&self.closed, &cases),
             unbought: widened(&self.unbought, &cases),
+            impossible: self.impossible.clone(),
             spent_first: self.spent_first,
             may_lack_all: self.may_lack_all,
             coarse: self.coarse,

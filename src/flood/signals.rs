@@ -95,17 +95,33 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
     fn gain(&mut self, item: ItemId, repeats: bool, when: &C::When, source: Signal) {
         let cond = self.cond;
         let mut uncapped = when.clone();
-        for room in 0..self.rooms[item].len() {
-            let capped = cond.and(&self.rooms[item][room], when);
-            uncapped = cond.and_not(&uncapped, &capped);
-            if room > 0 && !cond.is_never(&capped) {
-                let (rooms, copies) = (&mut self.rooms[item], if repeats { room } else { 1 });
-                rooms[room] = cond.and_not(&rooms[room], &capped);
-                rooms[room - copies] = cond.or(&rooms[room - copies], &capped);
-                self.hold(item, copies as u32, &capped, source);
+        if !self.rooms[item].is_empty() {
+            // Lowest first, so that no case is moved twice.
+            for (room, cases) in std::mem::take(&mut self.rooms[item]) {
+                let capped = if room > 0 { cond.and(&cases, when) } else { cond.never() };
+                let copies = if repeats { room } else { 1 };
+                uncapped = cond.and_not(&uncapped, &cases);
+                if cond.is_never(&capped) {
+                    self.rooms[item].push((room, cases));
+                    continue;
+                }
+                self.leave_room(item, room - copies, &capped);
+                self.leave_room(item, room, &cond.and_not(&cases, &capped));
+                self.hold(item, copies, &capped, source);
             }
         }
         self.hold(item, if repeats { u32::MAX } else { 1 }, &uncapped, source);
+    }
+
+    /// Lets the cases of `when` gain `room` more copies.
+    #[inline(always)]
+    pub(super) fn leave_room(&mut self, item: ItemId, room: u32, when: &C::When) {
+        let rooms = &mut self.rooms[item];
+        match rooms.binary_search_by_key(&room, |&(known, _)| known) {
+            _ if self.cond.is_never(when) => {}
+            Ok(index) => rooms[index].1 = self.cond.or(&rooms[index].1, when),
+            Err(index) => rooms.insert(index, (room, when.clone())),
+        }
     }
 
     #[inline(always)]

@@ -56,7 +56,7 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
         for (item, stocks) in stocks.iter_enumerated() {
             stocks.iter().for_each(|stock| self.stock(item, stock));
         }
-        scenario.uncounted.iter().for_each(|&item| self.rooms[item] = vec![cond.always()]);
+        scenario.uncounted.iter().for_each(|&item| self.rooms[item] = vec![(0, cond.always())]);
         // With the starting items counted first, one pass over the gates does for them all.
         while let Some(counter) = self.counters.pop() {
             self.read_off(counter);
@@ -139,15 +139,13 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
     }
 
     fn stock(&mut self, item: ItemId, stock: &Stock<C::When>) {
-        let (cond, network, count) = (self.cond, &self.compiled.network, stock.count());
+        let (network, count) = (&self.compiled.network, stock.count());
         for &(counter, weight) in network.feeds[item].iter().filter(|_| count > 0) {
             let copies = if network.counters[counter].is_funds { count - stock.held } else { count };
             self.add(counter, copies.saturating_mul(weight), &stock.when, Signal::TRUE);
         }
         if stock.ceiling < u32::MAX {
-            let (rooms, room) = (&mut self.rooms[item], stock.ceiling.saturating_sub(count) as usize);
-            rooms.resize(rooms.len().max(room + 1), cond.never());
-            rooms[room] = cond.or(&rooms[room], &stock.when);
+            self.leave_room(item, stock.ceiling.saturating_sub(count), &stock.when);
         }
     }
 

@@ -10,6 +10,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use fixedbitset::FixedBitSet;
 use index_vec::{IndexVec, index_vec};
 use smallvec::SmallVec;
 
@@ -46,8 +47,9 @@ pub struct Flood<'a, C: Condition, O: Observer = ()> {
     pub(super) signals: IndexVec<Signal, C::When>,
     pub(super) arrivals: IndexVec<NodeId, Arrivals<C, O>>,
     pub(super) tallies: IndexVec<CounterId, Tally<C::When>>,
-    /// For an item with a cap, the cases that may gain each number of further copies.
-    pub(super) rooms: IndexVec<ItemId, Vec<C::When>>,
+    /// For an item with a cap, each number of further copies that may be gained, lowest first, with its cases.
+    pub(super) rooms: IndexVec<ItemId, Vec<(u32, C::When)>>,
+    impossible: FixedBitSet,
     pub(super) unbought: IndexVec<PurchaseId, C::When>,
     pub(super) spent_first: &'a [u32],
     /// Each ladder's highest rung, case by case.
@@ -95,6 +97,7 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
             tallies: network.counters.iter().map(|counter| Tally::new(cond, counter.most)).collect(),
             rooms: compiled.graph.items.iter().map(|_| Vec::new()).collect(),
             unbought: network.purchases.iter().map(|_| cond.never()).collect(),
+            impossible: scenario.impossible.iter().map(|fact| fact.index()).collect(),
             spent_first: scenario.spent_first,
             rungs: network.ladders.iter().map(|_| Vec::new()).collect(),
             grown: Vec::new(),
@@ -238,7 +241,9 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
         }
         let mark = self.observer.crossed(id, mark);
         for &fact in &network.grants[id] {
-            if let Some(new) = self.grow(fact, &when, Some(mark)) {
+            if !self.impossible.contains(fact.index())
+                && let Some(new) = self.grow(fact, &when, Some(mark))
+            {
                 self.agenda.wave_of_fact(fact).map_or(&mut self.grown, |wave| &mut wave.facts).push((fact, new));
             }
         }

@@ -12,4 +12,4 @@ mod what_if;
 pub use route::Route;
 pub use state::State;
 pub use step::{Illegal, Play};
-pub use what_if::WhatIf;
+pub use what_if::{MAX_COPIES, WhatIf};

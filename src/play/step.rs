@@ -17,6 +17,7 @@ pub struct Play<'g> {
     /// The count that each item may not pass.
     ceilings: IndexVec<ItemId, u32>,
     empty: FixedBitSet,
+    have: Vec<(ItemId, u32)>,
 }
 
 /// Why a step cannot be taken.
@@ -49,7 +50,7 @@ impl<'g> Play<'g> {
         }
         let mut empty = FixedBitSet::with_capacity(graph.locations.len());
         empty.extend(what_if.empty.iter().map(|location| location.index()));
-        Self { graph, ceilings, empty }
+        Self { graph, ceilings, empty, have: what_if.have.clone() }
     }
 
     pub fn start(&self) -> State {
@@ -65,7 +66,7 @@ impl<'g> Play<'g> {
             state.counts[item] += copies;
         }
         let held = state.counts.clone();
-        for &(item, copies) in &graph.start.have {
+        for &(item, copies) in graph.start.have.iter().chain(&self.have) {
             state.counts[item] = state.counts[item].saturating_add(copies).min(self.ceilings[item]);
         }
         let have = state.counts.clone();

@@ -61,8 +61,9 @@ impl Required {
             Answer::Unknown => {
                 writeln!(
                     f,
-                    "{} A larger --budget may settle it.",
-                    paint.unsure("No winning route was found, nor ruled out.")
+                    "{}{}",
+                    paint.unsure("No winning route was found, nor ruled out."),
+                    text::blame(self.blame.as_ref())
                 )?;
                 writeln!(f, "If there is one, it needs what is listed as required.")
             }
@@ -71,7 +72,7 @@ impl Required {
             }
             Answer::Yes => {
                 writeln!(f, "{} {totals}.", paint.good("The game can be won:"))?;
-                writeln!(f, "{} {}. A larger --budget may settle more.", paint.unsure("Undecided:"), open.join(", "))
+                writeln!(f, "{} {}.{}", paint.unsure("Undecided:"), open.join(", "), text::blame(self.blame.as_ref()))
             }
         }
     }

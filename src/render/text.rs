@@ -5,6 +5,8 @@ use std::fmt::{self, Display, Formatter, Write};
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
+use crate::solve::Blame;
+
 /// The width that lists are laid out in. It is fixed, so that output is the same wherever it goes.
 pub const WIDTH: usize = 100;
 
@@ -127,4 +129,19 @@ pub fn grid<const N: usize>(f: &mut Formatter<'_>, rows: &[[String; N]]) -> fmt:
 pub fn assumptions(f: &mut Formatter<'_>, assumptions: &[String]) -> fmt::Result {
     let paint = Paint::of(f);
     assumptions.iter().try_for_each(|assumption| writeln!(f, "{} {}", paint.unsure("Note:"), name(assumption)))
+}
+
+/// What an answer that stays open can say of why, and of what would help. Each sentence has a space before it.
+pub fn blame(blame: Option<&Blame>) -> String {
+    const NAMED: usize = 5;
+    let Some(blame) = blame else { return " A larger --budget may settle it.".to_owned() };
+    let names: Vec<String> = blame.multiplied_by.iter().take(NAMED).map(|one| name(one).to_string()).collect();
+    let cause =
+        if names.is_empty() { String::new() } else { format!(" The states were multiplied by {}.", names.join(", ")) };
+    cause
+        + if blame.budget_may_help {
+            " A larger --budget may settle it."
+        } else {
+            " They are too many for a larger --budget to be likely to help."
+        }
 }

@@ -13,14 +13,20 @@ impl Display for Why {
         let target = paint.heading(name(self.target.as_deref().unwrap_or("The goal")));
         let steps = self.route.as_ref().map_or(0, |route| route.steps().len());
         match self.reachable {
+            Answer::Yes if self.route.is_none() => writeln!(
+                f,
+                "{target} {} The flood proves it, but no route was found within the budget.",
+                paint.good("can be reached.")
+            )?,
             Answer::Yes if steps == 0 => writeln!(f, "{target} {}", paint.good("is reached at the start."))?,
             Answer::Yes => writeln!(f, "{target} {} in {}.", paint.good("can be reached"), count(steps, "step"))?,
             Answer::No => writeln!(f, "{target} {} {}", paint.bad("cannot be reached."), name(&self.verdict()))?,
             Answer::Unknown => {
                 writeln!(
                     f,
-                    "{target}: {} A larger --budget may settle it.",
-                    paint.unsure("no route was found, nor ruled out.")
+                    "{target}: {}{}",
+                    paint.unsure("no route was found, nor ruled out."),
+                    text::blame(self.blame.as_ref())
                 )?;
             }
         }

@@ -21,10 +21,33 @@ pub struct Share {
 }
 
 impl Share {
-    /// For a proof by cases, of what a search for a route gets.
-    pub const CASES: Self = Self { times: 1, over: 2 };
-    /// For the exhaustive search, likewise. Its states are kept for good, and so cost more.
-    pub const EXHAUSTIVE: Self = Self { times: 1, over: 4 };
+    pub const WHOLE: Self = Self { times: 1, over: 1 };
+    /// For all the queries of one question.
+    pub const QUESTION: Self = Self { times: 64, over: 1 };
+    /// For the one query that a whole answer rests on.
+    pub const FIRST_QUERY: Self = Self { times: 8, over: 1 };
+    /// For a query whose verdict is part of the answer.
+    pub const QUERY: Self = Self { times: 2, over: 1 };
+    /// For one of the many queries by which an answer is explained or sharpened.
+    pub const TRIAL: Self = Self { times: 1, over: 5 };
+    /// For whether one set of further items is enough.
+    pub const ONE_MISSING_SET: Self = Self { times: 1, over: 2 };
+    /// For all of those that one part of an answer takes.
+    pub const ALL_TRIALS: Self = Self { times: 8, over: 1 };
+    /// For whether tricks get round one required item, and all of them. Every `required` asks that, so it has to be quick.
+    pub const MARK: Self = Self { times: 1, over: 10 };
+    pub const ALL_MARKS: Self = Self { times: 4, over: 1 };
+    /// For listing states that are all kept.
+    pub const LISTING: Self = Self { times: 1, over: 10 };
+
+    // These are shares of one query's budget.
+    /// For the search for a route. The strategies that refute share the rest.
+    pub const FIND: Self = Self { times: 1, over: 2 };
+    pub const CASES: Self = Self { times: 1, over: 4 };
+    pub const REFINE: Self = Self { times: 1, over: 4 };
+    /// For a first search of exact states, which settles a small game before the longest search for a route begins.
+    pub const FIRST_REFUTATION: Self = Self { times: 1, over: 64 };
+    pub const LAST_REFUTATION: Self = Self { times: 1, over: 4 };
 
     /// For the first try at a proof of safety, so that a game with far too many places soon goes to the hunt.
     pub const FIRST_PROOF: Self = Self { times: 1, over: 16 };

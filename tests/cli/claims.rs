@@ -163,3 +163,22 @@ fn a_location_may_hold_several_copies_and_items() {
     let converted = on(graph, &["convert"]).stdout;
     assert_eq!(answer(&converted, &["required", "--locations"]), required);
 }
+
+#[test]
+fn a_location_is_in_every_set_only_if_no_smaller_set_wins_without_it() {
+    let graph = "start: Yard\ngoal: Crown\nmarks: [Rung]\nspots:\n  Yard:\n    locations:
+      Cart: Crown
+      Idol: {item: Curse, do: \"$visit(`Rung`)\"}
+      Vault: {item: Crown, req: \"$visited(`Rung`) and not Curse\"}";
+    let required = answer(graph, &["required", "--importance"]);
+    assert_eq!(required["required_locations"], json!(["Yard > Cart"]));
+    assert_eq!(required["importance"], json!({"Yard > Cart": "sometimes", "Yard > Idol": "never", "Yard > Vault": "sometimes"}));
+}
+
+#[test]
+fn a_large_count_is_found_without_counting_up_to_it() {
+    let graph = "start: Field\ngoal: {at: Castle}\nspots:\n  Castle:
+  Field: {actions: {Cut: {do: $collect(Rupee)}}, exits: [{to: Castle, req: \"Rupee{987654321}\"}]}";
+    let required = answer(graph, &["required"]);
+    assert_eq!((&required["required"], &required["undecided_counts"]), (&json!({"Rupee": 987_654_321}), &json!({})));
+}

@@ -19,7 +19,7 @@ fn axiom_verge_2_has_its_known_required_items_and_a_route_without_each_other() {
     };
     assert_eq!(settled(answer.required.keys().collect()), strings(&expected["required"]));
     assert_eq!(settled(answer.optional.iter().collect()), strings(&expected["optional"]));
-    assert_eq!(answer.undecided, ["Hammond_Auth"]);
+    assert_eq!((answer.required.len() + answer.optional.len(), answer.required.get("Hammond_Auth")), (226, Some(&1)));
     let mut unproved = answer.optional.clone();
     for winning in &answer.routes {
         let replay = analyzer.replay_text("route.txt", &winning.to_string()).unwrap();
@@ -31,13 +31,14 @@ fn axiom_verge_2_has_its_known_required_items_and_a_route_without_each_other() {
 
 #[test]
 #[ignore = "needs the corpus"]
-fn each_settings_file_and_the_sample_can_be_won() {
+fn each_settings_file_and_the_sample_are_settled() {
     let files = std::fs::read_dir(corpus(AXIOM_VERGE_2).join("settings")).unwrap();
     let games = files.map(|file| (AXIOM_VERGE_2, Some(file.unwrap().path()))).chain([("logic-graph/sample", None)]);
     for (graph, settings) in games {
         let mut load = LoadOptions::default();
         load.settings = settings;
-        let answer = analyzer(graph, &load, &Options::default()).why(None, &Default::default()).unwrap();
-        assert_eq!(answer.reachable, Answer::Yes, "{:?}", load.settings);
+        let answer = analyzer(graph, &load, &Options::default()).required(&RequiredOptions::default()).unwrap();
+assert_eq!(answer.winnable, Answer::Yes, "{:?}", load.settings);
+assert!(answer.undecided.is_empty() && answer.undecided_counts.is_empty(), "{:?}: {answer}", load.settings);
     }
 }

@@ -15,6 +15,7 @@ mod randovania;
 mod replay;
 mod shape;
 mod softlock;
+mod vglc;
 
 use std::path::PathBuf;
 

@@ -43,6 +43,7 @@ fn every_feature_turns_up() {
         "key:", "both: false", "back:", "first_price:", " price:", "same_as:", "event:", "have:", "collect:", "tricks:",
         "settings:", "helpers:", "anywhere:", "areas:", "enter:", "on_empty:", "options:", "spot: null", "to: ^",
         "not Item", ") == 1", "ELSE", " < ", " -= ", "* $count", "$add_item", "$collect", "WITHIN", "SWAP", "^position",
+        "$visit(", "$visited(", ") + (", ") - (", ") * (", "on_empty: {}",
     ];
     for feature in features {
         let games = files.iter().filter(|file| file.contains(feature)).count();

@@ -169,7 +169,7 @@ fn wins_with(text: &str, tricks: &Counts, fewer: Option<(&str, u32)>) -> bool {
 
 #[test]
 fn choices_marks_and_importance_hold() {
-    let [choices, logic, sometimes, undecided] = totals(30, |seed| {
+    let [choices, logic, sometimes, undecided] = totals(60, |seed| {
         let (game, graph) = generate::game(seed);
         let mut options = RequiredOptions::default();
         (options.importance, options.choices, options.marks) = (true, true, true);
@@ -190,17 +190,17 @@ fn choices_marks_and_importance_hold() {
             assert!(mark.kind != Hardness::Logic || mark.tricks.iter().all(skips), "{name} in {context}");
         }
         let mut open = game.named_locations();
-        open.retain(|(location, _)| {
-            game.locations[*location].is_some() && !importance.is_empty() && !twin.location_required(*location)
-        });
-        if open.len() <= 7 {
+        // Where nothing does harm, a required location is in every set, and leaving those out saves the twin much work.
+let is_harmless = !text.contains("$visit");
+open.retain(|(location, _)| game.locations[*location].is_some() && !importance.is_empty() && !(is_harmless && twin.location_required(*location)));
+if open.len() <= 7 {
             let empty = |set: u32| (0..open.len()).filter(|at| set >> at & 1 == 0).map(|at| 1 << open[at].0).sum();
             let wins = |&set: &u32| twin.supposing(Suppose { empty: empty(set), ..Suppose::default() }).can_win();
             let winning: Vec<u32> = (0..1 << open.len()).filter(wins).collect();
             let minimal = winning.iter().filter(|&&set| winning.iter().all(|&other| other == set || other & !set != 0));
-            let useful = minimal.fold(0, |useful, set| useful | set);
+            let (useful, always) = minimal.fold((0, u32::MAX), |(useful, always), set| (useful | set, always & set));
             for (at, (_, name)) in open.iter().enumerate() {
-                let truth = if useful >> at & 1 == 1 { Importance::Sometimes } else { Importance::Never };
+                let truth = match (useful >> at & 1, always >> at & 1) { (_, 1) => Importance::Required, (1, _) => Importance::Sometimes, _ => Importance::Never };
                 assert!([truth, Importance::Undecided].contains(&importance[name]), "{name} in {context}");
             }
         }

@@ -83,8 +83,8 @@ fn an_access_state_allows_every_state_at_its_spot() {
 }
 
 #[test]
-fn without_a_search_nothing_false_is_claimed() {
-    let settled = std::cell::Cell::new(0);
+fn the_lower_bound_is_within_the_twin_and_the_twin_within_the_upper() {
+    let (settled, bounded) = (std::cell::Cell::new(0), std::cell::Cell::new(0));
     holds_for(150, |case| {
         let mut options = RequiredOptions::default();
         options.locations = true;
@@ -106,9 +106,12 @@ fn without_a_search_nothing_false_is_claimed() {
                 assert_eq!(is_in(&answer.required_locations), twin.location_required(location), "{name}");
             }
         }
-        settled.set(
+        let is_exact = || serde_json::json!(case.analyzer(|options| options.budget = 0).profile().unwrap())["exact"] == true;
+bounded.set(bounded.get() + u32::from(answer.winnable == Answer::Yes && !is_exact()));
+settled.set(
             settled.get() + u32::from(Flavour::of(case.seed) == Flavour::Monotone && answer.winnable == Answer::Yes),
         );
     });
     assert!(settled.get() > 0, "the flood was never exact, so its shortcut went untested");
+assert!(bounded.get() > 0, "the lower bound never won a game by itself");
 }

@@ -11,6 +11,8 @@ mod flood;
 mod formulas;
 mod game;
 mod generate;
+mod goals;
+mod large;
 mod laws;
 mod load;
 mod logic_tests;

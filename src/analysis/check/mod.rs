@@ -24,14 +24,9 @@ use self::survey::Survey;
 use super::{Analyzer, Error, Game, Options};
 use crate::compile::Class;
 use crate::model::{Sources, Span};
-use crate::play::WhatIf;
-use crate::read::{self, Problem};
-use crate::solve::find::Outcome;
 
-/// The most states spent on whether the game can be won, and the largest game in which any are. `required` is the
-/// command for settling that.
-const WIN_BUDGET: u64 = 100_000;
-const SEARCHED_SPOTS: usize = 300;
+use crate::read::{self, Problem};
+use crate::solve::{Query, Share};
 
 /// What [`Game::check`] leaves out.
 #[derive(Clone, Debug, Default)]
@@ -102,8 +97,8 @@ impl Game {
         let mut findings: Vec<Finding> = std::mem::take(&mut self.warnings).into_iter().map(Finding::from).collect();
         let mut analyzer = Analyzer::new(self, options)?;
         let unplaced = items::offer_unplaced(&mut analyzer.graph, &mut findings);
-        let budget = if unplaced { 0 } else { options.budget.min(WIN_BUDGET) };
-        let classes = analyzer.on_threads(|| analyzer.lint(budget, &mut findings));
+
+        let classes = analyzer.on_threads(|| analyzer.lint(!unplaced, &mut findings));
         let graph = analyzer.graph;
         Ok(Check { classes, assumptions: graph.assumptions, ..Check::new(findings, graph.sources, check) })
     }
@@ -111,15 +106,19 @@ impl Game {
 
 impl Analyzer {
     /// Adds to `findings`, and returns each variable's class.
-    fn lint(&self, budget: u64, findings: &mut Vec<Finding>) -> BTreeMap<String, Class> {
+    fn lint(&self, is_placed: bool, findings: &mut Vec<Finding>) -> BTreeMap<String, Class> {
         let (graph, _span) = (&self.graph, info_span!("check").entered());
         let (as_set, loosened) = rayon::join(|| Survey::as_set(self), || Survey::under_any_settings(self));
         // What a trick or a setting would open is no mistake.
         let widest = loosened.as_ref().unwrap_or(&as_set);
         // Without a seed, the settings given are those of no game in particular.
         if !graph.lacks_seed {
-            let is_searched = budget > 0 && graph.spots.len() <= SEARCHED_SPOTS && !as_set.compiled.exact;
-            if !as_set.may_win || (is_searched && self.find_win(&WhatIf::default(), budget) == Outcome::Impossible) {
+            // The survey's game has been changed, so a search has to compile it again. `required` is for where that costs too much.
+            let is_searched = is_placed
+                && !as_set.compiled.exact
+                && Share::TRIAL.of(self.budget) > as_set.compiled.compile_cost() as u64;
+            let is_lost = || self.solver().solve_alone(&Query::default(), Share::TRIAL).wins() == Some(false);
+            if !as_set.may_win || (is_searched && is_lost()) {
                 findings.push(
                     Lint::UNWINNABLE
                         .at(None, "no play wins the game", [])

@@ -10,7 +10,8 @@ use crate::analysis::Analyzer;
 use crate::compile::{Compiled, Leaf, Signal};
 use crate::flood::{self, Condition, Flood, LANES, LaneSet, Lanes, Scenario};
 use crate::model::{EffectId, Graph, ItemId, Step, StepId, StepKind};
-use crate::solve::find::{Atlas, route_budget};
+use crate::solve::Share;
+use crate::solve::find::Atlas;
 
 /// A game with so many steps is large: a failed search for a route costs more than a placement does.
 const LARGE: usize = 500;
@@ -72,7 +73,7 @@ impl Board {
     }
 
     pub fn atlas(&self) -> &Atlas {
-        self.analyzer.atlas()
+        self.analyzer.solver().atlas()
     }
 
     pub fn budget(&self) -> u64 {
@@ -80,7 +81,7 @@ impl Board {
     }
 
     pub fn route_budget(&self) -> u64 {
-        route_budget(&self.blank, self.budget())
+        self.analyzer.solver().states(Share::WHOLE)
     }
 
     /// Whether placements are better mended than drawn again.

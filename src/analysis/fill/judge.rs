@@ -12,8 +12,7 @@ use crate::analysis::softlock::Depth;
 use crate::analysis::{Analyzer, Answer, Verdict};
 use crate::model::{Graph, ItemId, StepId};
 use crate::play::{Play, WhatIf};
-use crate::solve::Share;
-use crate::solve::find::{Outcome, route_budget};
+use crate::solve::{self, Query, Share, Solver};
 
 /// What shows that a placement can be won.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -121,11 +120,11 @@ impl<'a> Judge<'a> {
 
 /// A winning route, played out in the game as written.
 pub fn route(placed: &Analyzer) -> Result<Vec<StepId>, Flaw> {
-    let budget = Share::ONE_PLACEMENT.of(placed.budget);
-    match placed.find_win(&WhatIf::default(), budget) {
-        Outcome::Wins(steps) => replayed(&placed.graph, steps),
-        Outcome::Impossible => Err(Flaw::Unwinnable),
-        Outcome::Unknown => Err(Flaw::Undecided { states: route_budget(&placed.graph, budget) }),
+    let solver = Solver { budget: Share::ONE_PLACEMENT.of(placed.budget), ..placed.solver() };
+    match solver.solve_alone(&Query::route(WhatIf::default()), Share::QUERY) {
+        solve::Verdict::Wins(Some(witness)) => Ok(witness.steps().to_vec()),
+        solve::Verdict::Loses => Err(Flaw::Unwinnable),
+        _ => Err(Flaw::Undecided { states: solver.states(Share::WHOLE) }),
     }
 }
 

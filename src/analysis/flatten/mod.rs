@@ -6,11 +6,11 @@ use index_vec::{IndexVec, index_vec};
 use tracing::info_span;
 
 use super::Analyzer;
-use super::options::MAX_COPIES;
 use super::reach::{tracker_scenario, tracker_spent_first};
 use crate::compile::Compiled;
 use crate::flood::{Condition, Diagram, Diagrams, Flood, Inventory, LANES, LaneSet, Scenario, Tide};
 use crate::model::{Effect, Graph, ItemId, ItemKind, LocationRole, Part};
+use crate::play::MAX_COPIES;
 
 #[cfg(test)]
 mod corpus;

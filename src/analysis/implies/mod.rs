@@ -17,6 +17,7 @@ use super::requirement::{Counts, Describer, Requirement};
 use super::{Analyzer, Error, names};
 use crate::flood::{Condition, Diagram, Diagrams, Window};
 use crate::model::ItemId;
+use crate::solve::{Budget, Share};
 
 /// How much to list.
 #[derive(Clone, Debug)]
@@ -116,7 +117,8 @@ impl Holdings<'_> {
         let precise = flooded.as_ref().is_some_and(|(_, precise)| *precise);
         let explored = (!precise || !compiled.exact).then(|| self.explore()).flatten();
         let always = (!precise && explored.is_none()).then(|| self.always_held(items));
-        let companions = self.companions();
+        let (companions, states) =
+            (self.companions(), self.analyzer.solver().states(Share::ALL_TRIALS) / items.len().max(1) as u64);
         let implied = |(index, &item): (usize, &ItemId)| {
             let proved = |diagram: Diagram| Implied { diagram, exact: true, over_budget: false };
             if self.start[item] > 0 {
@@ -132,7 +134,7 @@ impl Holdings<'_> {
                 let diagram = diagrams.list(diagrams.list(diagrams.and(&gained, &always)).upward()).with(&lifted);
                 match precise && compiled.exact {
                     true => proved(diagram),
-                    false => self.confirm(item, &companions[item], diagram, flooded.is_none(), items.len() == 1),
+                    false => self.confirm(item, &companions[item], diagram, flooded.is_none(), &Budget::new(states)),
                 }
             };
             let known = || explored.as_ref().map_or_else(bound, |held| proved(self.any_of(&held[item])));

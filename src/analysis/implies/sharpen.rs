@@ -8,16 +8,8 @@ use crate::analysis::{Analyzer, Counts};
 use crate::flood::{Condition, Diagram, Flood, LANES, LaneSet, Scenario};
 use crate::model::{ItemId, Rule, Withholding};
 use crate::play::{Play, WhatIf};
-use crate::solve::find::{Outcome, States};
-
-/// With more locations than this, there is no hope of visiting every state.
-const EXPLORED_LOCATIONS: usize = 20;
-/// What the budget is divided by, for states that are all kept and for each of many searches.
-const SHARE: u64 = 10;
-/// A graph with at most this many spots is searched for every item, and a larger one only for a single item.
-const SMALL_SPOTS: usize = 200;
-/// The most searches for one item, in a small graph and in a large one.
-const SEARCHES: [usize; 2] = [200, 8];
+use crate::solve::find::States;
+use crate::solve::{Budget, Query, Share};
 
 /// The copies held of each of the pickups, in their order.
 type Held = Vec<u32>;
@@ -26,7 +18,9 @@ impl Holdings<'_> {
     /// For each item, the least inventories from which a step first gives it, if every state can be visited.
     pub(super) fn explore(&self) -> Option<IndexVec<ItemId, Vec<Held>>> {
         let compiled = self.analyzer.compiled();
-        (compiled.graph.locations.len() <= EXPLORED_LOCATIONS).then_some(())?;
+        let limit = Share::LISTING.of(self.analyzer.budget);
+        // Most sets of locations can be had in some play, so with too many of those there is no use in starting.
+        (compiled.graph.locations.len() <= limit.checked_ilog2()? as usize + 4).then_some(())?;
         let what_if = WhatIf::default();
         let play = Play::new(&compiled.graph, &what_if);
         let mut least: IndexVec<ItemId, Vec<Held>> = index_vec![Vec::new(); compiled.graph.items.len()];
@@ -34,7 +28,7 @@ impl Holdings<'_> {
         states.insert(&next, None);
         let (mut visited, mut seen) = (0, 1);
         while visited < seen {
-            (seen as u64 <= self.analyzer.budget / SHARE).then_some(())?;
+            (seen as u64 <= limit).then_some(())?;
             let state = states.get(visited);
             for candidate in &compiled.moves[state.position] {
                 next.restore(&state);
@@ -69,7 +63,7 @@ impl Holdings<'_> {
         companions: &[ItemId],
         mut diagram: Diagram,
         over_budget: bool,
-        is_alone: bool,
+        budget: &Budget,
     ) -> Implied {
         let (analyzer, diagrams) = (self.analyzer, self.diagrams);
         let mut factoring = Factoring::new(diagrams);
@@ -79,16 +73,16 @@ impl Holdings<'_> {
             let sets = sets.iter().map(|set| self.pickups.iter().map(|item| held(set, item)).collect());
             (sets.collect::<Vec<Held>>(), complete)
         };
-        let is_small = analyzer.graph.spots.len() <= SMALL_SPOTS;
+
         let mut exact = false;
         if analyzer.compiled().exact {
             let (sets, complete) = sets(diagram, LANES);
             exact = complete && self.all_give(item, &sets);
-        } else if diagram != Diagram::NEVER && analyzer.budget > 0 && (is_small || is_alone) {
+        } else if diagram != Diagram::NEVER && budget.left() > 2 * analyzer.compiled().compile_cost() as u64 {
             let mut graph = analyzer.graph.clone();
             (graph.goal, graph.withholding) = (graph.exprs.rule(Rule::Has(item, 1)), Withholding::StepRefused);
-            let searches = SEARCHES[usize::from(!is_small)];
-            let mut trial = Trial { holdings: self, analyzer: analyzer.with_graph(graph), item, companions, searches };
+            _ = budget.spend(analyzer.compiled().compile_cost());
+            let mut trial = Trial { holdings: self, analyzer: analyzer.with_graph(graph), item, companions, budget };
             let mut enough: Vec<Held> = Vec::new();
             loop {
                 let (sets, complete) = sets(diagram, enough.len() + 1);
@@ -129,26 +123,26 @@ struct Trial<'a> {
     analyzer: Analyzer,
     item: ItemId,
     companions: &'a [ItemId],
-    searches: usize,
+    budget: &'a Budget,
 }
 
 impl Trial<'_> {
     fn is_enough(&mut self, held: &[u32]) -> Option<bool> {
-        self.searches = self.searches.checked_sub(1)?;
+        (self.budget.left() > 0).then_some(())?;
         let (holdings, analyzer) = (self.holdings, &self.analyzer);
         let capped = holdings.pickups.iter().zip(held).filter(|(item, _)| !self.companions.contains(item));
         let at_most = capped
             .filter(|(_, count)| **count < u32::MAX)
             .map(|(&item, &count)| (item, holdings.allowance(item, count)));
-        let what_if = WhatIf { at_most: at_most.collect(), empty: Vec::new() };
-        let steps = match analyzer.on_threads(|| analyzer.find_win(&what_if, analyzer.budget / SHARE)) {
-            Outcome::Wins(steps) => steps,
-            Outcome::Impossible => return Some(false),
-            Outcome::Unknown => return None,
-        };
+        let what_if = WhatIf { at_most: at_most.collect(), ..WhatIf::default() };
+        let verdict = analyzer.solver().solve(&Query::route(what_if), Share::TRIAL, self.budget).verdict;
+        if !verdict.wins()? {
+            return Some(false);
+        }
+        let witness = verdict.into_witness()?;
         let play = Play::new(&holdings.analyzer.graph, &WhatIf::default());
         let mut state = play.start();
-        for step in steps {
+        for &step in witness.steps() {
             let before: Held = holdings.pickups.iter().map(|&pickup| state.counts[pickup]).collect();
             play.take(&mut state, step).ok()?;
             if state.counts[self.item] > 0 {

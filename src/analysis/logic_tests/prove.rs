@@ -7,7 +7,7 @@ use crate::model::{
     Compare, Graph, ItemId, ItemKind, LocationRole, Rule, RuleId, Step, StepId, StepKind, Value, VarId,
 };
 use crate::play::{Play, Route, State, WhatIf};
-use crate::solve::find::{self, Outcome};
+use crate::solve::{Query, Share, Verdict, Witness, find};
 
 pub struct Question<'a> {
     pub graph: &'a Graph,
@@ -51,18 +51,15 @@ impl Analyzer {
             _ => None,
         };
         for what_if in capped.into_iter().chain([WhatIf::default()]) {
-            match analyzer.find_win(&what_if, self.budget) {
-                Outcome::Impossible => return Finding::Impossible,
-                Outcome::Unknown => break,
-                Outcome::Wins(mut steps) => {
-                    // Where a withheld copy just gives nothing, the route may have passed over one.
-                    let play = Play::new(&analyzer.graph, &WhatIf::default());
-                    let mut state = play.start();
-                    if steps.iter().all(|&step| play.take(&mut state, step).is_ok()) && play.wins(&state) {
-                        steps.retain(|step| step.index() < question.graph.steps.len());
-                        return question.found(&steps);
-                    }
-                }
+            let witness = match analyzer.solver().solve_alone(&Query::route(what_if), Share::QUERY) {
+                Verdict::Loses => return Finding::Impossible,
+                Verdict::Unknown(_) | Verdict::Wins(None) => break,
+                Verdict::Wins(Some(witness)) => witness,
+            };
+            // Where a withheld copy just gives nothing, the route may have passed over one.
+            if let Some(witness) = Witness::replay(&analyzer.graph, &WhatIf::default(), None, witness.steps()) {
+                let own = witness.steps().iter().copied().filter(|step| step.index() < question.graph.steps.len());
+                return question.found(&own.collect::<Vec<StepId>>());
             }
         }
         Finding::Unknown

@@ -7,7 +7,6 @@ use super::Profile;
 use crate::analysis::{Analyzer, Answer};
 use crate::compile::Class;
 use crate::model::{ItemId, Part, Rule};
-use crate::solve::find::Atlas;
 
 /// Below this many edge tests, or states searched, the work takes about a millisecond.
 const TRIFLING: u64 = 20_000;
@@ -40,8 +39,13 @@ fn negations(analyzer: &Analyzer, profile: &Profile) -> Option<String> {
         return None;
     }
     let graph = &analyzer.compiled().graph;
-    let harmful: Vec<ItemId> =
-        analyzer.atlas().harmful.ones().flat_map(|step| Atlas::items_given(graph, step.into())).collect();
+    let harmful: Vec<ItemId> = analyzer
+        .solver()
+        .atlas()
+        .harmful
+        .ones()
+        .flat_map(|step| analyzer.compiled().footprints().items_given(step.into()))
+        .collect();
     let mut steps: BTreeMap<&str, usize> = BTreeMap::new();
     for part in graph.steps.iter().flat_map(|step| graph.exprs.parts([Part::Rule(step.req)])) {
         if let Part::Rule(rule) = part

@@ -3,6 +3,8 @@
 mod advice;
 mod tally;
 
+use std::collections::BTreeMap;
+
 use indexmap::IndexMap;
 use serde::Serialize;
 use tracing::info_span;
@@ -11,6 +13,7 @@ use super::required::{Question, Work};
 use super::{Analyzer, Answer, Error, RequiredOptions};
 use crate::compile::Size;
 use crate::model::Graph;
+use crate::solve::Strategy;
 
 /// How many entries each list of the worst has.
 const WORST: usize = 10;
@@ -42,6 +45,8 @@ pub struct Profile {
     pub(crate) states: Vec<LargeState>,
     /// Dearest first.
     pub(crate) searches: Vec<SearchCost>,
+    /// How many items and locations each of the solver's strategies settled.
+    pub(crate) settled_by: BTreeMap<Strategy, usize>,
     pub(crate) advice: Vec<String>,
 }
 
@@ -72,6 +77,7 @@ pub struct LargeState {
 pub struct SearchCost {
     pub(crate) what_if: String,
     pub(crate) wins: Answer,
+    pub(crate) strategy: Strategy,
     pub(crate) states: u64,
 }
 
@@ -82,7 +88,7 @@ impl Analyzer {
         self.check_placed()?;
         let mut work = Work::default();
         work.phases.push(("load", self.reading));
-        work.phase("load", info_span!("prepare"), || self.prepare());
+        work.phase("load", info_span!("prepare"), |_| self.prepare());
         let options = RequiredOptions { locations: true, ..RequiredOptions::default() };
         self.on_threads(|| self.settle_required(&options, &mut work));
         let mut phases: IndexMap<String, f64> = IndexMap::new();
@@ -93,6 +99,7 @@ impl Analyzer {
         let searches = work.searches.iter().map(|search| SearchCost {
             what_if: what_if(&self.graph, search.question),
             wins: search.wins,
+            strategy: search.strategy,
             states: search.states,
         });
         let (compiled, tally) = (self.compiled(), tally::Tally::of(self));
@@ -110,6 +117,7 @@ impl Analyzer {
             rules: tally.rules(),
             states: tally.states(),
             searches: searches.collect(),
+            settled_by: work.settled,
             advice: Vec::new(),
         };
         profile.advice = advice::advise(self, &profile);

@@ -12,15 +12,13 @@ use crate::analysis::{Analyzer, Answer, Counts, Mark};
 use crate::flood::Diagrams;
 use crate::model::{ItemId, ItemKind};
 use crate::play::WhatIf;
+use crate::solve::Share;
 
 /// The most steps that the flood for choices may take. Past that, none is listed.
 const CHOICE_STEPS: u64 = 1_500_000;
 const MAX_CHOICES: usize = 12;
 /// A choice among more items than this says little.
 const MAX_OPTIONS: usize = 8;
-/// The most items for which a route by tricks is searched, and what the budget is divided by for each search.
-const SEARCHED_ITEMS: usize = 24;
-const SHARE: u64 = 20;
 
 impl Analyzer {
     /// They are left empty unless the game can be won.
@@ -68,7 +66,7 @@ impl Analyzer {
         listed.sort_by_key(|&(item, _)| (items[item].kind == ItemKind::Event, &items[item].name));
         let what_ifs: Vec<WhatIf> = listed.iter().map(|&(item, least)| WhatIf::at_most(item, least - 1)).collect();
         let marks = match Tricks::new(self) {
-            Some(tricks) => tricks.proved_marks(&what_ifs, SEARCHED_ITEMS, self.budget / SHARE),
+            Some(tricks) => tricks.proved_marks(&what_ifs, Share::MARK, Share::ALL_MARKS),
             None => vec![Mark::HARD; listed.len()],
         };
         listed.iter().map(|&(item, _)| items[item].name.clone()).zip(marks).collect()

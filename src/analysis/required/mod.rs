@@ -2,6 +2,7 @@
 //!
 //! The flood refutes what it can, all at once. Unless it is exact, routes and search then settle the rest one by one.
 
+mod case;
 mod importance;
 mod insight;
 mod prove;
@@ -14,14 +15,16 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use tracing::{debug_span, info_span};
 
+use self::case::Case;
 pub use self::importance::Importance;
-use self::prove::{Case, Proof, Prover};
+use self::prove::{Proof, Prover};
 pub(super) use self::question::{Question, Supply};
 use self::refute::{Implied, Refuter};
 pub(super) use self::work::Work;
 use super::{Analyzer, Answer, Counts, Error, Mark};
 use crate::model::{Graph, ItemId, ItemKind, LocationId, LocationRole};
-use crate::play::Route;
+use crate::play::{Route, WhatIf};
+use crate::solve::{Blame, Share, Strategy};
 
 /// What to work out besides the required items.
 #[derive(Clone, Debug, Default)]
@@ -76,6 +79,9 @@ pub struct Required {
     /// For each required item, whether tricks let the game be won with a copy fewer.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub marks: Option<BTreeMap<String, Mark>>,
+    /// Why anything is undecided.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub blame: Option<Blame>,
     /// What the reader had to assume.
     pub assumptions: Vec<String>,
     /// The winning routes behind `optional`, if the options ask for them.
@@ -122,7 +128,8 @@ impl Analyzer {
                 None => locations.push(location),
             }
         }
-        let spent_first = work.phase("flood", debug_span!("thresholds"), || self.spent_first());
+        let solver = self.solver();
+        work.phase("flood", debug_span!("thresholds"), |_| solver.spent_first());
         let is_started_with = |item: ItemId| {
             graph.start.have.iter().chain(&graph.start.held).any(|&(own, copies)| own == item && copies > 0)
         };
@@ -133,46 +140,67 @@ impl Analyzer {
             items_first.chain(locations.into_iter().map(Question::Empty)).map(Case::new).collect();
         // Refillables make a flood many times dearer and decide few questions, so they are left to the search.
         let coarse = !compiled.context.levels.is_empty() && !options.implications && !compiled.exact;
-        let refuter = Refuter { compiled, lanes: &self.lanes, supply, spent_first, watched: &watched, coarse };
-        let implied = work.phase("flood", info_span!("flood"), || refuter.refute(&mut cases));
-
-        let mut prover =
-            Prover { analyzer: self, supply, spent_first, cases, proofs: Vec::new(), searches: Vec::new() };
-        let mut winnable = if implied.is_some() { Answer::Yes } else { Answer::No };
-        if implied.is_some() && (options.routes || !compiled.exact) {
-            winnable = work.phase("route", info_span!("route"), || prover.win());
-            let precise = Refuter { coarse: false, ..refuter };
-            if coarse
-                && winnable == Answer::Unknown
-                && work.phase("flood", info_span!("flood"), || precise.refute(&mut prover.cases)).is_none()
-            {
-                winnable = Answer::No;
-            }
-            if winnable == Answer::Yes {
-                work.phase("prove", info_span!("prove"), || prover.settle_the_rest());
-            }
-        }
-        if implied.is_some() && compiled.exact {
-            winnable = Answer::Yes;
-            prover
-                .cases
-                .iter_mut()
-                .filter(|case| case.wins == Answer::Unknown)
-                .for_each(|case| case.wins = Answer::Yes);
-        }
-
-        work.searches = std::mem::take(&mut prover.searches);
-        work.phase("report", info_span!("report"), || {
+        let refuter = Refuter { solver, supply, watched: &watched, coarse };
+        let implied = work.phase("flood", info_span!("flood"), |_| refuter.refute(&mut cases));
+        let (budget, proofs, blames) = (solver.budget(Share::QUESTION), Vec::new(), Vec::new());
+        let mut prover = Prover { solver, supply, budget, cases, proofs, blames };
+        let winnable = if implied.is_some() { prover.settle(&refuter, options.routes, work) } else { Answer::No };
+        work.count(
+            Strategy::Bounds,
+            prover.cases.iter().filter(|case| case.wins != Answer::Unknown).count()
+                - work.settled.values().sum::<usize>(),
+        );
+        work.phase("report", info_span!("report"), |_| {
             let mut required = Required::new(graph, winnable, options);
             if winnable != Answer::No {
                 required.take_in(graph, &prover.cases, &sole_sources);
                 required.implies =
                     implied.filter(|_| options.implications).map(|implied| implications(graph, &watched, &implied));
                 let proofs = prover.proofs.iter().filter(|_| options.routes);
+                let is_open =
+                    winnable == Answer::Unknown || prover.cases.iter().any(|case| case.wins == Answer::Unknown);
+                required.blame = Blame::of_all(prover.blames).filter(|_| is_open);
                 required.routes = proofs.map(|proof| WinningRoute::new(graph, proof, &sole_sources)).collect();
             }
             required
         })
+    }
+}
+
+impl Prover<'_> {
+    /// Settles the cases that the upper bound has left, and returns whether the game can be won.
+    fn settle(&mut self, refuter: &Refuter<'_>, needs_routes: bool, work: &mut Work) -> Answer {
+        let is_sure =
+            !needs_routes && work.phase("flood", info_span!("lower_bound"), |_| self.confirm_by_lower_bound());
+        if is_sure && self.cases.iter().all(|case| case.wins != Answer::Unknown) {
+            return Answer::Yes;
+        }
+        let winnable = work.phase("route", info_span!("route"), |work| self.win(work));
+        if winnable == Answer::Yes {
+            work.phase("prove", info_span!("prove"), |work| self.settle_the_rest(work));
+        } else if winnable == Answer::Unknown && refuter.coarse {
+            let precise = Refuter { coarse: false, ..*refuter };
+            if work.phase("flood", info_span!("flood"), |_| precise.refute(&mut self.cases)).is_none() {
+                return Answer::No;
+            }
+        }
+        if is_sure || (needs_routes && self.confirm_by_lower_bound()) { Answer::Yes } else { winnable }
+    }
+
+    /// Returns whether the lower bound wins the game as it is.
+    fn confirm_by_lower_bound(&mut self) -> bool {
+        let (solver, supply) = (self.solver, self.supply);
+        let open = self.cases.iter_mut().filter(|case| case.wins == Answer::Unknown);
+        let (asked, implied): (Vec<&mut Case>, Vec<&mut Case>) =
+            open.partition(|case| !solver.compiled.exact && !supply.is_harmless(solver.compiled, case.question));
+        let what_ifs: Vec<WhatIf> =
+            asked.iter().map(|case| case.question.what_if()).chain([WhatIf::default()]).collect();
+        // In an exact game the two bounds are one, and the upper has been flooded already.
+        let wins = if solver.compiled.exact { vec![true] } else { solver.each_must_win(&what_ifs) };
+        let is_won = wins[asked.len()];
+        let proved = asked.into_iter().zip(wins).filter(|&(_, wins)| wins).map(|(case, _)| case);
+        proved.chain(implied.into_iter().filter(|_| is_won)).for_each(|case| case.confirm(case.question));
+        is_won
     }
 }
 
@@ -201,6 +229,7 @@ impl Required {
             importance: None,
             choices: None,
             marks: None,
+            blame: None,
             assumptions: graph.assumptions.clone(),
             routes: Vec::new(),
             contents: BTreeMap::new(),

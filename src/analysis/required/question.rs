@@ -3,7 +3,7 @@
 use index_vec::{IndexVec, index_vec};
 
 use crate::compile::Compiled;
-use crate::model::{Effect, EffectId, ItemId, LocationId, Part, Rule, StepKind, Value, Withholding};
+use crate::model::{ItemId, LocationId, StepKind, Withholding};
 use crate::play::WhatIf;
 
 /// Can the game be won like this?
@@ -15,9 +15,23 @@ pub enum Question {
 
 impl Question {
     pub fn what_if(self) -> WhatIf {
+        let mut what_if = WhatIf::default();
+        self.add_to(&mut what_if);
+        what_if
+    }
+
+    pub fn add_to(self, what_if: &mut WhatIf) {
         match self {
-            Self::AtMost(item, copies) => WhatIf::at_most(item, copies),
-            Self::Empty(location) => WhatIf::empty(location),
+            Self::AtMost(item, copies) => what_if.at_most.push((item, copies)),
+            Self::Empty(location) => what_if.empty.push(location),
+        }
+    }
+
+    /// The copies that may be had. An empty location gives none.
+    pub fn cap(self) -> u32 {
+        match self {
+            Self::AtMost(_, copies) => copies,
+            Self::Empty(_) => 0,
         }
     }
 }
@@ -34,8 +48,6 @@ impl Supply {
     pub fn new(compiled: &Compiled) -> Self {
         let graph = &compiled.graph;
         let mut copies: IndexVec<ItemId, u32> = index_vec![0; graph.items.len()];
-        let mut matters: IndexVec<ItemId, bool> =
-            graph.items.iter().map(|item| item.collect != EffectId::NOTHING).collect();
         let instead = graph.steps.iter().filter_map(|step| match step.kind {
             StepKind::Location { instead, .. } => instead,
             _ => None,
@@ -44,18 +56,20 @@ impl Supply {
         for (item, more) in placed.chain(graph.start.have.iter().copied()) {
             copies[item] = copies[item].saturating_add(more);
         }
-        graph.locks.iter().filter_map(|lock| lock.key).for_each(|key| matters[key] = true);
-        for part in graph.exprs.parts(graph.roots()) {
-            match part {
-                Part::Rule(rule) if let Rule::Has(item, _) = graph.exprs[rule] => matters[item] = true,
-                Part::Value(value) if let Value::Count(item) = graph.exprs[value] => matters[item] = true,
-                Part::Effect(effect) if let Effect::Add(item) | Effect::Collect(item) = graph.exprs[effect] => {
-                    copies[item] = u32::MAX;
-                }
-                _ => {}
-            }
-        }
-        Self { copies, matters }
+        let usage = compiled.usage();
+        graph.items.indices().filter(|&item| usage.is_granted(item)).for_each(|item| copies[item] = u32::MAX);
+        Self { copies, matters: graph.items.indices().map(|item| usage.matters(graph, item)).collect() }
+    }
+
+    /// Whether a game that wins under `question`, or under a higher cap, wins under every cap above that.
+    pub fn is_monotone(&self, compiled: &Compiled, question: Question) -> bool {
+        let (graph, Question::AtMost(item, cap)) = (&compiled.graph, question) else { return true };
+        let started_with: u64 =
+            graph.start.have.iter().filter(|have| have.0 == item).map(|have| u64::from(have.1)).sum();
+        let may_be_forced = graph.withholding == Withholding::GivesNothing
+            || u64::from(cap) < started_with
+            || (compiled.usage().is_granted(item) && !graph.start.have.is_empty());
+        !may_be_forced || !compiled.usage().may_harm(graph, item)
     }
 
     /// Whether every winning play of the game as written also wins under `question`.

@@ -2,22 +2,22 @@
 
 use index_vec::{IndexVec, index_vec};
 
-use super::prove::Case;
+use super::case::Case;
 use super::question::{Question, Supply};
 use crate::analysis::Answer;
-use crate::analysis::options::MAX_COPIES;
-use crate::compile::Compiled;
-use crate::flood::{Condition, Flood, LANES, LaneSet, Lanes, Scenario};
+use crate::play::MAX_COPIES;
+
+use crate::flood::{Condition, Flood, LANES, LaneSet, Scenario};
 use crate::model::ItemId;
+use crate::solve::Solver;
 
 /// For each watched item that might be gained, the copies of others that any play holds when it first gains one.
 pub type Implied = IndexVec<ItemId, Option<Vec<(ItemId, u32)>>>;
 
 pub struct Refuter<'a> {
-    pub compiled: &'a Compiled,
-    pub lanes: &'a Lanes,
+    pub solver: Solver<'a>,
     pub supply: &'a Supply,
-    pub spent_first: &'a [u32],
+
     /// The items whose implications are wanted.
     pub watched: &'a [ItemId],
     /// Whether to leave refillables out.
@@ -39,7 +39,7 @@ impl Refuter<'_> {
     /// Tries each open case, and for an item each higher cap for as long as that makes a difference. `None` if the game
     /// cannot be won at all.
     pub fn refute(&self, cases: &mut [Case]) -> Option<Implied> {
-        let mut implied: Implied = index_vec![None; self.compiled.graph.items.len()];
+        let mut implied: Implied = index_vec![None; self.solver.compiled.graph.items.len()];
         let open = cases.iter().enumerate().filter(|(_, case)| case.wins == Answer::Unknown);
         let mut next: Vec<Lane> = open.map(|(index, case)| (index, case.question)).collect();
         next.retain(|&(_, question)| self.is_worth_a_lane(question));
@@ -61,7 +61,7 @@ impl Refuter<'_> {
                     let loses = !outcome.won.contains(lane);
                     // Starting copies may be harmful, so a cap that loses proves nothing about a lower one.
                     if loses && cases[index].question == question {
-                        cases[index].refute();
+                        cases[index].refute(question);
                     }
                     next.pop_if(|last| last.0 == index);
                     if let Question::AtMost(item, copies) = question
@@ -72,14 +72,59 @@ impl Refuter<'_> {
                 }
             }
             next.retain(|&(_, question)| self.is_worth_a_lane(question));
+            // Without implications to read off each cap, a count that one round does not find is large, and is bisected.
+            if self.watched.is_empty() {
+                let large =
+                    next.extract_if(.., |&mut (_, question)| self.supply.is_monotone(self.solver.compiled, question));
+                let large = large.map(|(index, _)| index).collect();
+                self.bisect(cases, large);
+            }
             if next.is_empty() {
+                let unbounded = (0..cases.len()).filter(|&index| {
+                    cases[index].question.cap() >= MAX_COPIES
+                        && self.supply.is_monotone(self.solver.compiled, cases[index].question)
+                });
+                let unbounded = unbounded.collect();
+                self.bisect(cases, unbounded);
                 return Some(implied);
             }
         }
     }
 
+    /// Raises each of these cases to the lowest cap with which the flood wins, trying as many at a time as there are lanes.
+    fn bisect(&self, cases: &mut [Case], open: Vec<usize>) {
+        let item = |case: &Case| if let Question::AtMost(item, _) = case.question { Some(item) } else { None };
+        // With each case, its item and a cap that is not known to lose.
+        let mut open: Vec<(usize, ItemId, u32)> = open
+            .into_iter()
+            .filter_map(|index| item(&cases[index]).map(|item| (index, item, self.supply.copies[item])))
+            .collect();
+        loop {
+            open.retain(|&(index, _, end)| cases[index].question.cap() < end);
+            let Some(width) = (CONTROL as u64).checked_div(open.len() as u64).map(|width| width.max(1)) else { return };
+            let caps = |(place, &(index, item, end)): (usize, &(usize, ItemId, u32))| {
+                let (least, span) = (cases[index].question.cap(), u64::from(end - cases[index].question.cap()));
+                let width = width.min(span);
+                (1..=width).map(move |part| (place, Question::AtMost(item, least + (span * part / (width + 1)) as u32)))
+            };
+            let lanes: Vec<Lane> = open.iter().enumerate().flat_map(caps).collect();
+            let batches: Vec<&[Lane]> = lanes.chunks(CONTROL).collect();
+            for (batch, outcome) in batches.iter().zip(self.flood_each(&batches)) {
+                for (lane, &(place, question)) in batch.iter().enumerate() {
+                    let (index, _, end) = &mut open[place];
+                    if outcome.won.contains(lane) {
+                        *end = question.cap().min(*end)
+                    } else {
+                        cases[*index].refute(question)
+                    }
+                }
+            }
+        }
+    }
+
     fn is_worth_a_lane(&self, question: Question) -> bool {
-        !self.supply.is_harmless(self.compiled, question) && !matches!(question, Question::AtMost(_, MAX_COPIES..))
+        !self.supply.is_harmless(self.solver.compiled, question)
+            && !matches!(question, Question::AtMost(_, MAX_COPIES..))
     }
 
     /// Adds each item's next few caps, as far as the last batch has lanes to spare. If one more batch holds them all, it
@@ -91,7 +136,7 @@ impl Refuter<'_> {
         };
         let lanes = |width: u32| next.iter().map(|lane| caps(lane, width) as usize).sum::<usize>();
         let (room, widths) = (next.len().next_multiple_of(CONTROL), (2..CONTROL as u32).collect::<Vec<u32>>());
-        let is_whole = self.compiled.exact && lanes(u32::MAX) <= room + CONTROL;
+        let is_whole = self.solver.compiled.exact && lanes(u32::MAX) <= room + CONTROL;
         let width = if is_whole { u32::MAX } else { 1 + widths.partition_point(|&width| lanes(width) <= room) as u32 };
         let higher = |&(index, question): &Lane, more: u32| match question {
             Question::AtMost(item, copies) => (index, Question::AtMost(item, copies + more)),
@@ -113,9 +158,9 @@ impl Refuter<'_> {
     }
 
     fn flood(&self, batch: &[Lane]) -> Outcome {
-        let mut scenario = Scenario::fresh(self.lanes.or(&LaneSet::first(batch.len()), &LaneSet::only(CONTROL)));
-        (scenario.spent_first, scenario.coarse, scenario.until_won) =
-            (self.spent_first, self.coarse, self.watched.is_empty());
+        let mut scenario: Scenario<'_, LaneSet> =
+            self.solver.scenario(self.solver.lanes.or(&LaneSet::first(batch.len()), &LaneSet::only(CONTROL)));
+        (scenario.coarse, scenario.until_won) = (self.coarse, self.watched.is_empty());
         scenario.vital_only = scenario.until_won;
         for (lane, &(_, question)) in batch.iter().enumerate() {
             match question {
@@ -123,7 +168,7 @@ impl Refuter<'_> {
                 Question::Empty(location) => scenario.empty.push((location, LaneSet::only(lane))),
             }
         }
-        let flood = Flood::run(self.compiled, self.lanes, &scenario);
+        let flood = Flood::run(self.solver.compiled, self.solver.lanes, &scenario);
         Outcome { won: *flood.won(), gained: self.watched.iter().map(|&item| *flood.gained(item)).collect() }
     }
 

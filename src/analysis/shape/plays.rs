@@ -3,11 +3,10 @@
 use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
-use hashbrown::HashSet;
 
 use super::orders::Frontier;
 use crate::compile::Compiled;
-use crate::model::{EffectId, FlagId, Graph, LocationId, LocationRole, Part, Rule, Step};
+use crate::model::{EffectId, LocationId, LocationRole, Step};
 use crate::play::{Play, WhatIf};
 use crate::solve::find::States;
 
@@ -26,7 +25,7 @@ impl Plays {
     /// `None` if there are more than `limit` states. Play goes on past a win.
     pub fn explore(compiled: &Compiled, progression: &[LocationId], limit: u64) -> Option<Self> {
         let graph = &compiled.graph;
-        let (play, idle) = (Play::new(graph, &WhatIf::default()), idle_locations(graph, progression));
+        let (play, idle) = (Play::new(graph, &WhatIf::default()), idle_locations(compiled, progression));
         let mut plays = Self { rows: Vec::new(), moves: Vec::new(), location_count: graph.locations.len() };
         let (mut states, mut next) = (States::default(), play.start());
         let mut count = states.insert(&next, None).0 + 1;
@@ -61,24 +60,16 @@ impl Plays {
 }
 
 /// The checks whose visit changes nothing that matters. Each would double the states.
-fn idle_locations(graph: &Graph, progression: &[LocationId]) -> FixedBitSet {
-    let roots = graph.steps.iter().flat_map(|step| graph.conditions_of(step)).chain(graph.effects().map(Part::Effect));
-    let read: HashSet<FlagId> = (graph.exprs.parts(roots).into_iter())
-        .filter_map(|part| match part {
-            Part::Rule(rule) => match graph.exprs[rule] {
-                Rule::Flag(flag) => Some(flag),
-                _ => None,
-            },
-            _ => None,
-        })
-        .collect();
+fn idle_locations(compiled: &Compiled, progression: &[LocationId]) -> FixedBitSet {
+    let (graph, usage) = (&compiled.graph, compiled.usage());
     let is_plain = |step: &Step| {
         let effects = [step.before, step.effect, step.after];
         step.to.is_none() && step.lock.is_none() && step.prices.is_empty() && effects == [EffectId::NOTHING; 3]
     };
     let mut idle = FixedBitSet::with_capacity(graph.locations.len());
     for (id, location) in graph.locations.iter_enumerated() {
-        let is_inert = !read.contains(&location.flag) && location.steps.iter().all(|&way| is_plain(&graph.steps[way]));
+        let is_inert = !usage.all.depends_on(usage.slots.flag(location.flag))
+            && location.steps.iter().all(|&way| is_plain(&graph.steps[way]));
         idle.set(id.index(), is_inert && location.role == LocationRole::Check);
     }
     progression.iter().for_each(|location| idle.remove(location.index()));

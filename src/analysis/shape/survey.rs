@@ -13,9 +13,7 @@ use crate::analysis::progression::opening_items;
 use crate::compile::Compiled;
 use crate::flood::{self, Bit, Condition, Flood, LANES, LaneSet, Lanes, Scenario};
 use crate::model::{ItemId, LocationId, LocationRole, StepId};
-
-/// A state that is kept with all its moves costs about this many of those that the budget counts.
-const STATE_COST: u64 = 10;
+use crate::solve::Share;
 
 pub struct Survey<'a> {
     pub compiled: &'a Compiled,
@@ -57,7 +55,7 @@ impl<'a> Survey<'a> {
 
     /// Every play, where the flood is not exact and there are few enough.
     pub(super) fn plays(&self) -> Option<&Plays> {
-        let explore = || Plays::explore(self.compiled, &self.progression, self.budget / STATE_COST);
+        let explore = || Plays::explore(self.compiled, &self.progression, Share::LISTING.of(self.budget));
         if self.compiled.exact { None } else { self.plays.get_or_init(explore).as_ref() }
     }
 

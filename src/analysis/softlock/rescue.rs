@@ -7,8 +7,8 @@ use crate::analysis::Answer;
 use crate::flood::{Flood, LANES, LaneSet, Scenario};
 use crate::model::{EffectId, Graph, ItemId, ItemKind};
 use crate::play::WhatIf;
-use crate::solve::find::Outcome;
 use crate::solve::space::Rules;
+use crate::solve::{Query, Share, Solver};
 
 /// The most copies of one item that are tried.
 const MOST_COPIES: u32 = 3;
@@ -39,11 +39,9 @@ pub enum Rescue {
 impl Inquiry<'_> {
     /// Whether `graph` can be won with its settings as they are.
     pub(super) fn is_winnable(&self, graph: Graph) -> Answer {
-        match self.analyzer.with_graph(graph).find_win(&WhatIf::default(), self.budget) {
-            Outcome::Wins(_) => Answer::Yes,
-            Outcome::Impossible => Answer::No,
-            Outcome::Unknown => Answer::Unknown,
-        }
+        let changed = self.analyzer.with_graph(graph);
+        let solver = Solver { budget: self.budget, ..changed.solver() };
+        solver.solve_alone(&Query::supposing(WhatIf::default()), Share::QUERY).wins().into()
     }
 
     pub(super) fn rescues(&self, stuck: Answer) -> Vec<Rescue> {

@@ -10,9 +10,9 @@ use super::Inquiry;
 use crate::analysis::Answer;
 use crate::model::StepId;
 use crate::play::{State, WhatIf};
-use crate::solve::find::{Outcome, route_budget};
+
 use crate::solve::space::{Gap, Rules, Stance, TrapSearch, Way, WinSearch, hunt, prove_safe};
-use crate::solve::{Budget, Exhausted, Share};
+use crate::solve::{Budget, Exhausted, Query, Share, Solver, states_in};
 
 /// The first try at a proof gets at least this many states for each step of the game, if the budget has them.
 pub const STATES_PER_STEP: u64 = 24;
@@ -124,7 +124,7 @@ impl Inquiry<'_> {
 impl Evidence<'_> {
     fn gather(&mut self) {
         let Inquiry { analyzer, system, budget } = *self.inquiry;
-        let (whole, steps) = (route_budget(system.graph, budget), system.graph.steps.len() as u64);
+        let (whole, steps) = (states_in(system.graph, budget), system.graph.steps.len() as u64);
         let first = Share::FIRST_PROOF.of(whole).max(STATES_PER_STEP * steps).min(whole);
         info_span!("prove").in_scope(|| self.each_open(self.depth.stances(), |own, stance| own.prove(stance, first)));
         if self.can_lose(STRICT) == Answer::No {
@@ -133,11 +133,10 @@ impl Evidence<'_> {
         let mut route = Vec::new();
         let may_hunt = matches!(self.depth, Depth::Traps(_)) && self.can_lose(FOR_GOOD_IN_LOGIC) != Answer::Yes;
         if self.winnable == Answer::Unknown || may_hunt {
-            match analyzer.find_win(&WhatIf::default(), budget) {
-                Outcome::Wins(steps) => (self.winnable, route) = (Answer::Yes, steps),
-                Outcome::Impossible => self.winnable = Answer::No,
-                Outcome::Unknown => {}
-            }
+            let solver = Solver { budget, ..analyzer.solver() };
+            let verdict = solver.solve_alone(&Query::route(WhatIf::default()), Share::QUERY);
+            self.winnable = verdict.wins().map_or(self.winnable, |wins| Some(wins).into());
+            route = verdict.into_witness().map_or(route, |witness| witness.steps().to_vec());
         }
         // An exact flood shows that every state can walk back to the start with no less than it began with.
         if self.winnable == Answer::Yes && self.can_lose(LOGIC) == Answer::Unknown && analyzer.compiled().exact {

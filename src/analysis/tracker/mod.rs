@@ -7,13 +7,13 @@ use std::collections::BTreeMap;
 use tracing::info_span;
 
 use self::wiring::Wiring;
-use super::options::MAX_COPIES;
 use super::reach::tracker_spent_first;
 use super::requirement::Describer;
 use super::{Analyzer, Requirement};
 use crate::compile::{Leaf, Signal};
 use crate::flood::{Diagram, Diagrams, Inventory};
 use crate::model::{Graph, ItemId, ItemKind, LocationRole, Step};
+use crate::play::MAX_COPIES;
 
 #[derive(Clone, Debug)]
 pub struct Tracker {

@@ -1,40 +1,42 @@
 //! The smallest sets of further starting items with which a game that cannot be won could be.
 
 use crate::analysis::formula::Factoring;
-use crate::analysis::reach::tracker_spent_first;
+
 use crate::analysis::{Analyzer, Counts};
-use crate::flood::{Bit, Condition, Diagram, Diagrams, Flood, Inventory, LANES, LaneSet, Range, Scenario, Tide};
+use crate::flood::{self, Bit, Condition, Diagram, Diagrams, Flood, Inventory, LaneSet, Range, Scenario, Tide};
 use crate::model::{EffectId, ItemId, ItemKind};
 use crate::play::WhatIf;
-use crate::solve::find::Outcome;
+use crate::solve::{Budget, Query, Share};
 
 /// Past this many steps, only one kind of item is tried at a time, with up to so many copies.
 const MAX_STEPS: u64 = 1_000_000;
 const MAX_SINGLE: u32 = 100;
 /// The most sets that are searched and found not to be enough.
 const MAX_REFUTED: usize = 32;
-/// Paring a set down takes a search or more for each item, so it is kept to games this small, and exact ones.
-const PARED_SPOTS: usize = 200;
-const PARED_ITEMS: usize = 128;
-/// What the budget is divided by for each search.
-const SHARE: u64 = 4;
 
 impl Analyzer {
     /// The first `limit` sets, and whether they are proved. `what_if` rules out items, and must make the game unwinnable.
     pub(super) fn missing(&self, what_if: &WhatIf, limit: usize) -> (Vec<Counts>, bool) {
-        let (sets, proved) = self.missing_among(&[ItemKind::Pickup], what_if, limit);
+        let budget = &self.solver().budget(Share::ALL_TRIALS);
+        let (sets, proved) = self.missing_among(&[ItemKind::Pickup], what_if, limit, budget);
         // An item that nothing gives comes second, since a randomizer's tables list many. It may be all that a new graph lacks.
         if sets.is_empty() && self.graph.items.iter().any(|item| item.kind == ItemKind::Resource) {
-            return self.missing_among(&[ItemKind::Pickup, ItemKind::Resource], what_if, limit);
+            return self.missing_among(&[ItemKind::Pickup, ItemKind::Resource], what_if, limit, budget);
         }
         (sets, proved)
     }
 
-    fn missing_among(&self, kinds: &[ItemKind], what_if: &WhatIf, limit: usize) -> (Vec<Counts>, bool) {
+    fn missing_among(
+        &self,
+        kinds: &[ItemKind],
+        what_if: &WhatIf,
+        limit: usize,
+        budget: &Budget,
+    ) -> (Vec<Counts>, bool) {
         let (graph, compiled, diagrams) = (&self.graph, self.compiled(), Diagrams::default());
-        let spent_first = tracker_spent_first(compiled, &self.lanes);
-        let inventory = Inventory::new(compiled, &spent_first);
-        let mut plain = Scenario { spent_first: &spent_first, ..Scenario::fresh(true) };
+        let spent_first = self.solver().spent_first_with_any();
+        let inventory = Inventory::new(compiled, spent_first);
+        let mut plain = Scenario { spent_first, ..Scenario::fresh(true) };
         plain.suppose(what_if, &true);
         let plain = Flood::run(compiled, &Bit, &plain);
         let is_ruled_out = |item: ItemId| what_if.at_most.iter().any(|cap| cap.0 == item);
@@ -50,7 +52,7 @@ impl Analyzer {
         varied.retain(|&item| is_ruled_out(item) || (kinds.contains(&graph.items[item].kind) && may_help(item)));
         let variable = |item: ItemId| diagrams.variable(&graph.items[item].name);
         let flooded = diagrams.within(MAX_STEPS, || {
-            let mut scenario = Scenario { spent_first: &spent_first, ..Scenario::fresh(Diagram::ALWAYS) };
+            let mut scenario = Scenario { spent_first, ..Scenario::fresh(Diagram::ALWAYS) };
             for &item in &varied {
                 inventory.vary(&diagrams, item, true, &mut scenario);
                 let none = diagrams.not(diagrams.at_least(variable(item), 1));
@@ -63,11 +65,7 @@ impl Analyzer {
                 (1..=inventory.thresholds[item].last().map_or(1, |&top| top.min(MAX_SINGLE)))
                     .map(move |count| (item, count))
             };
-            let singles = self.winning_singles(
-                what_if,
-                &spent_first,
-                &varied.iter().copied().flat_map(counts).collect::<Vec<_>>(),
-            );
+            let singles = self.winning_singles(what_if, &varied.iter().copied().flat_map(counts).collect::<Vec<_>>());
             diagrams.any(singles.into_iter().map(|(item, count)| diagrams.at_least(variable(item), count)))
         });
 
@@ -77,7 +75,7 @@ impl Analyzer {
             let Some(set) = factoring.minimal_sets(left, 1).0.pop().filter(|_| refuted < MAX_REFUTED) else { break };
             let count = |item: ItemId| set.get(&graph.items[item].name).copied().unwrap_or(0);
             let given: Vec<(ItemId, u32)> = varied.iter().map(|&item| (item, count(item))).collect();
-            let wins = if set.is_empty() { Some(false) } else { self.wins_given(what_if, &given) };
+            let wins = if set.is_empty() { Some(false) } else { self.wins_given(what_if, &given, budget) };
             // A set that does rules out the larger ones. One that does not rules out only itself.
             let most = |least: u32| if wins == Some(false) { least } else { u32::MAX };
             let done = given
@@ -88,26 +86,24 @@ impl Analyzer {
             missing.extend((wins != Some(false)).then_some(set));
         }
         let is_whole = !missing.is_empty() || (left == Diagram::NEVER && flooded.is_some());
-        if !is_whole
-            && (compiled.exact || graph.spots.len() <= PARED_SPOTS)
-            && let Some(set) = self.pared(what_if, &varied, &inventory)
-        {
+        if !is_whole && let Some(set) = self.pared(what_if, &varied, &inventory, budget) {
             return (vec![set], true);
         }
         (missing, proved && is_whole)
     }
 
     /// Starts with plenty of each of `varied`, and takes away all that a route can be found without.
-    fn pared(&self, what_if: &WhatIf, varied: &[ItemId], inventory: &Inventory<'_>) -> Option<Counts> {
+    fn pared(&self, what_if: &WhatIf, varied: &[ItemId], inventory: &Inventory<'_>, budget: &Budget) -> Option<Counts> {
         let plenty = |&item: &ItemId| (item, inventory.thresholds[item].last().map_or(1, |&top| top.min(MAX_SINGLE)));
         let mut given: Vec<(ItemId, u32)> = varied.iter().map(plenty).collect();
-        (given.len() <= PARED_ITEMS && self.search_given(what_if, &given)?).then_some(())?;
+        self.wins_given(what_if, &given, budget)?.then_some(())?;
         for index in 0..given.len() {
             let (mut too_few, mut enough, mut next) = (0, given[index].1, 0);
             while too_few < enough {
                 given[index].1 = next;
-                match self.search_given(what_if, &given) {
+                match self.wins_given(what_if, &given, budget) {
                     Some(true) => enough = next,
+                    None if budget.left() == 0 => return None,
                     _ => too_few = next + 1,
                 }
                 next = too_few.midpoint(enough);
@@ -119,33 +115,24 @@ impl Analyzer {
     }
 
     /// Those of `singles` with which the flood wins.
-    fn winning_singles(&self, what_if: &WhatIf, spent_first: &[u32], singles: &[(ItemId, u32)]) -> Vec<(ItemId, u32)> {
-        let mut winning = Vec::new();
-        for batch in singles.chunks(LANES) {
-            let mut scenario = Scenario { spent_first, ..Scenario::fresh(LaneSet::first(batch.len())) };
-            scenario
-                .have
-                .extend(batch.iter().enumerate().map(|(lane, &(item, count))| (item, count, LaneSet::only(lane))));
-            let without = |item: ItemId| (0..batch.len()).filter(|&lane| batch[lane].0 != item).collect();
-            scenario.at_most.extend(what_if.at_most.iter().map(|&(item, cap)| (item, cap, without(item))));
-            winning.extend(Flood::run(self.compiled(), &self.lanes, &scenario).won().lanes().map(|lane| batch[lane]));
-        }
-        winning
+    fn winning_singles(&self, what_if: &WhatIf, singles: &[(ItemId, u32)]) -> Vec<(ItemId, u32)> {
+        let base = Scenario { spent_first: self.solver().spent_first_with_any(), ..Scenario::fresh(LaneSet::ALL) };
+        let suppose = |&single: &(ItemId, u32), lane: LaneSet, scenario: &mut Scenario<'_, LaneSet>| {
+            scenario.suppose(&given(what_if, &[single]), &lane)
+        };
+        let wins =
+            flood::each(singles, &base, suppose, |scenario| *Flood::run(self.compiled(), &self.lanes, scenario).won());
+        singles.iter().zip(wins).filter(|&(_, wins)| wins).map(|(&single, _)| single).collect()
     }
 
-    /// For items with which the flood wins.
-    fn wins_given(&self, what_if: &WhatIf, given: &[(ItemId, u32)]) -> Option<bool> {
-        if self.compiled().exact { Some(true) } else { self.search_given(what_if, given) }
+    fn wins_given(&self, what_if: &WhatIf, items: &[(ItemId, u32)], budget: &Budget) -> Option<bool> {
+        self.solver().solve(&Query::supposing(given(what_if, items)), Share::ONE_MISSING_SET, budget).verdict.wins()
     }
+}
 
-    fn search_given(&self, what_if: &WhatIf, given: &[(ItemId, u32)]) -> Option<bool> {
-        let (mut graph, mut what_if) = (self.graph.clone(), what_if.clone());
-        graph.start.have.extend(given.iter().filter(|(_, copies)| *copies > 0));
-        what_if.at_most.retain(|&(item, _)| given.contains(&(item, 0)));
-        match self.with_graph(graph).find_win(&what_if, self.budget / SHARE) {
-            Outcome::Wins(_) => Some(true),
-            Outcome::Impossible => Some(false),
-            Outcome::Unknown => None,
-        }
-    }
+/// `what_if` with further starting items, which are then no longer ruled out.
+fn given(what_if: &WhatIf, items: &[(ItemId, u32)]) -> WhatIf {
+    let have: Vec<(ItemId, u32)> = items.iter().copied().filter(|&(_, copies)| copies > 0).collect();
+    let at_most = what_if.at_most.iter().copied().filter(|cap| have.iter().all(|&(item, _)| item != cap.0)).collect();
+    WhatIf { at_most, have, empty: Vec::new() }
 }

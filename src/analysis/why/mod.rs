@@ -13,7 +13,7 @@ use super::options::rule_for;
 use super::tricks::Tricks;
 use super::{Analyzer, Answer, Counts, Error, Hardness, Mark};
 use crate::play::{Route, WhatIf};
-use crate::solve::find::Outcome;
+use crate::solve::{Blame, Query, Share, Verdict};
 
 /// How much to list.
 #[derive(Clone, Debug)]
@@ -60,6 +60,9 @@ pub struct Why {
     pub(crate) seed_fixes_settings: bool,
     /// Steps towards the target that start within reach and can never be taken, the nearest to it first.
     pub blocked_steps: Vec<BlockedStep>,
+    /// Why it is unknown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub blame: Option<Blame>,
     /// What the reader had to assume.
     pub assumptions: Vec<String>,
 }
@@ -73,7 +76,7 @@ impl Analyzer {
         let target = target.map(|typed| names::target(&graph, typed)).transpose()?;
         graph.goal = target.map_or(graph.goal, |target| rule_for(&mut graph, target));
         // As a what-if, what is ruled out can be let in again when asking what is missing.
-        let what_if = WhatIf { at_most: graph.without.drain(..).map(|item| (item, 0)).collect(), empty: Vec::new() };
+        let what_if = WhatIf { at_most: graph.without.drain(..).map(|item| (item, 0)).collect(), ..WhatIf::default() };
         let mut why = Why {
             target: target.map(|target| match target {
                 Target::Item(item) => graph.items[item].name.clone(),
@@ -86,28 +89,38 @@ impl Analyzer {
             missing: Vec::new(),
             missing_proved: false,
             blocked: None,
+            blame: None,
             tricks: Vec::new(),
             seed_fixes_settings: graph.seed_fixes_settings,
             blocked_steps: Vec::new(),
             assumptions: graph.assumptions.clone(),
         };
         let asked = self.with_graph(graph);
-        self.on_threads(|| match asked.find_win(&what_if, self.first_budget()) {
-            Outcome::Wins(steps) => {
-                let Some(steps) = route::shortened(&asked.graph, &what_if, steps) else { return };
+        self.on_threads(|| match asked.solver().solve_alone(&Query::route(what_if.clone()), Share::FIRST_QUERY) {
+            Verdict::Wins(witness) => {
+                why.reachable = Answer::Yes;
+                let Some(steps) = witness.and_then(|witness| route::shortened(&asked.graph, &what_if, witness.steps()))
+                else {
+                    return;
+                };
                 let route = Route::new(&self.graph, &WhatIf::default(), &steps);
                 why.milestones = route::milestones(&asked.graph, &steps, route.steps());
-                (why.reachable, why.route) = (Answer::Yes, Some(route));
+                why.route = Some(route);
             }
-            Outcome::Impossible => {
-                let marks = Tricks::new(&asked)
-                    .map(|tricks| tricks.proved_marks(std::slice::from_ref(&what_if), 1, self.budget));
+            Verdict::Loses => {
+                let marks = Tricks::new(&asked).map(|tricks| {
+                    tricks.proved_marks(std::slice::from_ref(&what_if), Share::FIRST_QUERY, Share::QUESTION)
+                });
                 let Mark { kind, tricks } = marks.and_then(|mut marks| marks.pop()).unwrap_or(Mark::HARD);
                 (why.reachable, why.blocked, why.tricks) = (Answer::No, Some(kind), tricks);
                 (why.missing, why.missing_proved) = asked.missing(&what_if, options.limit);
                 why.blocked_steps = asked.blocked_steps(&what_if, options.limit);
             }
-            Outcome::Unknown => {}
+            // A route may be too long to find where the lower bound needs none.
+            Verdict::Unknown(_) if asked.solver().each_must_win(std::slice::from_ref(&what_if))[0] => {
+                why.reachable = Answer::Yes
+            }
+            Verdict::Unknown(blame) => why.blame = Some(blame),
         });
         Ok(why)
     }

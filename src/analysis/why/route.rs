@@ -7,9 +7,9 @@ use crate::play::{Play, State, WhatIf};
 use crate::solve::find::is_hidden;
 
 /// `steps` without the pickups and actions that it can spare, and without the detours to them. `None` if they do not win.
-pub fn shortened(graph: &Graph, what_if: &WhatIf, steps: Vec<StepId>) -> Option<Vec<StepId>> {
+pub fn shortened(graph: &Graph, what_if: &WhatIf, steps: &[StepId]) -> Option<Vec<StepId>> {
     let play = Play::new(graph, what_if);
-    let mut steps = without_circles(&play, &steps)?;
+    let mut steps = without_circles(&play, steps)?;
     let mut index = steps.len();
     while let Some(earlier) = index.checked_sub(1) {
         index = earlier;

@@ -32,13 +32,14 @@ pub struct DraftEdge {
     pub bookmark: Option<VarId>,
     /// The positional variables that it may point at some place.
     pub assigns: SmallVec<[VarId; 4]>,
+    pub is_sure: bool,
 }
 
 impl DraftEdge {
     /// One that grants and assigns nothing.
     pub fn new(from: NodeId, to: Option<NodeId>, gate: Signal, filter: FilterId, step: Option<StepId>) -> Self {
         let (grants, target, bookmark, assigns) = Default::default();
-        Self { from, to, gate, filter, grants, step, target, bookmark, assigns }
+        Self { from, to, gate, filter, grants, step, target, bookmark, assigns, is_sure: false }
     }
 }
 

@@ -5,10 +5,8 @@ use hashbrown::{HashMap, HashSet};
 use index_vec::{IndexVec, index_vec};
 
 use super::costs::{self, Reads};
-use crate::compile::{Class, Compiled, Context, Rows, Store};
-use crate::model::{
-    AreaId, Effect, EffectId, FlagId, Graph, ItemId, Part, Rule, RuleId, SpotId, Step, StepId, Value, VarId,
-};
+use crate::compile::{Class, Compiled, Context, Footprint, Rows, Slot, Store};
+use crate::model::{AreaId, Effect, EffectId, Graph, Part, Rule, RuleId, SpotId, Step, StepId, VarId};
 
 pub struct Atlas {
     /// Where a step leads, if moving there is all that it does.
@@ -41,38 +39,49 @@ impl Atlas {
             compiled.moves.iter().flatten().filter(|one| one.collects).map(|one| one.step).collect();
         collecting.sort_unstable();
         collecting.dedup();
-        let steps_where = |test: &dyn Fn(&Step) -> bool| -> FixedBitSet {
+        let (prints, usage) = (compiled.footprints(), compiled.usage());
+        let steps_where = |test: &dyn Fn(&Step, &Footprint) -> bool| -> FixedBitSet {
             let mut set = FixedBitSet::with_capacity(graph.steps.len());
-            set.extend(graph.steps.iter().enumerate().filter(|(_, step)| test(step)).map(|(index, _)| index));
+            set.extend(
+                graph
+                    .steps
+                    .iter()
+                    .zip(&prints.steps)
+                    .enumerate()
+                    .filter(|(_, (step, print))| test(step, print))
+                    .map(|(index, _)| index),
+            );
             set
         };
-        let unwanted = unwanted(graph);
+        let is_kept = |slot: &Slot| prints.slots.as_var(*slot).is_none();
+        // A step that only guards against giving the same thing twice makes nothing unwanted.
+        let negated = |print: &'_ Footprint| -> Vec<Slot> {
+            print.negative.iter().copied().filter(|slot| is_kept(slot) && !print.writes.contains(slot)).collect()
+        };
+        let unwanted: HashSet<Slot> = prints.steps.iter().chain([&prints.goal]).flat_map(negated).collect();
+        let is_read = |slot: &Slot| match prints.slots.as_item(*slot) {
+            Some(item) => usage.matters(graph, item),
+            None => is_kept(slot) && usage.all.depends_on(*slot),
+        };
         let jumped_to =
             graph.exprs.variables(graph.anywhere.iter().filter_map(|&step| graph.steps[step].to).map(Part::Value));
-        let mut read: HashSet<Gift> =
-            graph.exprs.parts(graph.roots()).into_iter().filter_map(|part| gift_read(graph, part)).collect();
-        let effective =
-            graph.items.iter_enumerated().filter(|(_, item)| item.collect != EffectId::NOTHING).map(|(item, _)| item);
-        read.extend(effective.chain(graph.locks.iter().filter_map(|lock| lock.key)).map(Gift::Item));
         let is_funds = |var: VarId| matches!(context.stores[var], Store::Funds(_));
         let (near_tests, far_tests) = context_tests(compiled);
         Self {
             direct: graph.steps.indices().map(|step| direct(graph, step)).collect(),
             collecting,
-            harmful: steps_where(&|step| gifts(graph, step).iter().any(|gift| unwanted.contains(gift))),
-            spending: steps_where(&|step| {
+            harmful: steps_where(&|_, print| print.writes.iter().any(|slot| unwanted.contains(slot))),
+            spending: steps_where(&|step, _| {
                 step.lock.is_some() || step.prices.iter().any(|price| is_funds(price.currency))
             }),
-            useful: steps_where(&|step| {
-                gifts(graph, step).iter().any(|gift| read.contains(gift))
-                    || step.effect != EffectId::NOTHING
-                    || step.location().is_none()
+            useful: steps_where(&|step, print| {
+                print.writes.iter().any(is_read) || step.effect != EffectId::NOTHING || step.location().is_none()
             }),
             reads: costs::reads(compiled),
             charted: charted(compiled),
             near_tests,
             far_tests,
-            bookmarks: steps_where(&|step| {
+            bookmarks: steps_where(&|step, _| {
                 step.from.is_some()
                     && !jumped_to.is_empty()
                     && assigned(graph, step.effect).any(|var| jumped_to.contains(&var))
@@ -87,6 +96,11 @@ impl Atlas {
         self.harmful.contains(step.index()) || self.spending.contains(step.index())
     }
 
+    /// Whether its price is all that might be regretted.
+    pub fn is_purchase(&self, step: StepId) -> bool {
+        self.spending.contains(step.index()) && !self.harmful.contains(step.index())
+    }
+
     pub fn is_useful(&self, step: StepId) -> bool {
         self.useful.contains(step.index())
     }
@@ -96,39 +110,28 @@ impl Atlas {
     }
 
     /// The steps that give an item which some rule in the area of `step` names.
-    pub fn wanted_near(&self, graph: &Graph, step: StepId) -> Vec<StepId> {
-        let area = |step: &Step| step.from.map(|spot| graph.spots[spot].area.ok_or(spot));
-        let near = graph
-            .steps
-            .iter()
-            .filter(|other| area(other) == area(&graph.steps[step]))
-            .map(|other| Part::Rule(other.req));
-        let named: HashSet<Gift> =
-            graph.exprs.parts(near).into_iter().filter_map(|part| gift_read(graph, part)).collect();
-        let gives_one = |&other: &StepId| Self::items_given(graph, other).any(|item| named.contains(&Gift::Item(item)));
+    pub fn wanted_near(&self, compiled: &Compiled, step: StepId) -> Vec<StepId> {
+        let (graph, prints) = (&compiled.graph, compiled.footprints());
+        let area = |step: StepId| graph.steps[step].from.map(|spot| graph.spots[spot].area.ok_or(spot));
+        let near = graph.steps.indices().filter(|&other| area(other) == area(step));
+        let named: HashSet<Slot> = near.flat_map(|other| prints.steps[other].reads()).collect();
+        let gives_one =
+            |&other: &StepId| prints.items_given(other).any(|item| named.contains(&prints.slots.item(item)));
         self.collecting.iter().copied().filter(gives_one).collect()
-    }
-
-    /// The items that `step` may give.
-    pub fn items_given(graph: &Graph, step: StepId) -> impl Iterator<Item = ItemId> {
-        gifts(graph, &graph.steps[step]).into_iter().filter_map(|gift| match gift {
-            Gift::Item(item) => Some(item),
-            Gift::Flag(_) => None,
-        })
     }
 }
 
 fn charted(compiled: &Compiled) -> Rows<StepId, VarId> {
-    let graph = &compiled.graph;
-    let mut known: HashMap<EffectId, Vec<VarId>> = HashMap::new();
-    let mut charted: Vec<(StepId, VarId)> = Vec::new();
-    for (id, step) in graph.steps.iter_enumerated() {
-        for effect in graph.effects_of(step, step.from, graph.fixed_destination(id)) {
-            let maps = || assigned(graph, effect).filter(|&var| compiled.context.classes[var] == Class::Map).collect();
-            charted.extend(known.entry(effect).or_insert_with(maps).iter().map(|&var| (id, var)));
-        }
-    }
-    Rows::new(graph.steps.len(), charted)
+    let prints = compiled.footprints();
+    let written = prints.steps.iter_enumerated().flat_map(|(step, print)| {
+        print.writes.iter().filter_map(move |&slot| Some((step, prints.slots.as_var(slot)?)))
+    });
+    // A jump may run any hook, and the walk would look at every map variable after each.
+    let is_charted = |&(step, var): &(StepId, VarId)| {
+        compiled.context.classes[var] == Class::Map
+            && (compiled.graph.steps[step].to.is_none() || compiled.graph.fixed_destination(step).is_some())
+    };
+    Rows::new(prints.steps.len(), written.filter(is_charted).collect())
 }
 
 fn assigned(graph: &Graph, effect: EffectId) -> impl Iterator<Item = VarId> {
@@ -142,83 +145,6 @@ fn direct(graph: &Graph, id: StepId) -> Option<SpotId> {
     let (step, to) = (&graph.steps[id], graph.fixed_destination(id)?);
     let is_plain = step.location().is_none() && step.lock.is_none() && step.prices.is_empty();
     (is_plain && graph.effects_of(step, step.from, Some(to)).next().is_none()).then_some(to)
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Gift {
-    Item(ItemId),
-    Flag(FlagId),
-}
-
-fn gifts(graph: &Graph, step: &Step) -> Vec<Gift> {
-    let mut gifts: Vec<Gift> =
-        step.location().map(|location| Gift::Flag(graph.locations[location].flag)).into_iter().collect();
-    let mut effects: Vec<EffectId> =
-        [step.before, step.effect, step.after].into_iter().filter(|&one| one != EffectId::NOTHING).collect();
-    if let Some(item) = graph.item_of(step) {
-        gifts.push(Gift::Item(item));
-        effects.push(graph.items[item].collect);
-    }
-    while let Some(effect) = effects.pop() {
-        match graph.exprs[effect] {
-            Effect::Sequence(ref inner) => effects.extend(inner),
-            Effect::If(_, then, otherwise) => effects.extend([then, otherwise]),
-            Effect::Add(item) => gifts.push(Gift::Item(item)),
-            Effect::Collect(item) => {
-                gifts.push(Gift::Item(item));
-                effects.push(graph.items[item].collect);
-            }
-            Effect::Visit(flag) => gifts.push(Gift::Flag(flag)),
-            Effect::Assign(..) | Effect::Swap(..) => {}
-        }
-    }
-    gifts
-}
-
-/// What some rule negates, apart from a step that only guards against giving the same thing twice.
-fn unwanted(graph: &Graph) -> HashSet<Gift> {
-    let mut negated: HashMap<RuleId, Vec<Gift>> = HashMap::new();
-    let mut unwanted: HashSet<Gift> = negations(graph, graph.goal, &mut negated).into_iter().collect();
-    for step in graph.steps.iter().filter(|step| step.req != RuleId::TRUE) {
-        let negations = negations(graph, step.req, &mut negated);
-        if !negations.is_empty() {
-            let own = gifts(graph, step);
-            unwanted.extend(negations.into_iter().filter(|gift| !own.contains(gift)));
-        }
-    }
-    unwanted
-}
-
-fn gift_read(graph: &Graph, part: Part) -> Option<Gift> {
-    match part {
-        Part::Rule(rule) if let Rule::Has(item, _) = graph.exprs[rule] => Some(Gift::Item(item)),
-        Part::Rule(rule) if let Rule::Flag(flag) = graph.exprs[rule] => Some(Gift::Flag(flag)),
-        Part::Value(value) if let Value::Count(item) = graph.exprs[value] => Some(Gift::Item(item)),
-        _ => None,
-    }
-}
-
-fn negations(graph: &Graph, rule: RuleId, known: &mut HashMap<RuleId, Vec<Gift>>) -> Vec<Gift> {
-    if let Some(found) = known.get(&rule) {
-        return found.clone();
-    }
-    let mut found: Vec<Gift> = Vec::new();
-    match &graph.exprs[rule] {
-        Rule::Not(operand) => {
-            found.extend(
-                graph.exprs.parts([Part::Rule(*operand)]).into_iter().filter_map(|part| gift_read(graph, part)),
-            );
-        }
-        Rule::All(operands) | Rule::Any(operands) => {
-            for gift in operands.iter().flat_map(|&operand| negations(graph, operand, known)).collect::<Vec<Gift>>() {
-                found.extend((!found.contains(&gift)).then_some(gift));
-            }
-        }
-        Rule::Survives(operand) => found = negations(graph, *operand, known),
-        _ => {}
-    }
-    known.insert(rule, found.clone());
-    found
 }
 
 fn is_pooled(context: &Context, var: VarId) -> bool {

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use index_vec::{IndexVec, index_vec};
 
-use super::exhaustive::States;
+use super::states::States;
 use crate::model::{EffectId, Graph, ItemKind, SpotId, StepId, StepKind};
 use crate::play::{Play, State};
 

@@ -11,7 +11,7 @@ use super::walk::Prize;
 use super::{Budget, Quest};
 use crate::compile::{Change, Class, Compiled, CounterId, EdgeId, Filter, Gate, Leaf, Levels, Signal};
 use crate::flood::{self, Bit, Flood, Lanes, Observer, Probe, Scenario};
-use crate::model::StepId;
+use crate::model::{StepId, VarId};
 use crate::play::State;
 
 pub type Plan = HashSet<Prize>;
@@ -32,6 +32,16 @@ pub struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
+    pub fn new(quest: &'a Quest<'a>, banned: &[StepId]) -> Self {
+        Self { quest, banned: banned.to_vec(), mirages: FixedBitSet::new(), coarse: false }
+    }
+
+    /// The places that the flood has variables hold in order to win, the last that it needs first.
+    pub fn places_used(&self, state: &State, budget: &Budget) -> Vec<(VarId, i32)> {
+        let flood = self.flood(&self.scenario(state, budget));
+        if *flood.won() { Reasons::of(&flood).places } else { Vec::new() }
+    }
+
     /// False if the flood proves that the game is lost in `state`.
     pub fn may_win(&self, state: &State, budget: &Budget) -> bool {
         *Flood::run(self.quest.compiled, &Bit, &self.scenario(state, budget)).won()
@@ -39,8 +49,8 @@ impl<'a> Planner<'a> {
 
     /// The steps, besides those banned, that no win from `state` takes. `None` if that leaves no way to win.
     pub fn fatal_steps(&self, state: &State, lanes: &Lanes, budget: &Budget) -> Option<Vec<StepId>> {
-        _ = budget.spend(PROBE_FLOODS * self.quest.flood_cost());
-        let mut scenario = Scenario { coarse: true, ..self.quest.scenario(Some(state), true) };
+        _ = budget.spend(PROBE_FLOODS * self.quest.compiled.flood_cost());
+        let mut scenario = Scenario { coarse: true, ..self.quest.scenario(state) };
         scenario.closed.extend(self.banned.iter().map(|&step| (step, true)));
         flood::close_fatal_steps(self.quest.compiled, lanes, &mut scenario, flood::Suspects::UntilNone)
     }
@@ -97,8 +107,8 @@ impl<'a> Planner<'a> {
     where
         'a: 's,
     {
-        _ = budget.spend(self.quest.flood_cost());
-        let mut scenario = self.quest.scenario(Some(state), true);
+        _ = budget.spend(self.quest.compiled.flood_cost());
+        let mut scenario = self.quest.scenario(state);
         scenario.closed.extend(self.banned.iter().map(|&step| (step, true)));
         Scenario { until_won: true, coarse: self.coarse, ..scenario }
     }
@@ -130,8 +140,7 @@ impl<'a> Planner<'a> {
 
 /// Opens held-back steps until the flood wins, and reads off what it used.
 fn finish(mut flood: Flood<'_, Bit, Record>, held_back: &[(StepId, u8)]) -> Option<Plan> {
-    let compiled = flood.compiled();
-    let (graph, network) = (&compiled.graph, &compiled.network);
+    let graph = &flood.compiled().graph;
     let mut waiting: Vec<(StepId, u8)> = held_back.to_vec();
     while !*flood.won() {
         // Only what is already in reach is opened, or one stall would free the plan to use anything from then on.
@@ -141,19 +150,7 @@ fn finish(mut flood: Flood<'_, Bit, Record>, held_back: &[(StepId, u8)]) -> Opti
             waiting.extract_if(.., |&mut (step, own)| own == least && is_near(step)).collect();
         flood.open(opened.into_iter().map(|(step, _)| (step, true)));
     }
-    let mut reasons = Reasons {
-        compiled,
-        flood: &flood,
-        explained: FixedBitSet::with_capacity(network.gates.len()),
-        followed: vec![None; flood.observer.crossings.len()],
-        pending: vec![network.won],
-        steps: Vec::new(),
-        plan: Plan::new(),
-    };
-    while let Some(signal) = reasons.pending.pop() {
-        reasons.explain(signal);
-    }
-    let Reasons { steps, mut plan, .. } = reasons;
+    let Reasons { steps, mut plan, .. } = Reasons::of(&flood);
     for step in steps {
         // Any way to a location will do.
         let others = graph.steps[step].location().map_or(&[][..], |location| &graph.locations[location].steps);
@@ -207,10 +204,25 @@ struct Reasons<'a> {
     followed: Vec<Option<Levels>>,
     pending: Vec<Signal>,
     steps: Vec<StepId>,
+    places: Vec<(VarId, i32)>,
     plan: Plan,
 }
 
-impl Reasons<'_> {
+impl<'a> Reasons<'a> {
+    /// What `flood`, which has won, used in order to.
+    fn of(flood: &'a Flood<'a, Bit, Record>) -> Self {
+        let compiled = flood.compiled();
+        let (steps, places, plan) = Default::default();
+        let (explained, followed) =
+            (FixedBitSet::with_capacity(compiled.network.gates.len()), vec![None; flood.observer.crossings.len()]);
+        let mut reasons =
+            Self { compiled, flood, explained, followed, pending: vec![compiled.network.won], steps, places, plan };
+        while let Some(signal) = reasons.pending.pop() {
+            reasons.explain(signal);
+        }
+        reasons
+    }
+
     fn explain(&mut self, signal: Signal) {
         let record = &self.flood.observer;
         let Some((_, by)) = record.raised[signal].filter(|_| !self.explained.put(signal.index())) else { return };
@@ -226,6 +238,9 @@ impl Reasons<'_> {
             }
             Gate::Leaf(Leaf::Holds(var, _)) if self.compiled.context.classes[var] == Class::Map => {
                 self.plan.insert(Prize::Map(var));
+            }
+            Gate::Leaf(Leaf::Holds(var, place)) if self.compiled.context.classes[var] == Class::Positional => {
+                self.places.push((var, place))
             }
             _ => {}
         }

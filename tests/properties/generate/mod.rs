@@ -4,6 +4,7 @@
 //! it, which makes games deep. Twists are then thrown in with no such care, which makes them surprising.
 
 mod gates;
+mod hazards;
 mod noise;
 mod twists;
 
@@ -24,7 +25,8 @@ pub enum Flavour {
     NearlyMonotone,
     /// Its modes have more than 64 combinations.
     ManyModes,
-}
+/// As mixed, with items that do harm, visits from afar, islands, deadly rooms or arithmetic.
+Hazardous, }
 
 impl Flavour {
     pub fn of(seed: u64) -> Self {
@@ -32,7 +34,7 @@ impl Flavour {
             0 => Self::Monotone,
             1 => Self::NearlyMonotone,
             2 => Self::ManyModes,
-            _ => Self::Mixed,
+            3 | 7 => Self::Hazardous, _ => Self::Mixed,
         }
     }
 }
@@ -94,8 +96,8 @@ impl Builder {
             (0..self.between(0, 4)).for_each(|_| self.pick(twists::MONOTONE)(self));
             self.way_home(flavour);
         } else {
-            (0..self.between(1, 5)).for_each(|_| self.pick(twists::ALL)(self));
-        }
+            (0..self.between(1, 5)).for_each(|_| self.pick(twists::ALL)(self)); }
+if flavour == Flavour::Hazardous { (0..self.between(1, 3)).for_each(|_| self.pick(hazards::ALL)(self)); }
     }
 
     /// Adds a spot behind a gate.

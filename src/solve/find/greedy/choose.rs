@@ -12,6 +12,9 @@ use crate::solve::find::walk::{Chance, Prize};
 const WAYS: usize = 2;
 /// How many prizes outside the plan are risked from one leg.
 const GAMBLES: usize = 2;
+/// How many states further than twice its own distance a purchase waits for something safe. A whole walk for each
+/// purchase would make a large game quadratic.
+const LOOK_AHEAD: u32 = 2_000;
 
 impl<'a> Greedy<'a> {
     /// Goes for the nearest safe thing that is wanted. If there is none, returns all that could be had.
@@ -20,7 +23,12 @@ impl<'a> Greedy<'a> {
         let (plan, suspects, banned, on_spree) = (self.plan.as_ref(), &self.suspects, &self.banned, self.spree.0 > 0);
         let mut chances: Vec<Chance> = Vec::new();
         self.walker.far_tests = far_tests;
+        // The nearest purchase that the plan wants, which is made if nothing safe turns up soon after.
+        let mut purchase: Option<Chance> = None;
         let found = self.walker.walk(&leg.state, self.budget.left() as usize, |chance| {
+            if purchase.is_some_and(|purchase| chance.nearness() > 2 * purchase.nearness() + LOOK_AHEAD) {
+                return true;
+            }
             let is_wanted = plan.is_some_and(|plan| plan.contains(&chance.prize));
             let is_good = match chance.prize {
                 Prize::Win => return true,
@@ -31,7 +39,14 @@ impl<'a> Greedy<'a> {
                 Prize::Step(step) => !quest.atlas.is_risky(step) && (is_wanted || (on_spree && quest.is_spare(step))),
             };
             chances.push(chance);
-            is_good && leg.failed.is_empty() && !suspects.contains_key(&chance.prize)
+            let is_untried = leg.failed.is_empty() && !suspects.contains_key(&chance.prize);
+            if is_wanted && is_untried && matches!(chance.prize, Prize::Step(step) if quest.atlas.is_purchase(step)) {
+                purchase.get_or_insert(chance);
+            }
+            is_good && is_untried
+        });
+        let found = found.map(|chance| {
+            purchase.filter(|purchase| chance.nearness() > 2 * purchase.nearness() + LOOK_AHEAD).unwrap_or(chance)
         });
         _ = self.budget.spend(self.walker.stops());
         match found {

@@ -68,7 +68,7 @@ impl Greedy<'_> {
             return false;
         }
         self.walker.far_tests = &[];
-        let found = self.walker.walk(&leg.state, quest.flood_cost() / 4, |chance| chance.prize == prize);
+        let found = self.walker.walk(&leg.state, quest.compiled.flood_cost() / 4, |chance| chance.prize == prize);
         _ = self.budget.spend(self.walker.stops());
         found.is_some_and(|chance| self.go(chance))
     }

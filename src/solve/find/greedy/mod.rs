@@ -133,6 +133,11 @@ impl<'a> Greedy<'a> {
         None
     }
 
+    /// For when the flood has been sharpened since the plan was made.
+    pub fn forget_plan(&mut self) {
+        self.plan = None;
+    }
+
     fn here(&self) -> &Leg {
         &self.legs[self.legs.len() - 1]
     }

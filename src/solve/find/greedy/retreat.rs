@@ -58,7 +58,7 @@ impl Greedy<'_> {
         if let Prize::Step(step) = prize
             && self.suspects[&prize] > 2
         {
-            more.extend(self.quest.atlas.wanted_near(&self.quest.compiled.graph, step).into_iter().map(Prize::Step));
+            more.extend(self.quest.atlas.wanted_near(self.quest.compiled, step).into_iter().map(Prize::Step));
         }
         if let Some(plan) = &mut self.plan {
             plan.extend(more.into_iter().filter(is_open));

@@ -17,12 +17,7 @@ impl Tour<'_> {
             let state = self.after(&self.holding(&stuck.state, copies), &way);
             state.is_some_and(|state| self.play.wins(&state) || self.ends_in_prize(&way))
         };
-        for index in (0..needed.len()).rev() {
-            let copy = needed.remove(index);
-            if !is_enough(&needed) {
-                needed.insert(index, copy);
-            }
-        }
+        crate::solve::minimise(&mut needed, is_enough);
         (!needed.is_empty()).then_some(needed)
     }
 

@@ -14,13 +14,13 @@ use super::{Bit, Flood, Observer, Scenario};
 use crate::compile::{Compiled, CounterId, EdgeId, Gate, Leaf, NodeId, Rows, Signal};
 use crate::model::StepId;
 
-/// Whether no play under `scenario` wins. `harmful` has the steps that give what some rule wants absent. It takes one
-/// from `floods` for each flood that it runs, and says no if they run out.
+/// Whether no play under `scenario` wins. `harmful` has the steps that give what some rule wants absent. It asks
+/// `may_flood` before each flood that it runs, and says no if that refuses.
 pub fn is_lost_by_cases(
     compiled: &Compiled,
     scenario: &Scenario<'_, bool>,
     harmful: &FixedBitSet,
-    floods: &mut u64,
+    may_flood: &dyn Fn() -> bool,
 ) -> bool {
     let _span = tracing::debug_span!("chapters").entered();
     let network = &compiled.network;
@@ -34,7 +34,7 @@ pub fn is_lost_by_cases(
         leaves: leaves.collect(),
         covers: Vec::new(),
         pending: Vec::new(),
-        floods,
+        may_flood,
     };
     let mut held = FixedBitSet::with_capacity(network.edges.len());
     held.extend(compiled.graph.steps.indices().flat_map(|step| &network.collecting[step]).map(|edge| edge.index()));
@@ -74,7 +74,7 @@ struct Cases<'s, 'a> {
     covers: Vec<FixedBitSet>,
     /// A chapter, the index of its cover, and a step that leads out of it.
     pending: Vec<(Rc<Chapter<'a>>, usize, StepId)>,
-    floods: &'s mut u64,
+    may_flood: &'s dyn Fn() -> bool,
 }
 
 impl<'a> Cases<'_, 'a> {
@@ -183,8 +183,7 @@ impl<'a> Cases<'_, 'a> {
     }
 
     fn copy(&mut self, chapter: &Chapter<'a>) -> Option<Chapter<'a>> {
-        *self.floods = self.floods.checked_sub(1)?;
-        Some(chapter.clone())
+        (self.may_flood)().then(|| chapter.clone())
     }
 }
 
@@ -213,7 +212,7 @@ mod tests {
     use crate::read::{LoadOptions, Reading, load_text};
 
     /// Two pits with half the goal in each, and a way out of the left one under `rule`.
-    fn is_lost(rule: &str, mut floods: u64) -> bool {
+    fn is_lost(rule: &str, floods: u64) -> bool {
         let text = format!(
             "start: Top
 goal: Sun and Moon
@@ -226,7 +225,8 @@ spots:
         let (compiled, scenario) =
             (compile(&graph, CompileOptions { merge: true, keep_places: false }), Scenario::fresh(true));
         assert!(*Flood::run(&compiled, &Bit, &scenario).won());
-        is_lost_by_cases(&compiled, &scenario, &FixedBitSet::new(), &mut floods)
+        let left = std::cell::Cell::new(floods);
+        is_lost_by_cases(&compiled, &scenario, &FixedBitSet::new(), &|| left.replace(left.get().saturating_sub(1)) > 0)
     }
 
     #[test]

@@ -1,0 +1,163 @@
+//! Sorts spots into the few classes that a projection tells apart, and answers tests on sets of them.
+
+use std::cell::RefCell;
+
+use hashbrown::HashMap;
+use index_vec::IndexVec;
+use indexmap::IndexSet;
+
+use crate::compile::{Compiled, Move};
+use crate::model::{AreaId, Compare, DatumId, Graph, NONE, Part, Rule, SpotId, StepId, Value, VarId, VarKind};
+
+/// The most areas whose insides get a class of their own.
+const MAX_TESTED_AREAS: usize = 6;
+
+/// Stands for no place, for a place in the region in focus, or for one of the groups that the other places fall into.
+pub type Class = u8;
+
+pub const NOWHERE: Class = 0;
+pub const FOCUS: Class = 1;
+/// For areas, the one class besides those two.
+pub const ELSEWHERE: Class = 2;
+
+/// A region is the spots of one innermost area, or one spot that lies in none.
+pub struct Regions {
+    pub of: IndexVec<SpotId, u32>,
+    pub spots: Vec<Vec<SpotId>>,
+    /// The steps that might be legal in each region, and that can leave it or write a variable that holds a place.
+pub steps: Vec<Vec<StepId>>,
+    /// The areas that entry hooks ask about.
+    tested: Vec<AreaId>,
+}
+
+/// The spots of one class, or some of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spots {
+    All(Class),
+    Only(Class, u32),
+    /// All but those of one region.
+    Except(Class, u32),
+}
+
+/// What is asked of a spot, or of a datum there.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Test {
+    Compare(Compare, i32),
+    Within(AreaId, bool),
+    InClass(Class),
+}
+
+pub struct Partition<'a> {
+    graph: &'a Graph,
+    pub regions: &'a Regions,
+    pub focus_area: Option<AreaId>,
+    /// The class of each region, and the regions of each class.
+    pub classes: Vec<Class>,
+    pub members: Vec<Vec<u32>>,
+    /// The regions of a class in which some spot passes a test.
+    passing: RefCell<HashMap<(Class, Option<DatumId>, Test), Vec<u32>>>,
+}
+
+impl Regions {
+    pub fn new(compiled: &Compiled, variables: &[VarId]) -> Self {
+        let (graph, prints) = (&compiled.graph, compiled.footprints());
+        let mut keys: IndexSet<Result<AreaId, SpotId>> = IndexSet::new();
+        let of: IndexVec<SpotId, u32> =
+            graph.spots.iter_enumerated().map(|(id, spot)| keys.insert_full(spot.area.ok_or(id)).0 as u32).collect();
+        let (mut spots, mut steps) = (vec![Vec::new(); keys.len()], vec![Vec::new(); keys.len()]);
+        for (spot, &region) in of.iter_enumerated() {
+            let matters = |one: &&Move| {
+                let stays = graph.steps[one.step].to.is_none()
+                    || graph.fixed_destination(one.step).is_some_and(|to| of[to] == region);
+                let writes = |&var: &VarId| prints.steps[one.step].writes.binary_search(&prints.slots.var(var)).is_ok();
+                !stays || variables.iter().any(writes)
+            };
+            spots[region as usize].push(spot);
+            steps[region as usize].extend(compiled.moves[spot].iter().filter(matters).map(|one| one.step)); }
+for steps in &mut steps { steps.sort_unstable(); steps.dedup(); }
+        let hooks = graph.areas.iter().map(|area| area.on_entry).chain(graph.spots.iter().map(|spot| spot.on_entry));
+        let tested = graph.exprs.parts(hooks.map(Part::Effect)).into_iter().filter_map(|part| match part {
+            Part::Rule(rule) if let Rule::Within(_, area) = graph.exprs[rule] => Some(area),
+            _ => None,
+        });
+        let tested = tested.collect::<IndexSet<AreaId>>().into_iter().take(MAX_TESTED_AREAS).collect();
+        Self { of, spots, steps, tested } }
+
+/// Whether a step leads straight from `region` into `other`.
+fn borders(&self, graph: &Graph, region: u32, other: u32) -> bool {
+let is_in_other = |place: i32| SpotId::from_value(place).is_some_and(|spot| self.of[spot] == other);
+self.steps[region as usize].iter().filter_map(|&step| graph.steps[step].to).any(|to| match graph.exprs[to] {
+Value::Const(place) => is_in_other(place),
+Value::Datum(datum, at) if graph.exprs[at] == Value::Position => self.spots[region as usize].iter().any(|&spot| is_in_other(graph.data[datum].values[spot])),
+_ => false, }) }
+}
+
+impl Spots {
+    pub fn class(self) -> Class {
+        let (Self::All(class) | Self::Only(class, _) | Self::Except(class, _)) = self;
+        class
+    }
+}
+
+impl<'a> Partition<'a> {
+    pub fn new(graph: &'a Graph, regions: &'a Regions, focus: u32) -> Self {
+        let mut signatures: IndexSet<Vec<bool>> = IndexSet::new();
+        let class = |(region, spots): (u32, &Vec<SpotId>)| {
+            if region == focus {
+                return FOCUS;
+            }
+            // What holds on entering the focus depends on how the player came to stand next to it, which a jump must not blur.
+let within = regions.tested.iter().map(|&area| graph.is_within(spots[0], area));
+let signature = within.chain([regions.borders(graph, region, focus)]).collect();
+            ELSEWHERE + signatures.insert_full(signature).0 as Class
+        };
+        let classes: Vec<Class> = (0..).zip(&regions.spots).map(class).collect();
+        let mut members = vec![Vec::new(); usize::from(ELSEWHERE) + signatures.len()];
+        (0..).zip(&classes).for_each(|(region, &class)| members[usize::from(class)].push(region));
+        let focus_area = graph.spots[regions.spots[focus as usize][0]].area;
+        Self { graph, regions, focus_area, classes, members, passing: RefCell::default() }
+    }
+
+    /// The classes that a place of this kind can have.
+    pub fn all(&self, kind: &VarKind) -> std::ops::Range<Class> {
+        0..if *kind == VarKind::Area { ELSEWHERE + 1 } else { self.members.len() as Class }
+    }
+
+    pub fn class_of(&self, kind: &VarKind, place: i32) -> Class {
+        match kind {
+            _ if place == NONE => NOWHERE,
+            VarKind::Area if AreaId::from_value(place) == self.focus_area => FOCUS,
+            VarKind::Area => ELSEWHERE,
+            _ => SpotId::from_value(place)
+                .and_then(|spot| self.regions.of.get(spot))
+                .map_or(NOWHERE, |&region| self.classes[region as usize]),
+        }
+    }
+
+    /// Whether one of `spots`, or the datum there, passes `test`.
+    pub fn may(&self, spots: Spots, datum: Option<DatumId>, test: Test) -> bool {
+        let mut passing = self.passing.borrow_mut();
+        let regions = passing.entry((spots.class(), datum, test)).or_insert_with(|| {
+            let has_one =
+                |&region: &u32| self.regions.spots[region as usize].iter().any(|&spot| self.passes(spot, datum, test));
+            self.members[usize::from(spots.class())].iter().copied().filter(has_one).collect()
+        });
+        match spots {
+            Spots::All(_) => !regions.is_empty(),
+            Spots::Only(_, region) => regions.binary_search(&region).is_ok(),
+            Spots::Except(_, region) => regions.iter().any(|&other| other != region),
+        }
+    }
+
+    fn passes(&self, spot: SpotId, datum: Option<DatumId>, test: Test) -> bool {
+        let datum = datum.map(|datum| &self.graph.data[datum]);
+        let (value, kind) = datum.map_or((spot.to_value(), &VarKind::Spot), |datum| (datum.values[spot], &datum.kind));
+        match test {
+            Test::Compare(compare, number) => compare.holds(value, number),
+            Test::Within(area, wanted) => {
+                SpotId::from_value(value).is_some_and(|spot| self.graph.is_within(spot, area)) == wanted
+            }
+            Test::InClass(class) => self.class_of(kind, value) == class,
+        }
+    }
+}

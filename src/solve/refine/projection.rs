@@ -1,0 +1,366 @@
+//! A game projected onto the player's region, and the class of each variable that holds a place.
+//!
+//! Every test of anything else comes out both ways, and a player who is in a region may be at any of its spots. So each
+//! real play is a play of the projection.
+
+use hashbrown::{HashMap, HashSet};
+use smallvec::{SmallVec, smallvec};
+
+use super::partition::{Class, ELSEWHERE, FOCUS, NOWHERE, Partition, Spots, Test};
+use crate::compile::{Compiled, Store};
+use crate::model::{
+    AreaId, Compare, DatumId, Effect, EffectId, Graph, NONE, Rule, RuleId, SpotId, StepId, Value, ValueId, VarId,
+    VarKind,
+};
+use crate::play::State;
+use crate::solve::Budget;
+
+/// How many steps are tried in the time that it takes to look at one exact state.
+const STEPS_A_STATE: usize = 4;
+
+/// The class of each variable.
+type Classes = SmallVec<[Class; 16]>;
+type Outcomes = SmallVec<[Classes; 2]>;
+
+/// What is known of a value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Known {
+    Nothing,
+    Exactly(i32),
+    /// One of these spots, or the datum at one.
+    At(Spots, Option<DatumId>),
+    /// An area other than the one in focus.
+    OtherArea,
+}
+
+/// Where the player stands, and the spot that is being entered.
+#[derive(Clone, Copy)]
+struct Scene {
+    position: Known,
+    destination: Known,
+}
+
+pub struct Projection<'a> {
+    compiled: &'a Compiled,
+    graph: &'a Graph,
+    variables: &'a [VarId],
+    partition: &'a Partition<'a>,
+    /// For each variable, whether it has been in focus, if only in the middle of a step.
+    has_been_in_focus: Vec<bool>,
+    seen: HashSet<(u32, Classes)>,
+    open: Vec<(u32, Classes)>,
+    /// The jumps to another region that have been followed: the step, the classes of its two ends, and the variables.
+    jumps: HashSet<(StepId, Class, Class, Classes)>,
+    assigning: HashMap<EffectId, bool>,
+    steps_tried: usize,
+}
+
+impl<'a> Projection<'a> {
+    pub fn new(compiled: &'a Compiled, variables: &'a [VarId], partition: &'a Partition<'a>) -> Self {
+        let (seen, open, jumps, assigning, steps_tried) = Default::default();
+        let has_been_in_focus = vec![false; variables.len()];
+        Self {
+            compiled,
+            graph: &compiled.graph,
+            variables,
+            partition,
+            has_been_in_focus,
+            seen,
+            open,
+            jumps,
+            assigning,
+            steps_tried,
+        }
+    }
+
+    /// The variables that no play from `start` gives a spot in focus. `None` if `wanted` is not one, or the budget runs out.
+    pub fn never_holding(mut self, wanted: VarId, start: &State, budget: &Budget) -> Option<Vec<VarId>> {
+        let (graph, regions, wanted) = (self.graph, self.partition.regions, self.index(wanted)?);
+        // The flood may know a starting place only by a variable that it was copied from before the first step.
+        for var in graph.variables.indices() { if let Store::Places(sources) = &self.compiled.context.stores[var]
+                && self.partition.class_of(&graph.variables[var].kind, start.values[var]) == FOCUS
+            {
+                for &source in sources {
+                    self.index(source).into_iter().for_each(|index| self.has_been_in_focus[index] = true);
+                }
+            }
+        }
+        let classes =
+            self.variables.iter().map(|&var| self.partition.class_of(&graph.variables[var].kind, start.values[var]));
+        self.reach(regions.of[start.position], classes.collect());
+        let mut next = 0;
+        while let Some((region, classes)) = self.open.get(next).cloned() {
+            next += 1;
+            regions.steps[region as usize].iter().for_each(|&step| self.step(region, step, &classes));
+            budget.spend(1 + std::mem::take(&mut self.steps_tried) / STEPS_A_STATE).ok()?;
+            if self.has_been_in_focus[wanted] {
+                return None;
+            }
+        }
+        let is_never = |&(&var, has_been): &(&VarId, bool)| !has_been && graph.variables[var].kind == VarKind::Spot;
+        Some(self.variables.iter().zip(self.has_been_in_focus).filter(is_never).map(|(&var, _)| var).collect())
+    }
+
+    fn index(&self, var: VarId) -> Option<usize> {
+        self.variables.iter().position(|&other| other == var)
+    }
+
+    fn reach(&mut self, region: u32, classes: Classes) {
+        if self.seen.insert((region, classes.clone())) {
+            self.open.push((region, classes));
+        }
+    }
+
+    fn step(&mut self, region: u32, id: StepId, classes: &Classes) {
+let (graph, partition, step) = (self.graph, self.partition, &self.graph.steps[id]);
+let anywhere = Known::At(Spots::Only(partition.classes[region as usize], region), None);
+let here = step.from.map_or(anywhere, |from| Known::Exactly(from.to_value()));
+let scene = Scene { position: here, destination: here };
+self.steps_tried += 1;
+if !self.may(step.req, true, scene, classes) { return; }
+let mut outcomes = self.run(step.before, scene, smallvec![classes.clone()]);
+        // A location may be empty, and a copy may be withheld.
+        if let Some(item) = graph.item_of(step) {
+            outcomes = self.run_or_skip(graph.items[item].collect, scene, outcomes);
+        }
+        for classes in self.run(step.effect, scene, outcomes) {
+            match step.to.map_or(Known::Exactly(NONE), |to| self.value(to, scene, &classes)) {
+                Known::Exactly(to) if let Some(spot) = SpotId::from_value(to) => self.arrive(id, here, Known::Exactly(to), partition.regions.of[spot], classes),
+                to => {
+                    for class in self.classes_of(to, &VarKind::Spot) {
+                        self.jump(id, here, region, class, &classes);
+                    }
+                }
+            }
+        }
+    }
+
+    /// A jump from every region to every other would be too many. So a jump to another region forgets all about where it
+    /// began but the class, and is followed once for all regions of that class.
+    fn jump(&mut self, step: StepId, here: Known, region: u32, to: Class, classes: &Classes) {
+        let (partition, own) = (self.partition, self.partition.classes[region as usize]);
+        if to == NOWHERE {
+            return self.arrive(step, here, here, region, classes.clone());
+        }
+        if to == own {
+            self.arrive(step, here, Known::At(Spots::Only(own, region), None), region, classes.clone());
+        }
+        if self.jumps.insert((step, own, to, classes.clone())) {
+            for &target in partition.members[usize::from(to)]
+                .iter()
+                .filter(|&&target| partition.members[usize::from(own)] != [target])
+            {
+                let [source, spots] =
+                    [Spots::Except(own, target), Spots::Only(to, target)].map(|spots| Known::At(spots, None));
+                self.arrive(step, source, spots, target, classes.clone());
+            }
+        }
+    }
+
+    /// Runs the entry hooks on the way to `destination`, which lies in `region`, and then the step's last effect.
+    fn arrive(&mut self, step: StepId, position: Known, destination: Known, region: u32, classes: Classes) {
+        let (graph, spots) = (self.graph, &self.partition.regions.spots[region as usize]);
+        let (scene, mut outcomes): (Scene, Outcomes) = (Scene { position, destination }, smallvec![classes]);
+        self.steps_tried += 1;
+        let areas: SmallVec<[AreaId; 4]> = graph.areas_of(spots[0]).collect();
+        for &area in areas.iter().rev() {
+            let hook = graph.areas[area].on_entry;
+            outcomes = match [false, true].map(|within| self.passes(position, Test::Within(area, within))) {
+                [false, _] => outcomes,
+                [true, false] => self.run(hook, scene, outcomes),
+                [true, true] => self.run_or_skip(hook, scene, outcomes),
+            };
+        }
+        for &spot in spots.iter().filter(|&&spot| graph.spots[spot].on_entry != EffectId::NOTHING) {
+            let hook = graph.spots[spot].on_entry;
+            outcomes = match (position, destination) {
+                (Known::Exactly(from), Known::Exactly(to)) if to == spot.to_value() && from != to => {
+                    self.run(hook, scene, outcomes)
+                }
+                (Known::Exactly(_), Known::Exactly(_)) => outcomes,
+                _ => self.run_or_skip(hook, scene, outcomes),
+            };
+        }
+        for classes in self.run(graph.steps[step].after, Scene { position: destination, destination }, outcomes) {
+            self.reach(region, classes);
+        }
+    }
+
+    fn run_or_skip(&mut self, effect: EffectId, scene: Scene, before: Outcomes) -> Outcomes {
+        let after = self.run(effect, scene, before.clone());
+        distinct(before.into_iter().chain(after))
+    }
+
+    fn run(&mut self, effect: EffectId, scene: Scene, before: Outcomes) -> Outcomes {
+        let graph = self.graph;
+        if effect == EffectId::NOTHING || before.is_empty() || !self.assigns(effect) {
+            return before;
+        }
+        match graph.exprs[effect] {
+            Effect::Sequence(ref effects) => {
+                effects.iter().fold(before, |outcomes, &effect| self.run(effect, scene, outcomes))
+            }
+            Effect::If(rule, then, otherwise) => {
+                let [taken, skipped] = [true, false].map(|wanted| {
+                    before.iter().filter(|classes| self.may(rule, wanted, scene, classes)).cloned().collect()
+                });
+                distinct(self.run(then, scene, taken).into_iter().chain(self.run(otherwise, scene, skipped)))
+            }
+            Effect::Assign(var, value) => {
+                let mut after = Outcomes::new();
+                for classes in before {
+                    for class in self.classes_of(self.value(value, scene, &classes), &graph.variables[var].kind) {
+                        after.push(self.with(&classes, var, class));
+                    }
+                }
+                distinct(after)
+            }
+            Effect::Swap(left, right) => {
+                let mut after = Outcomes::new();
+                for classes in before {
+                    let [old_left, old_right] = [left, right]
+                        .map(|var| self.classes_of(self.variable(var, &classes), &graph.variables[var].kind));
+                    for (&to_right, &to_left) in
+                        old_left.iter().flat_map(|one| old_right.iter().map(move |other| (one, other)))
+                    {
+                        let halfway = self.with(&classes, left, to_left);
+                        after.push(self.with(&halfway, right, to_right));
+                    }
+                }
+                after
+            }
+            Effect::Collect(item) => self.run_or_skip(graph.items[item].collect, scene, before),
+            Effect::Add(_) | Effect::Visit(_) => before,
+        }
+    }
+
+    fn with(&mut self, classes: &Classes, var: VarId, class: Class) -> Classes {
+        let mut classes = classes.clone();
+        if let Some(index) = self.index(var) {
+            classes[index] = class;
+            self.has_been_in_focus[index] |= class == FOCUS;
+        }
+        classes
+    }
+
+    /// Whether `effect` can change one of the variables.
+    fn assigns(&mut self, effect: EffectId) -> bool {
+        if let Some(&known) = self.assigning.get(&effect) {
+            return known;
+        }
+        let graph = &self.compiled.graph;
+        let assigns = match graph.exprs[effect] {
+            Effect::Sequence(ref effects) => effects.iter().any(|&effect| self.assigns(effect)),
+            Effect::If(_, then, otherwise) => self.assigns(then) || self.assigns(otherwise),
+            Effect::Assign(var, _) => self.index(var).is_some(),
+            Effect::Swap(left, right) => self.index(left).or(self.index(right)).is_some(),
+            Effect::Collect(item) => self.assigns(graph.items[item].collect),
+            Effect::Add(_) | Effect::Visit(_) => false,
+        };
+        self.assigning.insert(effect, assigns);
+        assigns
+    }
+
+    /// Whether `rule` may come out as `wanted`.
+    fn may(&self, rule: RuleId, wanted: bool, scene: Scene, classes: &Classes) -> bool {
+        let may = |&operand: &RuleId| self.may(operand, wanted, scene, classes);
+        match self.graph.exprs[rule] {
+            Rule::Const(holds) => holds == wanted,
+            Rule::Has(..) | Rule::Flag(_) | Rule::Harm(_) | Rule::Survives(_) => true,
+            Rule::Not(operand) => self.may(operand, !wanted, scene, classes),
+            Rule::All(ref operands) if wanted => operands.iter().all(may),
+            Rule::Any(ref operands) if !wanted => operands.iter().all(may),
+            Rule::All(ref operands) | Rule::Any(ref operands) => operands.iter().any(may),
+            Rule::Within(spot, area) => self.passes(self.value(spot, scene, classes), Test::Within(area, wanted)),
+            Rule::Compare(compare, left, right) => {
+                let compare = if wanted { compare } else { compare.negated() };
+                match [left, right].map(|side| self.value(side, scene, classes)) {
+                    [other, Known::Exactly(number)] => self.passes(other, Test::Compare(compare, number)),
+                    [Known::Exactly(number), other] => self.passes(other, Test::Compare(compare.mirrored(), number)),
+                    [one, other] => match self.graph.kind_of(left).filter(|_| compare == Compare::Eq) {
+                        Some(kind @ (VarKind::Spot | VarKind::Area)) => {
+                            let others = self.classes_of(other, kind);
+                            self.classes_of(one, kind).iter().any(|class| others.contains(class))
+                        }
+                        _ => true,
+                    },
+                }
+            }
+        }
+    }
+
+    fn passes(&self, value: Known, test: Test) -> bool {
+        match (value, test) {
+            (Known::At(spots, datum), _) => self.partition.may(spots, datum, test),
+            (Known::Exactly(value), Test::Compare(compare, number)) => compare.holds(value, number),
+            (Known::Exactly(value), Test::Within(area, wanted)) => {
+                SpotId::from_value(value).is_some_and(|spot| self.graph.is_within(spot, area)) == wanted
+            }
+            (Known::OtherArea, Test::Compare(Compare::Eq, area)) => {
+                self.partition.class_of(&VarKind::Area, area) == ELSEWHERE
+            }
+            _ => true,
+        }
+    }
+
+    fn classes_of(&self, value: Known, kind: &VarKind) -> SmallVec<[Class; 4]> {
+        match value {
+            Known::Exactly(place) => smallvec![self.partition.class_of(kind, place)],
+            Known::At(spots, None) if *kind == VarKind::Spot => smallvec![spots.class()],
+            Known::At(spots, Some(datum)) if *kind == self.graph.data[datum].kind => self
+                .partition
+                .all(kind)
+                .filter(|&class| self.partition.may(spots, Some(datum), Test::InClass(class)))
+                .collect(),
+            Known::OtherArea if *kind == VarKind::Area => smallvec![ELSEWHERE],
+            _ => self.partition.all(kind).collect(),
+        }
+    }
+
+    fn variable(&self, var: VarId, classes: &Classes) -> Known {
+        match (self.index(var).map(|index| classes[index]), &self.graph.variables[var].kind) {
+            (None, _) => Known::Nothing,
+            (Some(NOWHERE), _) => Known::Exactly(NONE),
+            (Some(FOCUS), VarKind::Area) => {
+                self.partition.focus_area.map_or(Known::Nothing, |area| Known::Exactly(area.to_value()))
+            }
+            (Some(_), VarKind::Area) => Known::OtherArea,
+            (Some(class), _) => Known::At(Spots::All(class), None),
+        }
+    }
+
+    fn value(&self, value: ValueId, scene: Scene, classes: &Classes) -> Known {
+        match self.graph.exprs[value] {
+            Value::Const(number) => Known::Exactly(number),
+            Value::Var(var) => self.variable(var, classes),
+            Value::Position => scene.position,
+            Value::Destination => scene.destination,
+            Value::Datum(datum, spot) => match self.value(spot, scene, classes) {
+                Known::Exactly(spot) => Known::Exactly(self.graph.data[datum].at(spot)),
+                Known::At(spots @ Spots::Only(_, region), None) => {
+                    // Many data, such as the area, are the same at every spot of a region.
+                    let first = self.graph.data[datum].values[self.partition.regions.spots[region as usize][0]];
+                    let varies = self.partition.may(spots, Some(datum), Test::Compare(Compare::Ne, first));
+                    if varies { Known::At(spots, Some(datum)) } else { Known::Exactly(first) }
+                }
+                Known::At(spots, None) => Known::At(spots, Some(datum)),
+                _ => Known::Nothing,
+            },
+            Value::If(rule, then, otherwise) => {
+                match [true, false].map(|wanted| self.may(rule, wanted, scene, classes)) {
+                    [true, false] => self.value(then, scene, classes),
+                    [false, true] => self.value(otherwise, scene, classes),
+                    _ => Known::Nothing,
+                }
+            }
+            Value::Setting(_) | Value::Count(_) | Value::Arith(..) => Known::Nothing,
+        }
+    }
+}
+
+fn distinct(outcomes: impl IntoIterator<Item = Classes>) -> Outcomes {
+    let mut outcomes: Outcomes = outcomes.into_iter().collect();
+    outcomes.sort_unstable();
+    outcomes.dedup();
+    outcomes
+}
