@@ -93,7 +93,7 @@ impl Blame {
     pub(super) fn new(graph: &Graph, growth: &Growth) -> Self {
         let locks = growth.locks.iter().map(|&lock| &graph.locks[lock].name);
         let items = growth.items.iter().map(|&item| &graph.items[item].name);
-        let variables = growth.variables.iter().map(|&variable| &graph.vars[variable].name);
+        let variables = growth.variables.iter().map(|&variable| &graph.variables[variable].name);
         let multiplied_by: Vec<String> = locks.chain(items).chain(variables).cloned().collect();
         Self { budget_may_help: multiplied_by.len() <= MOST_CHOICES, multiplied_by }
     }

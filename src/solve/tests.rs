@@ -11,7 +11,13 @@ fn with_solver<T>(text: &str, budget: u64, ask: impl FnOnce(Solver<'_>) -> T) ->
     let graph = load_text("game.yaml", text, &LoadOptions::default(), &mut reading);
     let graph = graph.unwrap_or_else(|| panic!("{:?}", reading.problems));
     let compiled = compile(&graph, CompileOptions { merge: true, keep_places: false });
-    ask(Solver { graph: &graph, compiled: &compiled, lanes: &Lanes::new(Simd::Auto).unwrap(), budget, cache: &Cache::default() })
+    ask(Solver {
+        graph: &graph,
+        compiled: &compiled,
+        lanes: &Lanes::new(Simd::Auto).unwrap(),
+        budget,
+        cache: &Cache::default(),
+    })
 }
 
 fn solve(solver: Solver<'_>, query: &Query<'_>) -> Solution {
@@ -66,7 +72,8 @@ fn two_doors() -> String {
         "start: Hall\ngoal: Sun and Moon and {}\nspots:
   Hall: {{locations: {{Mat: Key, {}}}, exits: [{{to: East, key: Key}}, {{to: West, key: Key}}]}}
   East: {{locations: {{Urn: Sun}}}}\n  West: {{locations: {{Urn: Moon}}}}",
-        gems.join(" and "), chests.join(", ")
+        gems.join(" and "),
+        chests.join(", ")
     )
 }
 
@@ -88,7 +95,8 @@ fn further_starting_items_need_no_second_compile() {
 /// dials make the exact states too many to list.
 fn portal(on_entry: &str) -> String {
     let dials: Vec<String> = (0..14).map(|dial| format!("d{dial}")).collect();
-    let each = |line: &dyn Fn(&String) -> String, between: &str| dials.iter().map(line).collect::<Vec<String>>().join(between);
+    let each =
+        |line: &dyn Fn(&String) -> String, between: &str| dials.iter().map(line).collect::<Vec<String>>().join(between);
     format!(
         "start: Lab\ngoal: {{at: Beyond, req: \"{}\"}}\ncontext: {{portal: {{spot: Lab}}, {}}}
 anywhere: {{Move portal: {{req: ^portal != $default, do: ^portal = ^position}}, {}}}

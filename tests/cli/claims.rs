@@ -172,7 +172,10 @@ fn a_location_is_in_every_set_only_if_no_smaller_set_wins_without_it() {
       Vault: {item: Crown, req: \"$visited(`Rung`) and not Curse\"}";
     let required = answer(graph, &["required", "--importance"]);
     assert_eq!(required["required_locations"], json!(["Yard > Cart"]));
-    assert_eq!(required["importance"], json!({"Yard > Cart": "sometimes", "Yard > Idol": "never", "Yard > Vault": "sometimes"}));
+    assert_eq!(
+        required["importance"],
+        json!({"Yard > Cart": "sometimes", "Yard > Idol": "never", "Yard > Vault": "sometimes"})
+    );
 }
 
 #[test]

@@ -38,7 +38,7 @@ fn each_settings_file_and_the_sample_are_settled() {
         let mut load = LoadOptions::default();
         load.settings = settings;
         let answer = analyzer(graph, &load, &Options::default()).required(&RequiredOptions::default()).unwrap();
-assert_eq!(answer.winnable, Answer::Yes, "{:?}", load.settings);
-assert!(answer.undecided.is_empty() && answer.undecided_counts.is_empty(), "{:?}: {answer}", load.settings);
+        assert_eq!(answer.winnable, Answer::Yes, "{:?}", load.settings);
+        assert!(answer.undecided.is_empty() && answer.undecided_counts.is_empty(), "{:?}: {answer}", load.settings);
     }
 }

@@ -16,7 +16,8 @@ fn every_zelda_dungeon_is_settled_as_a_listing_of_its_states_has_it() {
         assert!(known["winnable"].is_null() || json!(answer.winnable) == known["winnable"], "{name}: {answer}");
         assert!(known["required"].is_null() || json!(answer.required) == known["required"], "{name}: {answer}");
         if !known["required_locations"].is_null() {
-            let (mut listed, mut found) = (strings(&known["required_locations"]), answer.required_locations.take().unwrap());
+            let (mut listed, mut found) =
+                (strings(&known["required_locations"]), answer.required_locations.take().unwrap());
             found.retain(|location| !location.contains("> Switch "));
             listed.sort();
             assert_eq!(found, listed, "{name}");

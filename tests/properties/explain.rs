@@ -191,16 +191,24 @@ fn choices_marks_and_importance_hold() {
         }
         let mut open = game.named_locations();
         // Where nothing does harm, a required location is in every set, and leaving those out saves the twin much work.
-let is_harmless = !text.contains("$visit");
-open.retain(|(location, _)| game.locations[*location].is_some() && !importance.is_empty() && !(is_harmless && twin.location_required(*location)));
-if open.len() <= 7 {
+        let is_harmless = !text.contains("$visit");
+        open.retain(|(location, _)| {
+            game.locations[*location].is_some()
+                && !importance.is_empty()
+                && !(is_harmless && twin.location_required(*location))
+        });
+        if open.len() <= 7 {
             let empty = |set: u32| (0..open.len()).filter(|at| set >> at & 1 == 0).map(|at| 1 << open[at].0).sum();
             let wins = |&set: &u32| twin.supposing(Suppose { empty: empty(set), ..Suppose::default() }).can_win();
             let winning: Vec<u32> = (0..1 << open.len()).filter(wins).collect();
             let minimal = winning.iter().filter(|&&set| winning.iter().all(|&other| other == set || other & !set != 0));
             let (useful, always) = minimal.fold((0, u32::MAX), |(useful, always), set| (useful | set, always & set));
             for (at, (_, name)) in open.iter().enumerate() {
-                let truth = match (useful >> at & 1, always >> at & 1) { (_, 1) => Importance::Required, (1, _) => Importance::Sometimes, _ => Importance::Never };
+                let truth = match (useful >> at & 1, always >> at & 1) {
+                    (_, 1) => Importance::Required,
+                    (1, _) => Importance::Sometimes,
+                    _ => Importance::Never,
+                };
                 assert!([truth, Importance::Undecided].contains(&importance[name]), "{name} in {context}");
             }
         }

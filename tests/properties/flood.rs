@@ -106,12 +106,13 @@ fn the_lower_bound_is_within_the_twin_and_the_twin_within_the_upper() {
                 assert_eq!(is_in(&answer.required_locations), twin.location_required(location), "{name}");
             }
         }
-        let is_exact = || serde_json::json!(case.analyzer(|options| options.budget = 0).profile().unwrap())["exact"] == true;
-bounded.set(bounded.get() + u32::from(answer.winnable == Answer::Yes && !is_exact()));
-settled.set(
+        let is_exact =
+            || serde_json::json!(case.analyzer(|options| options.budget = 0).profile().unwrap())["exact"] == true;
+        bounded.set(bounded.get() + u32::from(answer.winnable == Answer::Yes && !is_exact()));
+        settled.set(
             settled.get() + u32::from(Flavour::of(case.seed) == Flavour::Monotone && answer.winnable == Answer::Yes),
         );
     });
     assert!(settled.get() > 0, "the flood was never exact, so its shortcut went untested");
-assert!(bounded.get() > 0, "the lower bound never won a game by itself");
+    assert!(bounded.get() > 0, "the lower bound never won a game by itself");
 }

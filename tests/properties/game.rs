@@ -108,7 +108,7 @@ pub enum Rule {
     Is(usize, i16),
     Compare(Number, &'static str, Number),
     Within(usize),
-Visited(usize),
+    Visited(usize),
     Not(Box<Rule>),
     And(Box<Rule>, Box<Rule>),
     Or(Box<Rule>, Box<Rule>),
@@ -123,8 +123,8 @@ pub enum Number {
     /// A base, and so much more for each copy of an item.
     PerCopy(i16, i16, usize),
     /// With `+`, `-` or `*`.
-Arith(Box<Number>, char, Box<Number>),
-Min(Box<Number>, Box<Number>),
+    Arith(Box<Number>, char, Box<Number>),
+    Min(Box<Number>, Box<Number>),
     Max(Box<Number>, Box<Number>),
     If(Box<Rule>, Box<Number>, Box<Number>),
 }
@@ -142,8 +142,8 @@ pub enum Effect {
     If(Rule, Vec<Effect>, Vec<Effect>),
     AddItem(usize),
     Collect(usize),
-/// Uses a location up.
-Visit(usize),
+    /// Uses a location up.
+    Visit(usize),
 }
 
 impl Rule {

@@ -34,7 +34,9 @@ fn everything_as_the_goal_takes_every_spot_and_location_in_one_play() {
             let next = graph.moves[state].iter().map(|&(_, to)| (to, entered | 1 << graph.states[to].spot));
             open.extend(next.filter(|&next| seen.insert(next)));
         }
-        let wins = |&(state, entered): &(usize, u64)| graph.wins[state] && entered == spots && graph.states[state].visited & locations == locations;
+        let wins = |&(state, entered): &(usize, u64)| {
+            graph.wins[state] && entered == spots && graph.states[state].visited & locations == locations
+        };
         assert_eq!(winnable(case, "all".to_owned()), if seen.iter().any(wins) { Answer::Yes } else { Answer::No });
     });
 }

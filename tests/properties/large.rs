@@ -4,7 +4,9 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use rayon::prelude::*;
 use serde_json::{Value as Json, json};
-use spotflood::{Analyzer, Answer, CheckOptions, Game, LoadOptions, Options, RequiredOptions, SoftlockOptions, WhyOptions};
+use spotflood::{
+    Analyzer, Answer, CheckOptions, Game, LoadOptions, Options, RequiredOptions, SoftlockOptions, WhyOptions,
+};
 
 const ROOMS: usize = 36;
 
@@ -43,11 +45,16 @@ fn all_commands_agree_on_whether_a_dungeon_can_be_won_and_junk_changes_nothing()
         assert_eq!(cluttered.why(None, &WhyOptions::default()).unwrap().reachable, answer.winnable, "seed {seed}");
         assert_eq!(cluttered.softlock(&SoftlockOptions::default()).unwrap().winnable, answer.winnable, "seed {seed}");
         let findings = dungeon(seed, 3).check(&options, &CheckOptions::default()).unwrap().findings;
-        assert_eq!(findings.iter().any(|finding| finding.id == "unwinnable"), answer.winnable == Answer::No, "seed {seed}");
+        assert_eq!(
+            findings.iter().any(|finding| finding.id == "unwinnable"),
+            answer.winnable == Answer::No,
+            "seed {seed}"
+        );
 
         let mut unsearched = Options::default();
         unsearched.budget = 0;
-        let flooded = Analyzer::new(dungeon(seed, 0), &unsearched).unwrap().required(&RequiredOptions::default()).unwrap();
+        let flooded =
+            Analyzer::new(dungeon(seed, 0), &unsearched).unwrap().required(&RequiredOptions::default()).unwrap();
         (answer.winnable, flooded.winnable)
     };
     let verdicts: Vec<(Answer, Answer)> = (0..40).into_par_iter().map(judge).collect();

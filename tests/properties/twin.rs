@@ -261,8 +261,10 @@ impl<'g> Twin<'g> {
                 Effect::If(test, then, otherwise) => {
                     allowed &= self.run(state, if self.holds(state, test) { then } else { otherwise });
                 }
-                &Effect::Visit(location) => state.visited |= u64::from(self.game.first_visit(location).is_some()) << location,
-&Effect::AddItem(item) => allowed &= self.gain(state, item, &[]),
+                &Effect::Visit(location) => {
+                    state.visited |= u64::from(self.game.first_visit(location).is_some()) << location
+                }
+                &Effect::AddItem(item) => allowed &= self.gain(state, item, &[]),
                 &Effect::Collect(item) => allowed &= self.gain(state, item, &self.game.items[item].collect),
             }
         }
@@ -297,7 +299,7 @@ impl<'g> Twin<'g> {
                 }
             }
             Rule::Visited(location) => state.visited & 1 << location != 0,
-Rule::Within(area) => self.game.areas_around(state.spot).contains(area),
+            Rule::Within(area) => self.game.areas_around(state.spot).contains(area),
             Rule::Not(inner) => !self.holds(state, inner),
             Rule::And(left, right) => self.holds(state, left) && self.holds(state, right),
             Rule::Or(left, right) => self.holds(state, left) || self.holds(state, right),
@@ -314,9 +316,9 @@ Rule::Within(area) => self.game.areas_around(state.spot).contains(area),
             &Number::Count(item) => state.counts[item].into(),
             &Number::PerCopy(base, each, item) => base + each * i16::from(state.counts[item]),
             Number::Arith(left, '+', right) => self.number(state, left) + self.number(state, right),
-Number::Arith(left, '-', right) => self.number(state, left) - self.number(state, right),
-Number::Arith(left, _, right) => self.number(state, left) * self.number(state, right),
-Number::Min(left, right) => self.number(state, left).min(self.number(state, right)),
+            Number::Arith(left, '-', right) => self.number(state, left) - self.number(state, right),
+            Number::Arith(left, _, right) => self.number(state, left) * self.number(state, right),
+            Number::Min(left, right) => self.number(state, left).min(self.number(state, right)),
             Number::Max(left, right) => self.number(state, left).max(self.number(state, right)),
             Number::If(test, then, otherwise) => {
                 self.number(state, if self.holds(state, test) { then } else { otherwise })

@@ -127,8 +127,10 @@ fn rule(game: &Game, written: &Rule) -> String {
             _ => format!("^v{id} == {}", literal(game, id, value)),
         },
         Rule::Compare(left, sign, right) => format!("{} {sign} {}", number(game, left), number(game, right)),
-        &Rule::Visited(location) => game.first_visit(location).map_or("false".to_owned(), |step| format!("$visited(`{}`)", game.visit_name(step))),
-Rule::Within(area) => format!("WITHIN `Area{area}`"),
+        &Rule::Visited(location) => game
+            .first_visit(location)
+            .map_or("false".to_owned(), |step| format!("$visited(`{}`)", game.visit_name(step))),
+        Rule::Within(area) => format!("WITHIN `Area{area}`"),
         Rule::Not(inner) => format!("not {}", operand(inner)),
         Rule::And(left, right) => format!("{} and {}", operand(left), operand(right)),
         Rule::Or(left, right) => format!("{} or {}", operand(left), operand(right)),
@@ -143,7 +145,7 @@ fn number(game: &Game, written: &Number) -> String {
         &Number::Count(item) => format!("$count({})", game.item_name(item)),
         &Number::PerCopy(base, each, item) => format!("{base} + {each} * $count({})", game.item_name(item)),
         Number::Arith(left, sign, right) => format!("(({}) {sign} ({}))", number(game, left), number(game, right)),
-Number::Min(left, right) => format!("$min({}, {})", number(game, left), number(game, right)),
+        Number::Min(left, right) => format!("$min({}, {})", number(game, left), number(game, right)),
         Number::Max(left, right) => format!("$max({}, {})", number(game, left), number(game, right)),
         Number::If(test, then, otherwise) => choice(rule(game, test), number(game, then), number(game, otherwise)),
     }
@@ -161,8 +163,10 @@ fn effects(game: &Game, run: &[Effect]) -> String {
             format!("IF ({}) {{ {} }}", rule(game, test), effects(game, then))
         }
         Effect::If(test, then, otherwise) => choice(rule(game, test), effects(game, then), effects(game, otherwise)),
-        &Effect::Visit(location) => game.first_visit(location).map_or("$pass".to_owned(), |step| format!("$visit(`{}`)", game.visit_name(step))),
-&Effect::AddItem(item) => format!("$add_item({})", game.item_name(item)),
+        &Effect::Visit(location) => {
+            game.first_visit(location).map_or("$pass".to_owned(), |step| format!("$visit(`{}`)", game.visit_name(step)))
+        }
+        &Effect::AddItem(item) => format!("$add_item({})", game.item_name(item)),
         &Effect::Collect(item) => format!("$collect({})", game.item_name(item)),
     };
     run.iter().map(effect).collect::<Vec<String>>().join("; ")

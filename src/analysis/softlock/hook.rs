@@ -14,7 +14,7 @@ impl Analyzer {
         let item = |name: &str| graph.items.position(|item| item.name == name).expect("the item exists");
         let location = |name: &str| graph.locations.position(|own| own.name == name).expect("the location exists");
         let at_most = at_most.iter().map(|&(name, copies)| (item(name), copies)).collect();
-        let what_if = WhatIf { at_most, empty: empty.iter().map(|name| location(name)).collect() };
+        let what_if = WhatIf { have: Vec::new(), at_most, empty: empty.iter().map(|name| location(name)).collect() };
         match decide(self.compiled(), &what_if, &[], None, &Budget::new(self.budget)) {
             Decision::Wins(route) => {
                 let play = Play::new(graph, &what_if);

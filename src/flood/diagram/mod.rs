@@ -94,6 +94,22 @@ impl Diagrams {
         self.and_not(&self.at_least(range.variable, range.least), &beyond)
     }
 
+    /// Whether `diagram` holds with these `counts`, by variable.
+    pub fn holds(&self, mut diagram: Diagram, counts: &[u32]) -> bool {
+        let store = self.store.borrow();
+        while !diagram.is_constant() {
+            let node = store.get(diagram);
+            diagram = if counts[node.variable().index()] >= node.least { node.high } else { node.low };
+        }
+        diagram == Diagram::ALWAYS
+    }
+
+    /// The variable that `diagram` asks about first, and the count that it asks for.
+    pub fn first_test(&self, diagram: Diagram) -> Option<(Variable, u32)> {
+        let node = (!diagram.is_constant()).then(|| self.store.borrow().get(diagram))?;
+        Some((node.variable(), node.least))
+    }
+
     pub fn not(&self, diagram: Diagram) -> Diagram {
         self.and_not(&Diagram::ALWAYS, &diagram)
     }

@@ -44,7 +44,7 @@ pub fn refine(quest: &Quest<'_>, closed: &[StepId], budget: &Budget) -> bool {
         let refute = |(var, region): (VarId, u32)| {
             let partition = Partition::new(&compiled.graph, &regions, region);
             let cone = cone_of_influence(&compiled.graph, &variables, var);
-let never = Projection::new(compiled, &cone, &partition).never_holding(var, &start, budget);
+            let never = Projection::new(compiled, &cone, &partition).never_holding(var, &start, budget);
             tracing::debug!(
                 var = compiled.graph.variables[var].name,
                 near = compiled.graph.spots[regions.spots[region as usize][0]].name,

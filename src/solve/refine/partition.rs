@@ -25,7 +25,7 @@ pub struct Regions {
     pub of: IndexVec<SpotId, u32>,
     pub spots: Vec<Vec<SpotId>>,
     /// The steps that might be legal in each region, and that can leave it or write a variable that holds a place.
-pub steps: Vec<Vec<StepId>>,
+    pub steps: Vec<Vec<StepId>>,
     /// The areas that entry hooks ask about.
     tested: Vec<AreaId>,
 }
@@ -73,23 +73,32 @@ impl Regions {
                 !stays || variables.iter().any(writes)
             };
             spots[region as usize].push(spot);
-            steps[region as usize].extend(compiled.moves[spot].iter().filter(matters).map(|one| one.step)); }
-for steps in &mut steps { steps.sort_unstable(); steps.dedup(); }
+            steps[region as usize].extend(compiled.moves[spot].iter().filter(matters).map(|one| one.step));
+        }
+        for steps in &mut steps {
+            steps.sort_unstable();
+            steps.dedup();
+        }
         let hooks = graph.areas.iter().map(|area| area.on_entry).chain(graph.spots.iter().map(|spot| spot.on_entry));
         let tested = graph.exprs.parts(hooks.map(Part::Effect)).into_iter().filter_map(|part| match part {
             Part::Rule(rule) if let Rule::Within(_, area) = graph.exprs[rule] => Some(area),
             _ => None,
         });
         let tested = tested.collect::<IndexSet<AreaId>>().into_iter().take(MAX_TESTED_AREAS).collect();
-        Self { of, spots, steps, tested } }
+        Self { of, spots, steps, tested }
+    }
 
-/// Whether a step leads straight from `region` into `other`.
-fn borders(&self, graph: &Graph, region: u32, other: u32) -> bool {
-let is_in_other = |place: i32| SpotId::from_value(place).is_some_and(|spot| self.of[spot] == other);
-self.steps[region as usize].iter().filter_map(|&step| graph.steps[step].to).any(|to| match graph.exprs[to] {
-Value::Const(place) => is_in_other(place),
-Value::Datum(datum, at) if graph.exprs[at] == Value::Position => self.spots[region as usize].iter().any(|&spot| is_in_other(graph.data[datum].values[spot])),
-_ => false, }) }
+    /// Whether a step leads straight from `region` into `other`.
+    fn borders(&self, graph: &Graph, region: u32, other: u32) -> bool {
+        let is_in_other = |place: i32| SpotId::from_value(place).is_some_and(|spot| self.of[spot] == other);
+        self.steps[region as usize].iter().filter_map(|&step| graph.steps[step].to).any(|to| match graph.exprs[to] {
+            Value::Const(place) => is_in_other(place),
+            Value::Datum(datum, at) if graph.exprs[at] == Value::Position => {
+                self.spots[region as usize].iter().any(|&spot| is_in_other(graph.data[datum].values[spot]))
+            }
+            _ => false,
+        })
+    }
 }
 
 impl Spots {
@@ -107,8 +116,8 @@ impl<'a> Partition<'a> {
                 return FOCUS;
             }
             // What holds on entering the focus depends on how the player came to stand next to it, which a jump must not blur.
-let within = regions.tested.iter().map(|&area| graph.is_within(spots[0], area));
-let signature = within.chain([regions.borders(graph, region, focus)]).collect();
+            let within = regions.tested.iter().map(|&area| graph.is_within(spots[0], area));
+            let signature = within.chain([regions.borders(graph, region, focus)]).collect();
             ELSEWHERE + signatures.insert_full(signature).0 as Class
         };
         let classes: Vec<Class> = (0..).zip(&regions.spots).map(class).collect();

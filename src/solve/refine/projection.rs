@@ -77,7 +77,8 @@ impl<'a> Projection<'a> {
     pub fn never_holding(mut self, wanted: VarId, start: &State, budget: &Budget) -> Option<Vec<VarId>> {
         let (graph, regions, wanted) = (self.graph, self.partition.regions, self.index(wanted)?);
         // The flood may know a starting place only by a variable that it was copied from before the first step.
-        for var in graph.variables.indices() { if let Store::Places(sources) = &self.compiled.context.stores[var]
+        for var in graph.variables.indices() {
+            if let Store::Places(sources) = &self.compiled.context.stores[var]
                 && self.partition.class_of(&graph.variables[var].kind, start.values[var]) == FOCUS
             {
                 for &source in sources {
@@ -112,20 +113,24 @@ impl<'a> Projection<'a> {
     }
 
     fn step(&mut self, region: u32, id: StepId, classes: &Classes) {
-let (graph, partition, step) = (self.graph, self.partition, &self.graph.steps[id]);
-let anywhere = Known::At(Spots::Only(partition.classes[region as usize], region), None);
-let here = step.from.map_or(anywhere, |from| Known::Exactly(from.to_value()));
-let scene = Scene { position: here, destination: here };
-self.steps_tried += 1;
-if !self.may(step.req, true, scene, classes) { return; }
-let mut outcomes = self.run(step.before, scene, smallvec![classes.clone()]);
+        let (graph, partition, step) = (self.graph, self.partition, &self.graph.steps[id]);
+        let anywhere = Known::At(Spots::Only(partition.classes[region as usize], region), None);
+        let here = step.from.map_or(anywhere, |from| Known::Exactly(from.to_value()));
+        let scene = Scene { position: here, destination: here };
+        self.steps_tried += 1;
+        if !self.may(step.req, true, scene, classes) {
+            return;
+        }
+        let mut outcomes = self.run(step.before, scene, smallvec![classes.clone()]);
         // A location may be empty, and a copy may be withheld.
         if let Some(item) = graph.item_of(step) {
             outcomes = self.run_or_skip(graph.items[item].collect, scene, outcomes);
         }
         for classes in self.run(step.effect, scene, outcomes) {
             match step.to.map_or(Known::Exactly(NONE), |to| self.value(to, scene, &classes)) {
-                Known::Exactly(to) if let Some(spot) = SpotId::from_value(to) => self.arrive(id, here, Known::Exactly(to), partition.regions.of[spot], classes),
+                Known::Exactly(to) if let Some(spot) = SpotId::from_value(to) => {
+                    self.arrive(id, here, Known::Exactly(to), partition.regions.of[spot], classes)
+                }
                 to => {
                     for class in self.classes_of(to, &VarKind::Spot) {
                         self.jump(id, here, region, class, &classes);

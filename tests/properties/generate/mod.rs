@@ -25,8 +25,9 @@ pub enum Flavour {
     NearlyMonotone,
     /// Its modes have more than 64 combinations.
     ManyModes,
-/// As mixed, with items that do harm, visits from afar, islands, deadly rooms or arithmetic.
-Hazardous, }
+    /// As mixed, with items that do harm, visits from afar, islands, deadly rooms or arithmetic.
+    Hazardous,
+}
 
 impl Flavour {
     pub fn of(seed: u64) -> Self {
@@ -34,7 +35,8 @@ impl Flavour {
             0 => Self::Monotone,
             1 => Self::NearlyMonotone,
             2 => Self::ManyModes,
-            3 | 7 => Self::Hazardous, _ => Self::Mixed,
+            3 | 7 => Self::Hazardous,
+            _ => Self::Mixed,
         }
     }
 }
@@ -96,8 +98,11 @@ impl Builder {
             (0..self.between(0, 4)).for_each(|_| self.pick(twists::MONOTONE)(self));
             self.way_home(flavour);
         } else {
-            (0..self.between(1, 5)).for_each(|_| self.pick(twists::ALL)(self)); }
-if flavour == Flavour::Hazardous { (0..self.between(1, 3)).for_each(|_| self.pick(hazards::ALL)(self)); }
+            (0..self.between(1, 5)).for_each(|_| self.pick(twists::ALL)(self));
+        }
+        if flavour == Flavour::Hazardous {
+            (0..self.between(1, 3)).for_each(|_| self.pick(hazards::ALL)(self));
+        }
     }
 
     /// Adds a spot behind a gate.

@@ -4,6 +4,7 @@
 //! which gives the whole answer. Where they are too many, `sampling` proves "sometimes" and `unused` proves "never".
 
 mod listing;
+mod plays;
 mod sampling;
 mod unused;
 

@@ -7,15 +7,18 @@
 use hashbrown::{HashMap, HashSet};
 
 use super::Judge;
+use super::plays::{Holder, Plays};
 use crate::analysis::flatten::Flat;
 use crate::flood::{Condition, Diagram, Diagrams, Range, Window};
-use crate::model::{Graph, ItemId, ItemKind, LocationId, LocationRole};
+use crate::model::{EffectId, Graph, ItemId, ItemKind, LocationId, LocationRole};
+use crate::solve::Budget;
 
-/// The most steps for the whole proof, and for each use of one fact about where items lie.
+/// The most steps for the diagrams of the whole proof, and of one question.
 const MAX_STEPS: u64 = 32_000_000;
-const STEPS_A_FACT: u64 = 20_000;
-/// Facts are not made for an item with more locations than this.
-const MAX_HOLDERS: usize = 12;
+const STEPS_A_QUESTION: u64 = 100_000;
+/// The most cases for whether one item opens one location, and for all of those questions.
+const CASES_A_QUESTION: u64 = 64;
+const MAX_CASES: u64 = 8_000;
 
 struct Inventories<'a> {
     graph: &'a Graph,
@@ -31,23 +34,23 @@ impl Judge<'_> {
         };
         let mut also: Vec<ItemId> = held_at(LocationRole::Event).collect();
         also.extend(held_at(LocationRole::Check).filter(|&item| graph.items[item].kind != ItemKind::Pickup));
+        // An inventory says nothing of what collecting its items has done.
+        let has_effect = |item: ItemId| graph.items[item].collect != EffectId::NOTHING;
         if self.undecided().is_empty()
             || !self.solver.compiled.exact
             || held_at(LocationRole::Automatic).any(|item| also.contains(&item))
+            || held_at(LocationRole::Check).chain(held_at(LocationRole::Event)).any(has_effect)
         {
             return;
         }
         let inventories = Inventories { graph, diagrams: &diagrams, flat: self.analyzer.flatten(&diagrams, &also) };
         if !inventories.flat.over_budget {
-            // Facts about where items lie prove more, and may take more steps than there are.
-            for uses_facts in [false, true] {
-                let unused = diagrams.within(MAX_STEPS, || self.unused(&inventories, uses_facts));
-                unused.into_iter().flatten().for_each(|index| self.open[index].in_some = Some(false));
-            }
+            let unused = diagrams.within(MAX_STEPS, || self.unused(&inventories));
+            unused.into_iter().flatten().for_each(|index| self.open[index].in_some = Some(false));
         }
     }
 
-    fn unused(&self, inventories: &Inventories<'_>, uses_facts: bool) -> Vec<usize> {
+    fn unused(&self, inventories: &Inventories<'_>) -> Vec<usize> {
         let Inventories { graph, diagrams, flat } = inventories;
         let exists = diagrams.all(graph.items.indices().map(|item| inventories.at_most(item, 0)));
         let playing = diagrams.and_not(&exists, &flat.goal);
@@ -63,12 +66,15 @@ impl Judge<'_> {
                 None => useful.push(reaching),
             }
         }
-        let facts: Vec<Diagram> = graph
-            .items
-            .indices()
-            .filter(|_| uses_facts)
-            .flat_map(|item| inventories.facts(item, &self.required))
-            .collect();
+        let (plays, budget) = (inventories.plays(&self.required), Budget::new(MAX_CASES));
+        let may_end_with = |inventories: Diagram| {
+            budget.within(CASES_A_QUESTION, |budget| {
+                diagrams.within(STEPS_A_QUESTION, || plays.may_end_with(inventories, budget)).unwrap_or_else(|| {
+                    _ = budget.spend(CASES_A_QUESTION as usize);
+                    true
+                })
+            })
+        };
         let mut known: HashMap<Diagram, bool> = HashMap::new();
         let mut seen = HashSet::new();
         while let Some(target) = useful.pop().filter(|_| !diagrams.is_spent()) {
@@ -80,7 +86,7 @@ impl Judge<'_> {
                     diagrams.and(&diagrams.and_not(&listing.with(&[(variable, Window::shifted(1))]), &target), &before)
                 };
                 let opens = asked.contains_key(&variable)
-                    && *known.entry(newly()).or_insert_with_key(|&newly| inventories.may_meet(newly, &facts));
+                    && *known.entry(newly()).or_insert_with_key(|&newly| may_end_with(newly));
                 useful.extend(opens.then(|| inventories.reaching(self.open[index].location)));
                 !opens
             });
@@ -110,41 +116,17 @@ impl Inventories<'_> {
         self.diagrams.in_range(Range { variable, least: 0, most })
     }
 
-    /// What holds of every inventory that a play ends with: it has no more copies of `item` than it reaches, and no fewer
-    /// than it reaches at `required` locations.
-    fn facts(&self, item: ItemId, required: &[LocationId]) -> Vec<Diagram> {
-        let (diagrams, holders): (_, Vec<LocationId>) = (self.diagrams, self.holders(item).collect());
-        if holders.len() > MAX_HOLDERS {
-            return Vec::new();
-        }
-        // For each number from 1, the inventories that reach that many of `locations`.
-        let reaching_many = |locations: Vec<LocationId>| {
-            let mut at_least = vec![Diagram::ALWAYS];
-            for reaching in locations.into_iter().map(|location| self.reaching(location)) {
-                at_least.push(Diagram::NEVER);
-                (1..at_least.len()).rev().for_each(|many| {
-                    at_least[many] = diagrams.or(&at_least[many], &diagrams.and(&at_least[many - 1], &reaching))
-                });
-            }
-            (1..).zip(at_least.split_off(1))
-        };
-        let has = |copies: u32| diagrams.at_least(diagrams.variable(&self.graph.items[item].name), copies);
-        let implies = |given: Diagram, then: Diagram| diagrams.or(&diagrams.not(given), &then);
-        let collected = reaching_many(holders.iter().copied().filter(|at| required.contains(at)).collect())
-            .map(|(copies, reaching)| implies(reaching, has(copies)));
-        let supported = reaching_many(holders.clone()).map(|(copies, reaching)| implies(has(copies), reaching));
-        collected.chain(supported).filter(|&fact| fact != Diagram::ALWAYS).collect()
-    }
-
-    /// False if none of `inventories` meets all the `facts`. A fact that takes too many steps is passed over.
-    fn may_meet(&self, mut inventories: Diagram, facts: &[Diagram]) -> bool {
-        for fact in facts {
-            if inventories == Diagram::NEVER {
-                break;
-            }
-            inventories =
-                self.diagrams.within(STEPS_A_FACT, || self.diagrams.and(&inventories, fact)).unwrap_or(inventories);
-        }
-        inventories != Diagram::NEVER
+    fn plays(&self, required: &[LocationId]) -> Plays<'_> {
+        let variables: Vec<_> = self.graph.items.iter().map(|item| self.diagrams.variable(&item.name)).collect();
+        let holders = self.graph.items.indices().flat_map(|item| {
+            let variable = variables[item.index()];
+            self.holders(item).map(move |at| Holder {
+                item: variable,
+                reaching: self.reaching(at),
+                is_required: required.contains(&at),
+            })
+        });
+        let count = variables.iter().map(|variable| variable.index() + 1).max().unwrap_or(0);
+        Plays { diagrams: self.diagrams, holders: holders.collect(), variables: count }
     }
 }
