@@ -136,6 +136,9 @@ impl Args {
             let diff = revision
                 .load(graph, &load)
                 .and_then(|past| compare(past.as_ref(), present(graph, past.as_ref(), &load)?.as_ref(), &asking));
+            if diff.as_ref().is_ok_and(|diff| !diff.differs && diff.edits.is_empty()) {
+                continue;
+            }
             let error = diff.as_ref().err().map(ToString::to_string);
             reviewed.push(Reviewed { game: graph.display().to_string(), error, diff: diff.ok() });
         }

@@ -6,6 +6,8 @@ use super::{Status, output};
 use crate::analysis::Error;
 use crate::read::export_tables;
 
+pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+
 /// Write the tables that OoT Randomizer keeps in Python, which are needed to read its logic
 ///
 /// This imports the checkout's modules, and so runs its code. It needs no ROM and no network.
@@ -20,7 +22,7 @@ pub struct Args {
     #[arg(short, long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// The Python to run
-    #[arg(long, value_name = "EXE", default_value = if cfg!(windows) { "python" } else { "python3" })]
+    #[arg(long, value_name = "EXE", default_value = PYTHON)]
     python: PathBuf,
 }
 

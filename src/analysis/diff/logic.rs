@@ -14,7 +14,7 @@ use super::answer::{EditKind, RuleEdit};
 use super::edits::{Cause, NEW, OLD, Tracer};
 use super::harmless;
 use super::meaning::{Gap, Meanings};
-use super::pieces::{Key, PieceKind, Pieces};
+use super::pieces::{Key, Piece, PieceKind, Pieces};
 use super::renames::Renames;
 use super::terms::Terms;
 use crate::analysis::origin::Origin;
@@ -143,7 +143,18 @@ fn compare_graphs(logics: [&Logic<'_>; 2], graphs: [&Graph; 2], is_own_game: boo
         }
     }
     let is_harmless = harmless::prove(graphs, &pieces, &edited, is_own_game, &mut meanings);
-    let (quiet, listed): (Vec<_>, Vec<_>) = edited.into_iter().partition(|((kind, _), _)| *kind == PieceKind::Quiet);
+    let spots = pieces
+        .each_ref()
+        .map(|all| all.pieces.values().filter_map(|piece| piece.spot.as_ref()).collect::<BTreeSet<_>>());
+    // The plain properties of a spot that was added or removed say no more than that it was.
+    let is_implied = |piece: &Piece| {
+        piece.spot.as_ref().is_some_and(|spot| spots.iter().any(|spots| !spots.contains(spot)))
+            && piece.to.is_none()
+            && piece.sources.iter().all(|source| source.value.is_some())
+    };
+    let is_quiet =
+        |key: &Key| key.0 == PieceKind::Quiet || pieces.iter().filter_map(|all| all.pieces.get(key)).all(is_implied);
+    let (quiet, listed): (Vec<_>, Vec<_>) = edited.into_iter().partition(|(key, _)| is_quiet(key));
     let tracer = Tracer::new(graphs, &pieces, &meanings.terms);
     let quiet = tracer.causes(&quiet).into_iter().map(|cause| cause.edit).collect();
     Comparison { edits: tracer.causes(&listed), quiet, is_harmless }

@@ -42,7 +42,7 @@ pub struct Proposal {
     pub witness: Option<Counts>,
 }
 
-/// At most one for each of the `wanted` among `logic`. The changes of `known` are not looked for again.
+/// At most two for each of the `wanted` among `logic`. The changes of `known` are not looked for again.
 pub fn propose(analyzers: [&Analyzer; 2], logic: &[Cause], wanted: &BTreeSet<usize>, known: &Diff) -> Vec<Proposal> {
     let _span = tracing::info_span!("settings").entered();
     let mut axes = setting_axes(analyzers.map(|analyzer| &analyzer.graph));
@@ -82,7 +82,12 @@ pub fn propose(analyzers: [&Analyzer; 2], logic: &[Cause], wanted: &BTreeSet<usi
     probes.chunks_mut(PROBES).for_each(|batch| search.run(batch, rounds));
     probes.retain(|probe| probe.score.0 > Progress::Astray);
     probes.sort_by_key(|probe| (probe.edit, std::cmp::Reverse(probe.score)));
-    probes.dedup_by_key(|probe| probe.edit);
+    // An edit that is looser under some settings and stricter under others gets both.
+    let mut taken = BTreeSet::new();
+    probes.retain(|probe| {
+        let is_first = !taken.contains(&(probe.edit, OLD)) && !taken.contains(&(probe.edit, NEW));
+        (is_first || probe.place.is_some()) && taken.insert((probe.edit, probe.side))
+    });
     probes.iter().map(|probe| search.proposal(probe)).collect()
 }
 

@@ -84,6 +84,9 @@ pub fn compare(versions: [&Version; 2], options: &Options) -> Result<Diff, Error
 impl Diff {
     fn compare_inputs(&mut self, [old, new]: [&Inputs; 2]) {
         self.edits = Digests::edits([&old.digests, &new.digests]);
+        if old.digests.spots.is_empty() && new.digests.spots.is_empty() {
+            self.edits.push(RuleEdit::new("the steps, which neither snapshot lists".to_owned(), EditKind::Changed));
+        }
         let [old, new] = [old, new].map(|inputs| inputs.options.suppositions());
         if old != new {
             self.edits.push(RuleEdit {

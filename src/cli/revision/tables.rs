@@ -6,12 +6,11 @@ use tempfile::TempDir;
 
 use super::super::interrupt::remove_on_interrupt;
 use super::super::output::unwritable;
+use super::super::tables::PYTHON;
 use super::tree::Found;
 use super::{Revision, git, output};
 use crate::analysis::Error;
 use crate::read::{DiskFiles, Files, LoadOptions, Problem, export_tables};
-
-const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
 /// Where the reader looks for the tables of the folder `data`.
 pub fn usual_folder(data: &Path) -> PathBuf {

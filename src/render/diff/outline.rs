@@ -260,9 +260,10 @@ fn finding(group: &ChangeGroup<'_>) -> Finding {
 fn cause(edit: &RuleEdit) -> Cause {
     let remark = match edit.edit {
         EditKind::Changed if edit.also.is_empty() => edit.change.map(|change| match change {
-            _ if edit.impact != Impact::Unknown || !edit.subject.contains(" ==> ") => direction(change),
-            Direction::Looser => "looser: a new way out".to_owned(),
-            _ => "stricter: a way out less".to_owned(),
+            Direction::Looser if edit.impact == Impact::Unknown && edit.subject.contains(" ==> ") => {
+                "a new way out".to_owned()
+            }
+            _ => direction(change),
         }),
         EditKind::Changed => Some(format!("its {} changed", edit.also.join(" and "))),
         other => Some(word(&other)),

@@ -19,7 +19,7 @@ pub struct Review {
     pub proved: bool,
     /// How many games were looked at.
     pub found: usize,
-    /// Those whose files changed.
+    /// Those that have an edit, or could not be compared.
     pub games: Vec<Reviewed>,
 }
 
