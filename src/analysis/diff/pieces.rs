@@ -13,8 +13,8 @@ use super::meaning::Way;
 use super::naming::{NUMBER, Names, Naming};
 use super::terms::{Cost, Op, Term, TermId, Terms, Values};
 use crate::model::{
-    AreaId, Clause, Compare, Definition, EffectId, Graph, ItemId, ItemKind, LocationId, LocationRole, PlacementLimits,
-    Price, Scope, Span, SpotId, Step, StepId, StepKind, VarKind, Withholding,
+    AreaId, Clause, Compare, Definition, EffectId, Graph, ItemId, ItemKind, LocationId, LocationRole, Lock,
+    PlacementLimits, Price, SavePoint, Scope, Span, SpotId, Step, StepId, StepKind, VarKind, Withholding,
 };
 use crate::read::{ITEM_KINDS, ROLES, word_for};
 
@@ -153,12 +153,22 @@ struct Taker<'a> {
 
 impl<'a> Taker<'a> {
     fn new(graph: &'a Graph, names: &'a Names, terms: &'a mut Terms) -> Self {
+        // Every field is named, so that a new one does not compile until it is given a piece or is found to need none.
+        #[rustfmt::skip]
+        let Graph {
+            exprs: _, areas: _, spots: _, steps: _, anywhere: _, locations: _, locks: _, flags: _, items: _, variables: _,
+            settings: _, data: _, start: _, goal: _, saves: _, health: _, alive: _, overdraft: _, withholding: _,
+            without: _, pool: _, placement: _, seed_fixes_settings: _, not_modelled: _, tests_include_actions: _,
+            // These come from the options or from a randomizer's definitions, or serve only messages and lints.
+            ruled_out_tricks: _, lacks_seed: _, other_entries: _, name: _, sources: _, written: _, assumptions: _,
+        } = graph;
         let mut taker = Self { naming: Naming::new(graph, names, terms), pieces: BTreeMap::new() };
         graph.steps.iter_enumerated().for_each(|(id, step)| taker.step(id, step));
         let goal = Way { req: taker.naming.rule(graph.goal), rest: TermId::TRUE };
         taker.add((PieceKind::Goal, "the goal".to_owned()), None, goal, Source::default());
         taker.things();
         taker.start();
+        taker.saves();
         taker.loose_locks();
         taker.places();
         taker
@@ -211,8 +221,9 @@ impl<'a> Taker<'a> {
         parts.extend([step.before, step.effect, step.after].map(|effect| self.naming.effect(effect)));
         parts.push(step.to.map_or(TermId::FALSE, |to| self.naming.value(to, &VarKind::Spot)));
         parts.push(step.lock.map_or(TermId::FALSE, |lock| {
-            let lock = &graph.locks[lock];
-            let operands = [self.naming.flag(lock.flag), self.item(lock.key), self.prices(&lock.prices)];
+            let Lock { name: _, flag, key, keys, prices } = &graph.locks[lock];
+            let keys = self.naming.terms.label(keys.to_string());
+            let operands = [self.naming.flag(*flag), self.item(*key), keys, self.prices(prices)];
             self.naming.terms.other("lock", operands)
         }));
         if let Some(location) = step.location().map(|location| &graph.locations[location]) {
@@ -319,6 +330,17 @@ impl<'a> Taker<'a> {
         if effects.len() > 1 {
             let rounds = self.naming.in_rounds(&effects);
             self.fact(PieceKind::Other, "the effects of the starting items".to_owned(), None, rounds);
+        }
+    }
+
+    fn saves(&mut self) {
+        let (graph, names) = (self.naming.graph, self.naming.names);
+        for &save in &graph.saves {
+            let (subject, spot) = match save {
+                SavePoint::Spot(spot) => (format!("saving at {}", names.spots[spot]), Some(spot)),
+                SavePoint::Step(step) => (format!("saving by {}", graph.step_name(step)), graph.steps[step].from),
+            };
+            self.fact(PieceKind::Other, subject, spot, []);
         }
     }
 
