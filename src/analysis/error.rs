@@ -8,7 +8,7 @@ use crate::read::Problem;
 pub struct Error {
     pub(crate) problems: Vec<Problem>,
     /// The files that the problems point into.
-    pub(crate) sources: Sources,
+    pub(crate) sources: Box<Sources>,
 }
 
 impl From<Problem> for Error {
@@ -21,6 +21,6 @@ impl From<Problem> for Error {
 impl From<Vec<Problem>> for Error {
     fn from(problems: Vec<Problem>) -> Self {
         debug_assert!(problems.iter().all(|problem| problem.span.is_none()), "a position needs its sources");
-        Self { problems, sources: Sources::default() }
+        Self { problems, sources: Box::default() }
     }
 }

@@ -76,7 +76,7 @@ impl Game {
                 reading: began.elapsed(),
                 origin: origin.into(),
             }),
-            None => Err(Error { problems: reading.problems, sources: reading.sources }),
+            None => Err(Error { problems: reading.problems, sources: reading.sources.into() }),
         }
     }
 

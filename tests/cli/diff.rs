@@ -150,6 +150,15 @@ fn the_settings_that_only_open_the_way_are_found_too() {
 }
 
 #[test]
+fn an_edit_that_trades_one_trick_for_another_is_shown_both_ways() {
+    let game =
+        |trick: &str| KEEP.replace("[clip]", "[clip, hover]").replace("req: Bomb", &format!("req: Bomb or {trick}"));
+    let run = between(&game("clip"), &game("hover"), &[]);
+    let headline = "The meaning changed: under other settings, 1 location looser, 1 location stricter";
+    assert!(verdict(&run).1.starts_with(headline), "{}", run.stdout);
+}
+
+#[test]
 fn every_edit_gets_the_settings_that_it_needs() {
     let game = |rule: fn(usize) -> String| {
         let chests: Vec<String> = (0..20).map(|chest| format!("C{chest}: {{req: {}}}", rule(chest))).collect();

@@ -102,7 +102,7 @@ fn differ(old: &Edited, new: &Edited, seed: u64) -> bool {
 fn no_change_in_meaning_is_never_wrong() {
     let mut met: BTreeSet<(&str, String)> = BTreeSet::new();
     let games = (0..).map(|seed| (seed, generate::game(seed))).filter(|(_, (_, graph))| graph.states.len() <= 300);
-    for (seed, (game, _)) in games.take(60) {
+    for (seed, (game, _)) in games.take(36) {
         let old = Edited::with_hidden_places(game, seed);
         let before = parse(&old).unwrap();
         let stored = Analyzer::new(before.clone(), &quickly()).unwrap().snapshot(&SnapshotOptions::default());

@@ -149,7 +149,7 @@ impl Check {
         if error.problems.iter().any(|problem| problem.level == read::Level::Error && problem.span.is_none()) {
             return Err(error);
         }
-        Ok(Self::new(error.problems.into_iter().map(Finding::from).collect(), error.sources, check))
+        Ok(Self::new(error.problems.into_iter().map(Finding::from).collect(), *error.sources, check))
     }
 
     fn new(mut findings: Vec<Finding>, sources: Sources, options: &CheckOptions) -> Self {

@@ -67,7 +67,7 @@ impl Analyzer {
         if !reading.problems.is_empty() {
             reading.problems.sort_by_key(|problem| problem.span);
             let problems = reading.problems.into_iter().map(|problem| Problem { level: Level::Error, ..problem });
-            return Err(Error { problems: problems.collect(), sources: reading.sources });
+            return Err(Error { problems: problems.collect(), sources: reading.sources.into() });
         }
 
         let _span = tracing::info_span!("test").entered();

@@ -132,7 +132,7 @@ pub(super) fn play_through(
     let progress = follow(&play, play.start(), &script);
     if let Some((span, reason)) = progress.failure {
         let problem = Problem::error("illegal-step", span, format!("the route {purpose} is not legal: {reason}"));
-        return Err(Error { problems: vec![problem], sources: reading.sources });
+        return Err(Error { problems: vec![problem], sources: reading.sources.into() });
     }
     let mut state = play.start();
     let mut spots = vec![state.position];
@@ -153,7 +153,7 @@ fn read_script(graph: &Graph, open: impl FnOnce(&mut Reading) -> Option<FileId>)
     reading.problems.sort_by_key(|problem| problem.span);
     match script.filter(|_| !reading.has_errors()) {
         Some(script) => Ok((script, reading)),
-        None => Err(Error { problems: reading.problems, sources: reading.sources }),
+        None => Err(Error { problems: reading.problems, sources: reading.sources.into() }),
     }
 }
 

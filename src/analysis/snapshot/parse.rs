@@ -20,7 +20,7 @@ pub fn parse(file: Option<FileId>, mut reading: Reading) -> Result<Snapshot, Err
         Some(Err(problem)) => reading.report(problem),
         None => {}
     }
-    Err(Error { problems: reading.problems, sources: reading.sources })
+    Err(Error { problems: reading.problems, sources: reading.sources.into() })
 }
 
 fn snapshot(file: FileId, text: &str) -> Result<Snapshot, Problem> {

@@ -84,6 +84,12 @@ fn the_least_tricks_that_open_the_way_are_found() {
 }
 
 #[test]
+fn a_new_node_is_listed_by_its_connections_alone() {
+    let diff = edited(|game| _ = game.behind("Dune", item("Oar")));
+    assert_eq!((&*diff.spots[0].location, diff.edits.len()), ("Isle/Cove/Dune", 2), "{diff}");
+}
+
+#[test]
 fn a_refactoring_is_proved() {
     let diff = edited(|game| {
         game.header["resource_database"]["requirement_template"]["Row"] = json!({"requirement": item("Oar")});
