@@ -88,3 +88,17 @@ fn what_is_missing_is_pared_down_where_no_smallest_set_will_do() {
     given.have = why.missing[0].clone().into_iter().collect();
     assert_eq!(analyzer(&given).required(&RequiredOptions::default()).unwrap().winnable, Answer::Yes);
 }
+
+#[test]
+#[ignore = "needs the corpus"]
+fn check_is_silent_about_spawn_points_and_what_only_they_lead_to() {
+    for game in ["prime1", "prime2"] {
+        for seed in [None, Some(corpus(&format!("randovania/seeds/{game}/starter.rdvgame")))] {
+            let mut options = LoadOptions::default();
+            options.spoiler = seed;
+            let loaded = Game::load(corpus(&format!("randovania/games/{game}/logic_database")), &options).unwrap();
+            let check = loaded.check(&Options::default(), &Default::default()).unwrap();
+            assert!(check.findings.iter().all(|finding| finding.id != "unreachable-spot"), "{check}");
+        }
+    }
+}

@@ -144,6 +144,8 @@ pub struct Region<'a> {
 #[derive(Deserialize)]
 #[serde(bound = "'de: 'a")]
 pub struct Area<'a> {
+    /// Where the game puts a player who arrives by no dock.
+    pub default_node: Option<Text<'a>>,
     pub nodes: Entries<'a, Node<'a>>,
 }
 

@@ -3,10 +3,9 @@
 use hashbrown::HashMap;
 use index_vec::IndexVec;
 
-use super::database::{Header, Node, NodeName, NodeType, Region};
+use super::database::{self, Header, Node, NodeName, NodeType, Region};
 use crate::model::{Area, AreaId, EffectId, Graph, Span, SpotId};
-use crate::read::json::{self, Text};
-use crate::read::{Problem, Reading};
+use crate::read::{Problem, Reading, json};
 
 index_vec::define_index_type! { pub struct NodeId = u32; }
 
@@ -27,6 +26,8 @@ pub struct Site<'a> {
     pub spot: Option<SpotId>,
     /// Of an event node and the pickup that follows it, each one's other half. The two share the pickup's spot.
     pub fused: Option<NodeId>,
+    /// Whether it is a valid start, or its area's default node.
+    pub is_spawn_point: bool,
     area: AreaId,
 }
 
@@ -45,7 +46,7 @@ impl<'a> Nodes<'a> {
             let outer = add_area(region.name.to_string(), None);
             for (name, area) in region.areas.iter() {
                 let name = format!("{}/{name}", region.name);
-                nodes.add_area(&name, add_area(name.clone(), Some(outer)), &area.nodes, reading);
+                nodes.add_area(&name, add_area(name.clone(), Some(outer)), area, reading);
             }
         }
         nodes.fuse();
@@ -81,7 +82,8 @@ impl<'a> Nodes<'a> {
             .suggesting(name, reading.worth_suggesting(|| &self.all).map(|site| &*site.name))
     }
 
-    fn add_area(&mut self, name: &str, area: AreaId, nodes: &'a [(Text<'a>, Node<'a>)], reading: &mut Reading) {
+    fn add_area(&mut self, name: &str, area: AreaId, written: &'a database::Area<'a>, reading: &mut Reading) {
+        let nodes = &*written.nodes;
         let first = self.all.next_idx();
         let local: HashMap<&str, NodeId> =
             nodes.iter().enumerate().map(|(place, (name, _))| (&**name, first + place)).collect();
@@ -99,7 +101,8 @@ impl<'a> Nodes<'a> {
             if self.by_name.insert(full_name.clone(), self.all.next_idx()).is_some() {
                 reading.report(Problem::error("duplicate-name", span, format!("there are two nodes `{full_name}`")));
             }
-            self.all.push(Site { name: full_name, span, node, targets, spot: None, fused: None, area });
+            let is_spawn_point = node.valid_starting_location || written.default_node.as_deref() == Some(own_name);
+            self.all.push(Site { name: full_name, span, node, targets, spot: None, fused: None, is_spawn_point, area });
         }
     }
 

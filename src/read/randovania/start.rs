@@ -38,13 +38,13 @@ impl World<'_> {
         Ok(())
     }
 
-    /// Notes each valid start, and each node that a node of an inactive layer leads to.
+    /// Notes each spawn point, and each node that a node of an inactive layer leads to.
     pub fn note_other_entries(&mut self) {
         let mut entries = Vec::new();
         for (id, site) in self.nodes.all.iter_enumerated() {
             if site.spot.is_none() {
                 entries.extend(site.targets.iter().flatten().copied().chain(self.docks[id].map(|dock| dock.target)));
-            } else if site.node.valid_starting_location {
+            } else if site.is_spawn_point {
                 entries.push(id);
             }
         }

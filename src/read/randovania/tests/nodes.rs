@@ -204,11 +204,12 @@ fn a_step_points_at_its_requirement_however_the_file_was_saved() {
 fn check_lets_play_begin_at_any_valid_start_but_hides_no_mistake() {
     let start = json!({"valid_starting_location": true});
     let mut game = Game::new();
-    // A spawn point with an event of its own, and a node that only another layer leads to.
+    // A start with an event of its own, a node that only another layer leads to, and the area's default node.
     game.node("Spawn", "generic", start.clone()).node("Lever", "event", json!({"event_name": "Tide"}));
     game.connect("Spawn", "Lever", free()).connect("Lever", "Beach", free()).behind("Flats", need("events", "Tide", 1));
     game.branch("Attic", "generic", json!({"layers": ["extra_pickups"]}), free()).node("Roof", "generic", json!({}));
     game.connect("Attic", "Roof", free());
+    game.node("Landing", "generic", json!({})).region["areas"]["Cove"]["default_node"] = "Landing".into();
     // A stray node, a place that a rule shuts though a spawn point leads there, and a pickup that is cut off.
     game.node("Stray", "generic", json!({})).behind("Vault", need("events", "Won", 2)).connect(
         "Spawn",
