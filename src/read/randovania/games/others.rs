@@ -1,6 +1,6 @@
 //! The games that are not of the Metroid series.
 
-use super::super::options::When::{Always, Numbered, On};
+use super::super::options::When::{Always, Never, Numbered, On};
 use super::{Energy, Game, PLAIN, Unsupported};
 
 pub const BLANK: Game = Game {
@@ -18,6 +18,7 @@ pub const CAVE_STORY: Game = Game {
     starter: r#"{"starting_hp": 3}"#,
     misc: &[
         ("PONR", Always),
+        ("entranceRando", Never),
         ("badEnd", Numbered("objective", 0)),
         ("normalEnd", Numbered("objective", 1)),
         ("bestEnd", Numbered("objective", 2)),
