@@ -87,6 +87,8 @@ pub const PRIME1: Game = Game {
 
 const DARK_AMMO: i64 = 45;
 const LIGHT_AMMO: i64 = 46;
+const ANNIHILATOR_A: &str = "beam_configuration.annihilator.ammo_a";
+const ANNIHILATOR_B: &str = "beam_configuration.annihilator.ammo_b";
 
 /// Whether a beam of Echoes takes other ammunition than it does in the original game, or more. None is written as
 /// null, and in older presets as -1.
@@ -106,8 +108,11 @@ const DEARER_BEAMS: When = Any(&[
     Above("beam_configuration.light.charged_cost", 5.0),
     Above("beam_configuration.light.combo_missile_cost", 5.0),
     Above("beam_configuration.light.combo_ammo_cost", 30.0),
-    Not(&Numbered("beam_configuration.annihilator.ammo_a", LIGHT_AMMO)),
-    Not(&Numbered("beam_configuration.annihilator.ammo_b", DARK_AMMO)),
+    // It takes both kinds, whichever is written first.
+    Not(&Any(&[
+        All(&[Numbered(ANNIHILATOR_A, LIGHT_AMMO), Numbered(ANNIHILATOR_B, DARK_AMMO)]),
+        All(&[Numbered(ANNIHILATOR_A, DARK_AMMO), Numbered(ANNIHILATOR_B, LIGHT_AMMO)]),
+    ])),
     Above("beam_configuration.annihilator.uncharged_cost", 1.0),
     Above("beam_configuration.annihilator.charged_cost", 5.0),
     Above("beam_configuration.annihilator.combo_missile_cost", 5.0),

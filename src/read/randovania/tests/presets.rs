@@ -72,6 +72,8 @@ fn an_option_that_the_logic_does_not_follow_is_refused_by_name() {
         beams[beam][key] = value.into();
         beams
     };
+    let mut swapped = beams_with("annihilator", "ammo_a", 45);
+    swapped["annihilator"]["ammo_b"] = 46.into();
     let enemies = |changed: &str, factor: f64| {
         let ends = ["damage", "health", "knockback", "scale", "speed"]
             .map(|it| [it.to_owned() + "_low", it.to_owned() + "_high"]);
@@ -95,6 +97,7 @@ fn an_option_that_the_logic_does_not_follow_is_refused_by_name() {
         ("prime2", "beam_configuration", beams(), beams_with("dark", "uncharged_cost", 2)),
         ("prime2", "beam_configuration", beams_with("dark", "ammo_b", -1), beams_with("dark", "ammo_a", 46)),
         ("prime2", "beam_configuration", beams_with("light", "combo_ammo_cost", 9), beams_with("power", "ammo_a", 0)),
+        ("prime2", "beam_configuration", swapped, beams_with("annihilator", "ammo_a", 45)),
         ("prime2", "dangerous_energy_tank", json!(false), json!(true)),
         ("prime2", "inverted_mode", json!(false), json!(true)),
         ("prime2", "safe_zone", zone(true, 0.5), zone(true, 0.0)),
