@@ -110,7 +110,12 @@ impl Limiter<'_> {
 
     /// The value of the setting that governs a type of item.
     fn mode(&self, kind: &str) -> &str {
-        SETTINGS.iter().find(|&&(own, _)| own == kind).map_or("", |(_, setting)| self.seed.settings.word(setting))
+        let setting = SETTINGS.iter().find(|&&(own, _)| own == kind);
+        match setting.map_or("", |(_, setting)| self.seed.settings.word(setting)) {
+            // Before the setting came, in 8.1.38, rewards were always shuffled among the bosses.
+            "" if kind == "DungeonReward" => "reward",
+            mode => mode,
+        }
     }
 
     fn stays(&self, site: &Site) -> bool {

@@ -52,7 +52,8 @@ pub fn starting_items(
     let mut items = settings.get("starting_items").and_then(Json::as_object).cloned().unwrap_or_default();
     // Items under a world's name are that world's alone, and give way to those that are listed for all.
     let own = items.remove(&world_name(spoiler.map_or(0, |spoiler| spoiler.player)));
-    items.retain(|name, _| !name.strip_prefix("World ").is_some_and(|number| number.parse::<u8>().is_ok()));
+    let is_world = |name: &str| name.strip_prefix("World ").is_some_and(|number| number.parse::<u8>().is_ok());
+    items.retain(|name, _| !is_world(name));
     let is_logged = spoiler.is_some() && !settings.is_chosen("starting_items");
     if is_logged && settings.is_chosen("starting_hearts") {
         items.retain(|item, _| !HEARTS.contains(&item.as_str()));

@@ -77,3 +77,13 @@ fn brackets_after_a_time_of_day_are_ignored_as_in_the_files_of_7_1() {
     assert!(super::visited_checks(&graph.unwrap()).contains("Chest 0"));
     assert!(matches!(&problems[..], [only] if only.contains("is an `and` missing?")), "{problems:?}");
 }
+
+#[test]
+fn rewards_stay_with_the_bosses_in_a_version_that_has_no_setting_for_them() {
+    let isle = Isle::new(r#""locations": {"Chest 0": "True", "Chest 1": "True"}"#, "").of_version("8.0.0");
+    let isle = isle.with_rows("locations", json!({"Chest 1": {"type": "Boss", "vanilla_item": "Jet"}}));
+    let graph = isle.spoiler(&json!({"settings": {}, "locations": {"Chest 0": "Oar", "Chest 1": "Jet"}})).graph();
+    let [(item, places)] = &graph.placement.confined[..] else { panic!("{:?}", graph.placement.confined) };
+    let places: Vec<&str> = places.iter().map(|&place| graph.locations[place].name.as_str()).collect();
+    assert_eq!((graph.items[*item].name.as_str(), places), ("Jet", vec!["Chest 1"]));
+}
