@@ -4,10 +4,11 @@ use hashbrown::HashSet;
 use index_vec::index_vec;
 
 use super::Game;
+use super::literal::Declaration;
 use crate::model::{AreaId, Datum, DatumId, Span, SpotId, VarId, VarKind, Variable};
 use crate::read::Problem;
 use crate::read::rule::{Symbol, Type};
-use crate::read::yaml::{Entry, Map};
+use crate::read::yaml::{Entry, Map, Node};
 
 impl<'a> Game<'a> {
     pub(super) fn declare_variables(&mut self) {
@@ -19,6 +20,9 @@ impl<'a> Game<'a> {
         }
         for entry in self.section("context").iter().filter(|entry| entry.name() != "position") {
             let declared = self.declaration(entry, &format!("^{}", entry.name()), start.get(entry.name()));
+            if let Some((declared, first)) = declared.as_ref().zip(start.get(entry.name())) {
+                self.warn_if_start_is_overridden(entry, declared, first);
+            }
             self.add_variable(
                 entry.name().into(),
                 declared.map(|declared| (declared.kind, declared.default)),
@@ -45,6 +49,31 @@ impl<'a> Game<'a> {
             }
         }
         self.section("load").iter().for_each(|entry| self.introduce(entry, None));
+    }
+
+    /// logic-graph's README lets `start` give a declared variable its first value. Its compiler puts the declaration's
+    /// `default` in its place, or else 0 or false.
+    fn warn_if_start_is_overridden(&mut self, entry: &Entry, declared: &Declaration, first: &Node) {
+        let fields = entry.value.as_map().unwrap_or_default();
+        let is_number = matches!(declared.kind, Type::Flag | Type::Integer);
+        let default =
+            fields.get("default").and_then(|node| Some((self.literal(node, declared.kind, None)?, node.as_str()?)));
+        // A type that is named as in Rust, such as `i8`, is not given a value.
+        let is_zeroed = fields.get("max").is_some()
+            || fields.get("opts").is_some()
+            || matches!(fields.get("type").and_then(Node::as_str), Some("int" | "bool"));
+        let (value, text) = match default {
+            Some((value, text)) if value != 0 || !is_number => (value, text),
+            _ if is_number && is_zeroed => (0, if declared.kind == Type::Flag { "false" } else { "0" }),
+            _ => return,
+        };
+        if value != declared.default {
+            let name = entry.name();
+            let message = format!("logic-graph's compiler ignores this value, and starts `^{name}` at {text}");
+            let help =
+                "it is read here as logic-graph's README says; give it as `default` under `context`, and both agree";
+            self.report(Problem::warning("miscompiled", first.span, message).help(help));
+        }
     }
 
     pub(super) fn is_region(&self, area: AreaId) -> bool {

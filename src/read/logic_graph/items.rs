@@ -2,9 +2,9 @@
 
 use hashbrown::{HashMap, HashSet};
 
-use super::Game;
 use super::places::identifier;
 use super::steps::{Written, WrittenKind};
+use super::{Game, containment};
 use crate::model::{Compare, EffectId, ItemId, ItemKind, LocationRole, Span, StepKind};
 use crate::read::Problem;
 use crate::read::rule::{Expr, Form, Symbol, parse};
@@ -99,13 +99,24 @@ impl<'a> Game<'a> {
         for (rule, in_rules) in rules {
             for node in rule.one_or_many() {
                 // Mistakes are reported when the rule is lowered.
-                if let Some(Ok(expr)) = node.as_str().filter(|&text| seen.insert(text)).map(parse) {
+                if let Some(Ok(expr)) =
+                    node.as_str().filter(|&text| seen.insert(text) || text.contains("WITHIN")).map(parse)
+                {
                     survey.visit(&expr, node, in_rules, 1);
+                    survey.warn_of_mixed_lists(&expr, node);
                 }
             }
         }
         survey.warn_of_untracked();
         survey.references
+    }
+
+    /// A variable or datum that holds an item can hold any.
+    pub(super) fn list_item_words(&mut self) {
+        let Some(words) = self.rules.item_words else { return };
+        let options = &mut self.rules.words[words].options;
+        let listed: HashSet<String> = options.iter().cloned().collect();
+        options.extend(self.graph.items.iter().map(|item| item.name.clone()).filter(|name| !listed.contains(name)));
     }
 
     pub(super) fn lower_collect_effects(&mut self) {
@@ -212,6 +223,17 @@ impl Survey<'_, '_> {
         let limit = &mut self.game.table.limits[item];
         *limit = copies.max(*limit);
         Some(item)
+    }
+
+    fn warn_of_mixed_lists(&mut self, rule: &Expr, node: &Node) {
+        let mut lists = Vec::new();
+        containment::miscompiled(rule, false, &mut lists);
+        for (list, fault) in lists {
+            let span = node.locate(list.at.clone(), &self.game.reading.sources);
+            let message = format!("this list mixes kinds of place, and logic-graph's compiler {fault}");
+            let help = "it is read here as logic-graph's README says; write one `WITHIN` for each kind, and both agree";
+            self.game.report(Problem::warning("miscompiled", span, message).help(help));
+        }
     }
 
     fn warn_of_untracked(&mut self) {

@@ -9,7 +9,7 @@ use crate::read::{Problem, Reading, suggest};
 /// What a mapping is called, and groups of the keys that it may have. Some of them have no effect on play.
 pub type Keys = (&'static str, &'static [&'static [&'static str]]);
 
-pub const GAME: [&str; 16] = [
+pub const GAME: [&str; 17] = [
     "name",
     "start",
     "context",
@@ -26,6 +26,7 @@ pub const GAME: [&str; 16] = [
     "warps",
     "actions",
     "special",
+    "objectives",
 ];
 pub const DECLARATION: [&str; 5] = ["type", "max", "opts", "default", "trick"];
 

@@ -1,7 +1,9 @@
 //! Game folders of the logic-graph project: `Game.yaml`, and a file for each region.
 //!
-//! The folder means here what it means to logic-graph's own compiler, oddities included; those get a warning.
+//! The folder means here what it means to logic-graph's own compiler, oddities included; those get a warning. Where the
+//! compiler departs from its own README, the README's meaning is kept, with a warning too.
 
+mod containment;
 mod context;
 mod events;
 mod hooks;
@@ -10,6 +12,7 @@ mod keys;
 mod literal;
 mod local;
 mod movement;
+mod numbers;
 mod places;
 mod scope;
 mod settings;
@@ -38,7 +41,8 @@ pub const GAME_FILE: &str = "Game.yaml";
 
 pub fn read(folder: &Path, options: &LoadOptions, reading: &mut Reading) -> Option<Graph> {
     let _phase = tracing::info_span!("read logic-graph").entered();
-    let root = reading.open(&folder.join(GAME_FILE)).and_then(|file| yaml::document(file, reading));
+    let root =
+        reading.open(&folder.join(GAME_FILE)).and_then(|file| yaml::document(file, reading)).map(numbers::in_decimal);
     let (regions, complete) = region_documents(folder, options, reading);
     let root = root?;
     let Some(top) = root.as_map() else {
@@ -46,6 +50,11 @@ pub fn read(folder: &Path, options: &LoadOptions, reading: &mut Reading) -> Opti
         return None;
     };
     top.check_keys(&keys::GAME, "`Game.yaml`", reading);
+    if let Some(entry) = top.entry("objectives") {
+        let problem =
+            Problem::warning("ignored-key", entry.key.span, "logic-graph accepts `objectives`, and ignores it");
+        reading.report(problem.help("write each as a variant of `$victory`, under `rules`"));
+    }
     let name = top.get("name").and_then(|name| name.text("`name`", reading));
     let name = name.map(String::from).or_else(|| Some(folder.file_name()?.to_string_lossy().into()));
     let mut game = Game {
@@ -82,7 +91,7 @@ fn region_documents(folder: &Path, options: &LoadOptions, reading: &mut Reading)
     for (documents, problems) in parsed {
         reading.problems.extend(problems);
         complete &= documents.is_some();
-        regions.extend(documents.into_iter().flatten());
+        regions.extend(documents.into_iter().flatten().map(numbers::in_decimal));
     }
     (regions, complete)
 }
@@ -112,6 +121,7 @@ impl<'a> Game<'a> {
         let steps = self.list_steps();
         let locations = self.declare_locations(&steps);
         let read_references = self.survey_rules(&steps);
+        self.list_item_words();
         self.declare_tiles(&read_references);
         for entry in self.section("helpers") {
             self.rules.define(&entry.key, &entry.value, self.reading);

@@ -1,5 +1,6 @@
 use super::*;
 use crate::model::{Effect, ItemKind, Rule, Step, StepKind};
+use crate::play::{Play, WhatIf};
 
 const GAME: &str = "
 name: Mill
@@ -217,5 +218,78 @@ fn a_value_of_the_wrong_shape_never_panics() {
                 assert_eq!(graph.is_none(), reading.has_errors(), "{edited}");
             }
         }
+    }
+}
+
+/// Whether a location at the start can be visited at once, holding the Ladder, and the ids of the warnings.
+fn meets(rule: &str, edits: &[(&str, &str)]) -> (bool, Vec<&'static str>) {
+    let guarded = format!("{{name: Crank, req: '{rule}', ");
+    let (graph, reading) = read_edited(&[edits, &[("{name: Crank, ", &guarded)]].concat(), &LoadOptions::default());
+    let mut graph = graph.unwrap_or_else(|| panic!("{:?}", messages(&reading)));
+    graph.start.have.push((graph.items.position(|item| item.name == "Ladder").unwrap(), 1));
+    let play = Play::new(&graph, &WhatIf::default());
+    let crank = graph.steps.position(|step| step.name.ends_with("Crank")).unwrap();
+    (play.take(&mut play.start(), crank).is_ok(), reading.problems.iter().map(|problem| problem.id).collect())
+}
+
+#[test]
+fn a_first_value_may_be_written_as_in_rust_or_yaml_1_1() {
+    let cases = [
+        ("Item::Ladder", "^it == Ladder", "^it == Lantern"),
+        ("Item::Ladder", "$holding(^it)", "^it == $default"),
+        ("Item::Lantern", "^it != Ladder", "$holding(^it)"),
+        ("RegionId::Mill", "^position WITHIN ^it", "^position NOT WITHIN ^it"),
+        ("AreaId::Mill__Cellar", "^position NOT WITHIN ^it", "^position WITHIN ^it"),
+        ("SpotId::Mill__Yard__Gate", "^position == ^it", "^camp == ^it"),
+        ("0x10", "^it == 16", "^it == 10"),
+        ("010", "^it == 8", "^it == 10"),
+        ("1_000", "^it == 1000", "^it == 1"),
+    ];
+    for (value, holds, fails) in cases {
+        let (variable, datum) = (format!("start:\n  it: {value}"), format!("data: {{it: {value}, wet: false"));
+        for edit in [("start:", &*variable), ("data: {wet: false", &*datum)] {
+            assert_eq!([holds, fails].map(|rule| meets(rule, &[edit])), [(true, vec![]), (false, vec![])], "{edit:?}");
+        }
+    }
+}
+
+#[test]
+fn wide_integers_and_objectives_load() {
+    assert_eq!(meets("^hp == 3", &[("context:", "context:\n  hp: {type: i64, default: 3}")]), (true, vec![]));
+    assert_eq!(meets("Ladder", &[("helpers:", "objectives: {a: '[Flour]'}\nhelpers:")]), (true, vec!["ignored-key"]));
+}
+
+#[test]
+fn start_overrides_a_declaration_with_a_warning_where_the_compiler_differs() {
+    let cases = [
+        ("{max: 9}", "5", true),
+        ("{max: 9, default: 7}", "5", true),
+        ("{type: bool}", "true", true),
+        ("{opts: [a, b], default: a}", "b", true),
+        ("{max: 9, default: 5}", "5", false),
+        ("{max: 9}", "0", false),
+        ("{opts: [a, b]}", "b", false),
+    ];
+    for (declaration, first, differs) in cases {
+        let (context, start) = (format!("context:\n  it: {declaration}"), format!("start:\n  it: {first}"));
+        let answer = meets(&format!("^it == {first}"), &[("context:", &context), ("start:", &start)]);
+        assert_eq!(answer, (true, Vec::from_iter(differs.then_some("miscompiled"))), "{declaration}");
+    }
+}
+
+#[test]
+fn a_list_of_mixed_places_means_any_of_them_with_a_warning_where_the_compiler_differs() {
+    let (mixed, level) = ("(`Mill > Yard`, `Mill > Cellar > Stair`)", "(`Mill > Yard`, `Mill > Cellar`)");
+    let cases = [
+        ("NOT WITHIN LIST", false, true),
+        ("WITHIN LIST and Lantern", false, true),
+        ("^position WITHIN LIST", true, true),
+        ("WITHIN LIST or Lantern", true, false),
+        ("^position NOT WITHIN LIST", false, false),
+    ];
+    for (rule, holds, differs) in cases {
+        let warnings = Vec::from_iter(differs.then_some("miscompiled"));
+        assert_eq!(meets(&rule.replace("LIST", mixed), &[]), (holds, warnings), "{rule}");
+        assert_eq!(meets(&rule.replace("LIST", level), &[]), (holds, vec![]), "{rule}");
     }
 }

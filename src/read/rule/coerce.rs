@@ -75,6 +75,9 @@ impl Lowering<'_> {
             Term::Condition(rule) => Some(rule),
             Term::Value(value, Type::Flag) => Some(self.graph.exprs.compare(value, Compare::Ne, 0)),
             Term::Item(item) => Some(self.has(item, 1)),
+            Term::Value(value, Type::Word(words)) if self.rules.item_words == Some(words) => {
+                Some(self.has_named(value, words))
+            }
             Term::Default => Some(RuleId::FALSE),
             Term::Text(name) => {
                 self.look_up(Namespace::Bare, &name, at).and_then(|term| self.expect_condition(term, at))
@@ -105,6 +108,9 @@ impl Lowering<'_> {
                 let (rule, one) = (self.expect_condition(term, at)?, self.graph.exprs.constant(1));
                 let rule = self.unpaid(rule);
                 return Some(self.graph.exprs.value(Value::If(rule, one, ValueId::ZERO)));
+            }
+            (&Term::Item(item), Type::Word(words)) if self.rules.item_words == Some(words) => {
+                self.rules.words[words].find_or_add(&self.graph.items[item].name)
             }
             (Term::Text(word), Type::Word(words)) => self.word(word, words, at)?,
             (Term::Text(name), _) => {
@@ -157,6 +163,17 @@ impl Lowering<'_> {
             Some(visible) if visible < copies => RuleId::FALSE,
             _ => self.graph.exprs.rule(Rule::Has(item, copies)),
         }
+    }
+
+    /// Whether the item that `value` names is held.
+    fn has_named(&mut self, value: ValueId, words: WordsId) -> RuleId {
+        let mut cases = Vec::new();
+        for item in self.graph.items.indices() {
+            let word = self.rules.words[words].find_or_add(&self.graph.items[item].name);
+            let case = [self.graph.exprs.compare(value, Compare::Eq, word), self.has(item, 1)];
+            cases.push(self.graph.exprs.all(case));
+        }
+        self.graph.exprs.any(cases)
     }
 
     pub(super) fn count(&mut self, item: ItemId) -> ValueId {

@@ -40,6 +40,8 @@ use crate::model::{DatumId, EffectId, Graph, Part, RuleId, Seconds, Span, ValueI
 pub struct Rules {
     /// Rules may add to these, so call [`Rules::list_words`] after the last rule is lowered.
     pub words: IndexVec<WordsId, Words>,
+    /// The words that are the names of items, in a format whose variables can hold an item.
+    pub item_words: Option<WordsId>,
     helpers: Vec<Helper>,
     helper_ids: HashMap<String, usize>,
     expansions: Expansions,
