@@ -2,6 +2,8 @@
 
 Arguments: the checkout and the log. The seed is generated again from its settings string, with no ROM and no network.
 """
+# The checkout is imported once its path is known.
+# ruff: noqa: E402
 import json
 import logging
 import os
