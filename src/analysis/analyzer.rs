@@ -9,7 +9,7 @@ use tracing::info_span;
 
 use super::options::{self, Options};
 use super::origin::Origin;
-use super::required::Supply;
+use super::withholding::Supply;
 use super::{Error, Game};
 use crate::compile::{CompileOptions, Compiled, compile};
 use crate::flood::Lanes;
@@ -70,7 +70,7 @@ impl Analyzer {
     pub fn prepare(&self) {
         self.supply();
         if !self.compiled().exact {
-            self.solver().atlas();
+            self.solver().step_facts();
         }
     }
 

@@ -34,6 +34,7 @@ mod summary;
 pub(crate) mod tracker;
 mod tricks;
 mod why;
+mod withholding;
 
 pub use analyzer::Analyzer;
 pub use answer::Answer;
@@ -47,7 +48,7 @@ pub use fill::{
     Attempts, Failures, Fill, FillObserver, FillOptions, FillTally, Filled, Mend, Obstacle, Placement, Safety,
     Unfilled, WinProof,
 };
-pub use formula::Formula;
+pub use formula::{Counts, Formula};
 pub use game::Game;
 pub use implies::{AllImplies, Implies, ImpliesOptions};
 pub use logic_tests::{TestFailure, TestReport};
@@ -60,7 +61,7 @@ pub use reach::{AccessState, Reach};
 pub use replay::{ContextValue, Replay};
 pub use report::{Report, ReportOptions};
 pub use required::{Importance, Required, RequiredOptions, WinningRoute};
-pub use requirement::{Counts, Requirement};
+pub use requirement::Requirement;
 pub use shape::{AreaShape, Measures, Orders, Shape};
 pub use snapshot::{Snapshot, SnapshotOptions};
 pub use softlock::{

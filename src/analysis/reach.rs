@@ -6,10 +6,11 @@ use serde::Serialize;
 use tracing::{debug_span, info_span};
 
 use super::approximation::{Approximation, approximations};
+use super::rule_text::value_name;
 use super::{Analyzer, Error, names};
 use crate::compile::{CompileOptions, Compiled, Mode, compile};
 use crate::flood::{self, Access, Bit, Flood, LaneSet, Lanes, Scenario};
-use crate::model::{AreaId, Graph, ItemId, LocationRole, SpotId, VarId, VarKind};
+use crate::model::{Graph, ItemId, LocationRole, SpotId, VarId};
 use crate::play::MAX_COPIES;
 
 /// An upper bound: nothing else can be reached, but not all of this need be within reach of one play.
@@ -131,17 +132,5 @@ impl AccessState {
             state.positions.insert(name(*var), spots);
         }
         state
-    }
-}
-
-/// A variable's value as its author would write it.
-pub fn value_name(graph: &Graph, var: VarId, value: i32) -> String {
-    let none = || "none".to_owned();
-    match &graph.variables[var].kind {
-        VarKind::Flag => (value != 0).to_string(),
-        VarKind::Integer { .. } => value.to_string(),
-        VarKind::Word(words) => words.get(value as usize).cloned().unwrap_or_else(none),
-        VarKind::Spot => SpotId::from_value(value).map_or_else(none, |spot| graph.spots[spot].name.clone()),
-        VarKind::Area => AreaId::from_value(value).map_or_else(none, |area| graph.areas[area].name.clone()),
     }
 }

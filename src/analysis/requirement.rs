@@ -5,12 +5,9 @@ use std::collections::BTreeMap;
 use hashbrown::HashMap;
 use serde::Serialize;
 
-use super::formula::{Factoring, Formula};
+use super::formula::{Counts, Factoring, Formula};
 use crate::compile::Compiled;
 use crate::flood::{Diagram, Diagrams, Variable};
-
-/// Items, and how many of each.
-pub type Counts = BTreeMap<String, u32>;
 
 /// The inventories that will do. It is never too strict: an inventory that it rules out will not do.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

@@ -1,7 +1,6 @@
 //! Writes a rule back out in the rule language, with its helpers expanded.
 
-use super::reach::value_name;
-use crate::model::{Arith, Compare, Graph, Rule, RuleId, SpotId, Value, ValueId};
+use crate::model::{AreaId, Arith, Compare, Graph, Rule, RuleId, SpotId, Value, ValueId, VarId, VarKind};
 
 /// Helpers can make a rule of any length, so the text is cut after about this many bytes.
 const LENGTH: usize = 240;
@@ -172,5 +171,17 @@ impl<'a> RuleText<'a> {
                 self.put(")");
             }
         }
+    }
+}
+
+/// A variable's value as its author would write it.
+pub fn value_name(graph: &Graph, var: VarId, value: i32) -> String {
+    let none = || "none".to_owned();
+    match &graph.variables[var].kind {
+        VarKind::Flag => (value != 0).to_string(),
+        VarKind::Integer { .. } => value.to_string(),
+        VarKind::Word(words) => words.get(value as usize).cloned().unwrap_or_else(none),
+        VarKind::Spot => SpotId::from_value(value).map_or_else(none, |spot| graph.spots[spot].name.clone()),
+        VarKind::Area => AreaId::from_value(value).map_or_else(none, |area| graph.areas[area].name.clone()),
     }
 }

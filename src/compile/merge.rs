@@ -101,7 +101,7 @@ pub fn merge(mut draft: Draft, graph: &Graph, context: &Context, options: Compil
         gained,
         funds: (0..context.currencies.len()).map(CounterId::new).collect(),
         won,
-        vital: Scope::default(),
+        relevant: Scope::default(),
         away: draft.away.iter().map(|&(node, var)| (cliques[node], var)).collect(),
         purchases: draft.purchases,
         guesses,
@@ -269,7 +269,7 @@ impl LiveCopy {
                 let DraftEdge { to, filter, step, is_sure, grants: ref facts, .. } = edges[index];
                 let entry = ids.entry((to, gate, filter, step.filter(|&step| kept_apart(step)), is_sure));
                 let id = *entry
-                    .or_insert_with(|| kept.push(Edge { from, to, gate, filter, step, is_vital: false, is_sure }));
+                    .or_insert_with(|| kept.push(Edge { from, to, gate, filter, step, is_relevant: false, is_sure }));
                 grants.extend(facts.iter().filter_map(|&fact| Some((id, self.copies[fact]?))));
             }
             grants[first..].sort_unstable();

@@ -54,7 +54,7 @@ pub struct Network {
     pub won: Signal,
     pub whole: Scope,
     /// The part that can bear on winning.
-    pub vital: Scope,
+    pub relevant: Scope,
     /// Nodes inside a round trip, with the variable that holds the way back. The network has no edge for that way, so
     /// a flood that starts at one must start at the far end too.
     pub away: Vec<(NodeId, VarId)>,
@@ -81,7 +81,7 @@ pub struct Edge {
     /// The step that it begins. Edges of steps that collect nothing may be merged, and then name one of them.
     pub step: Option<StepId>,
     /// Whether it can bear on winning.
-    pub is_vital: bool,
+    pub is_relevant: bool,
     /// Whether it is part of the lower bound: see `exactness`.
     pub is_sure: bool,
 }

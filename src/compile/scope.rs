@@ -35,7 +35,7 @@ impl Scope {
 }
 
 /// Marks the edges that can bear on winning, and finds the scope that leads to them.
-pub fn mark_vital(network: &mut Network) {
+pub fn mark_relevant(network: &mut Network) {
     let count = network.gates.len();
     let ids = || network.edges.indices();
     let granters = ids().flat_map(|edge| network.grants[edge].iter().map(move |&fact| (fact, edge)));
@@ -50,32 +50,32 @@ pub fn mark_vital(network: &mut Network) {
         edge.to.is_some_and(|to| to != edge.from || network.filters[edge.filter].may_raise())
     };
 
-    let (mut vital_signals, mut vital_edges) =
+    let (mut relevant_signals, mut relevant_edges) =
         (FixedBitSet::with_capacity(count), FixedBitSet::with_capacity(network.edges.len()));
     let mut signals: Vec<Signal> =
         network.gates.indices().filter(|&signal| network.whole.watchers[signal].iter().any(is_counted)).collect();
     signals.push(network.won);
     let mut edges: Vec<EdgeId> = ids().filter(leads_on).collect();
     while !(signals.is_empty() && edges.is_empty()) {
-        if let Some(signal) = signals.pop().filter(|signal| !vital_signals.put(signal.index())) {
+        if let Some(signal) = signals.pop().filter(|signal| !relevant_signals.put(signal.index())) {
             signals.extend(network.gates[signal].operands());
             edges.extend(&granters[signal]);
         }
-        if let Some(edge) = edges.pop().filter(|edge| !vital_edges.put(edge.index())) {
+        if let Some(edge) = edges.pop().filter(|edge| !relevant_edges.put(edge.index())) {
             signals.push(network.edges[edge].gate);
             // A probe has to see every way in which a step can end, or none.
             edges.extend(network.edges[edge].step.iter().flat_map(|&step| &network.collecting[step]));
         }
     }
 
-    let is_vital = |watcher: &&Watcher| match **watcher {
-        Watcher::Gate(gate) => vital_signals.contains(gate.index()),
-        Watcher::Edge(edge) => vital_edges.contains(edge.index()),
+    let is_relevant = |watcher: &&Watcher| match **watcher {
+        Watcher::Gate(gate) => relevant_signals.contains(gate.index()),
+        Watcher::Edge(edge) => relevant_edges.contains(edge.index()),
         _ => is_counted(watcher),
     };
-    let vital = || vital_signals.ones().map(Signal::new);
-    let watchers = vital()
-        .flat_map(|signal| network.whole.watchers[signal].iter().filter(is_vital).map(move |&one| (signal, one)));
-    network.vital = Scope::new(&network.gates, vital(), watchers.collect());
-    vital_edges.ones().for_each(|edge| network.edges[edge].is_vital = true);
+    let relevant = || relevant_signals.ones().map(Signal::new);
+    let watchers = relevant()
+        .flat_map(|signal| network.whole.watchers[signal].iter().filter(is_relevant).map(move |&one| (signal, one)));
+    network.relevant = Scope::new(&network.gates, relevant(), watchers.collect());
+    relevant_edges.ones().for_each(|edge| network.edges[edge].is_relevant = true);
 }

@@ -23,7 +23,7 @@ mod worklist;
 
 pub use access::Access;
 pub use condition::{Bit, Condition};
-pub use diagram::{Diagram, Diagrams, Family, Inventory, Listing, Primes, Range, Tide, Variable, Window};
+pub use diagram::{Diagram, Diagrams, Family, Inventory, Listing, Primes, Range, SymbolicFlood, Variable, Window};
 pub use each::each;
 pub use lanes::{LANES, LaneSet, Lanes, Simd};
 pub use observer::Observer;

@@ -1,8 +1,8 @@
 //! Proves a game lost by cases, where no one step is to blame: each order of the trips of no return fails in its own way.
 //!
-//! A *chapter* is a flood that collects only what is harmless and has a way back. Every other collecting step that it
-//! comes to begins a new chapter, in which the player is only where that step leaves them. Each play then stays within
-//! some chapter for ever, so if none wins, no play does. Which steps stay within a chapter decides only how sharp the
+//! A *case* is a flood that collects only what is harmless and has a way back. Every other collecting step that it
+//! comes to begins a new case, in which the player is only where that step leaves them. Each play then stays within
+//! some case for ever, so if none wins, no play does. Which steps stay within a case decides only how sharp the
 //! proof is. It leaves refillables out, and pools variables as any flood does.
 
 use std::rc::Rc;
@@ -22,7 +22,7 @@ pub fn is_lost_by_cases(
     harmful: &FixedBitSet,
     may_flood: &dyn Fn() -> bool,
 ) -> bool {
-    let _span = tracing::debug_span!("chapters").entered();
+    let _span = tracing::debug_span!("cases").entered();
     let network = &compiled.network;
     let arriving = network.edges.iter_enumerated().filter_map(|(id, edge)| Some((edge.to?, id)));
     let leaves = network.gates.indices().filter(|&signal| matches!(network.gates[signal], Gate::Leaf(_)));
@@ -42,7 +42,7 @@ pub fn is_lost_by_cases(
     cases.rule_out(Flood::begun(compiled, &Bit, &scenario, barrier)).is_some()
 }
 
-type Chapter<'a> = Flood<'a, Bit, Barrier>;
+type Case<'a> = Flood<'a, Bit, Barrier>;
 
 /// Holds back the edges of collecting steps, and notes those that the flood would have crossed.
 #[derive(Clone)]
@@ -70,17 +70,17 @@ struct Cases<'s, 'a> {
     harmful: &'s FixedBitSet,
     arriving: Rows<NodeId, EdgeId>,
     leaves: Vec<Signal>,
-    /// The leaves and nodes of each chapter. One that has no more than another needs no looking at.
+    /// The leaves and nodes of each case. One that has no more than another needs no looking at.
     covers: Vec<FixedBitSet>,
-    /// A chapter, the index of its cover, and a step that leads out of it.
-    pending: Vec<(Rc<Chapter<'a>>, usize, StepId)>,
+    /// A case, the index of its cover, and a step that leads out of it.
+    pending: Vec<(Rc<Case<'a>>, usize, StepId)>,
     may_flood: &'s dyn Fn() -> bool,
 }
 
 impl<'a> Cases<'_, 'a> {
-    /// `None`, here and below, if a chapter wins or the floods run out.
-    fn rule_out(&mut self, first: Chapter<'a>) -> Option<()> {
-        self.write(first)?;
+    /// `None`, here and below, if a case wins or the floods run out.
+    fn rule_out(&mut self, first: Case<'a>) -> Option<()> {
+        self.explore(first)?;
         while let Some((before, index, step)) = self.pending.pop() {
             if self.covers[index + 1..].iter().any(|later| self.covers[index].is_subset(later)) {
                 continue;
@@ -93,53 +93,53 @@ impl<'a> Cases<'_, 'a> {
             next.move_to(landings);
             let cover = self.cover(&next);
             if !self.covers.iter().any(|known| cover.is_subset(known)) {
-                self.write(next)?;
+                self.explore(next)?;
             }
         }
         Some(())
     }
 
-    /// Floods a chapter from where its player stands, and queues the steps that lead out of it.
-    fn write(&mut self, mut chapter: Chapter<'a>) -> Option<()> {
-        let network = &chapter.compiled.network;
-        let home: Vec<NodeId> = chapter.arrivals.indices().filter(|&node| !chapter.arrivals[node].is_empty()).collect();
-        let mut unbarred = self.copy(&chapter)?;
+    /// Floods a case from where its player stands, and queues the steps that lead out of it.
+    fn explore(&mut self, mut case: Case<'a>) -> Option<()> {
+        let network = &case.compiled.network;
+        let home: Vec<NodeId> = case.arrivals.indices().filter(|&node| !case.arrivals[node].is_empty()).collect();
+        let mut unbarred = self.copy(&case)?;
         unbarred.observer.held.clear();
         unbarred.settle();
         if !*unbarred.won() {
             self.covers.push(self.cover(&unbarred));
             return Some(());
         }
-        chapter.settle();
-        while let Some(fuller) = self.gather(&chapter, &home)? {
-            chapter = fuller;
+        case.settle();
+        while let Some(fuller) = self.gather(&case, &home)? {
+            case = fuller;
         }
-        if *chapter.signal(network.won) {
+        if *case.signal(network.won) {
             return None;
         }
-        // The last is tried first, and a harmless step may well lead to a chapter that covers this one.
-        let mut steps = chapter.waiting();
-        steps.sort_by_key(|&step| self.spoiled(&chapter, step).next().is_none());
-        self.covers.push(self.cover(&chapter));
-        let chapter = Rc::new(chapter);
-        self.pending.extend(steps.into_iter().map(|step| (Rc::clone(&chapter), self.covers.len() - 1, step)));
+        // The last is tried first, and a harmless step may well lead to a case that covers this one.
+        let mut steps = case.waiting();
+        steps.sort_by_key(|&step| self.spoiled(&case, step).next().is_none());
+        self.covers.push(self.cover(&case));
+        let case = Rc::new(case);
+        self.pending.extend(steps.into_iter().map(|step| (Rc::clone(&case), self.covers.len() - 1, step)));
         Some(())
     }
 
-    /// The chapter after all the waiting steps that are harmless and lead back `home`, if there are any.
-    fn gather(&mut self, chapter: &Chapter<'a>, home: &[NodeId]) -> Option<Option<Chapter<'a>>> {
-        let network = &chapter.compiled.network;
-        let mut steps = chapter.waiting();
-        steps.retain(|&step| self.spoiled(chapter, step).next().is_none());
-        while !steps.is_empty() && !*chapter.won() {
-            let mut fuller = self.copy(chapter)?;
+    /// The case after all the waiting steps that are harmless and lead back `home`, if there are any.
+    fn gather(&mut self, case: &Case<'a>, home: &[NodeId]) -> Option<Option<Case<'a>>> {
+        let network = &case.compiled.network;
+        let mut steps = case.waiting();
+        steps.retain(|&step| self.spoiled(case, step).next().is_none());
+        while !steps.is_empty() && !*case.won() {
+            let mut fuller = self.copy(case)?;
             steps.iter().for_each(|&step| fuller.admit(step));
             fuller.until_won = false;
             fuller.settle();
             let leads_home = self.leading_to(&fuller, home);
             let is_round_trip = |&id: &EdgeId| {
                 let edge = &network.edges[id];
-                chapter.arrivals[edge.from].is_empty() || edge.to.is_none_or(|to| leads_home.contains(to.index()))
+                case.arrivals[edge.from].is_empty() || edge.to.is_none_or(|to| leads_home.contains(to.index()))
             };
             let tried = steps.len();
             steps.retain(|&step| network.collecting[step].iter().all(is_round_trip));
@@ -150,44 +150,43 @@ impl<'a> Cases<'_, 'a> {
         Some(None)
     }
 
-    /// The nodes from which the edges that `chapter` crosses lead to one of `ends`.
-    fn leading_to(&self, chapter: &Chapter<'_>, ends: &[NodeId]) -> FixedBitSet {
-        let network = &chapter.compiled.network;
+    /// The nodes from which the edges that `case` crosses lead to one of `ends`.
+    fn leading_to(&self, case: &Case<'_>, ends: &[NodeId]) -> FixedBitSet {
+        let network = &case.compiled.network;
         let (mut leads, mut next) = (FixedBitSet::with_capacity(network.node_count()), ends.to_vec());
         leads.extend(ends.iter().map(|node| node.index()));
         while let Some(node) = next.pop() {
             for &id in &self.arriving[node] {
                 let edge = &network.edges[id];
-                let is_crossed = chapter.signals[edge.gate]
-                    && !chapter.observer.held.contains(id.index())
-                    && !chapter.arrivals[edge.from].is_empty();
+                let is_crossed = case.signals[edge.gate]
+                    && !case.observer.held.contains(id.index())
+                    && !case.arrivals[edge.from].is_empty();
                 next.extend((is_crossed && !leads.put(edge.from.index())).then_some(edge.from));
             }
         }
         leads
     }
 
-    /// The leaves that hold in `chapter` and would not after a harmful `step`.
-    fn spoiled<'c>(&self, chapter: &'c Chapter<'a>, step: StepId) -> impl Iterator<Item = Leaf> + use<'c, 'a> {
-        let leaves =
-            self.harmful.contains(step.index()).then(|| spoiled_by(&chapter.compiled.graph, self.scenario, step));
-        leaves.into_iter().flatten().filter(|&leaf| *chapter.signal(chapter.compiled.network.signal(leaf)))
+    /// The leaves that hold in `case` and would not after a harmful `step`.
+    fn spoiled<'c>(&self, case: &'c Case<'a>, step: StepId) -> impl Iterator<Item = Leaf> + use<'c, 'a> {
+        let leaves = self.harmful.contains(step.index()).then(|| spoiled_by(&case.compiled.graph, self.scenario, step));
+        leaves.into_iter().flatten().filter(|&leaf| *case.signal(case.compiled.network.signal(leaf)))
     }
 
-    fn cover(&self, chapter: &Chapter<'_>) -> FixedBitSet {
-        let leaves = self.leaves.iter().map(|&leaf| chapter.signals[leaf]);
-        let mut cover = FixedBitSet::with_capacity(self.leaves.len() + chapter.arrivals.len());
-        let bits = leaves.chain(chapter.arrivals.iter().map(|arrivals| !arrivals.is_empty()));
+    fn cover(&self, case: &Case<'_>) -> FixedBitSet {
+        let leaves = self.leaves.iter().map(|&leaf| case.signals[leaf]);
+        let mut cover = FixedBitSet::with_capacity(self.leaves.len() + case.arrivals.len());
+        let bits = leaves.chain(case.arrivals.iter().map(|arrivals| !arrivals.is_empty()));
         cover.extend(bits.enumerate().filter(|&(_, holds)| holds).map(|(index, _)| index));
         cover
     }
 
-    fn copy(&mut self, chapter: &Chapter<'a>) -> Option<Chapter<'a>> {
-        (self.may_flood)().then(|| chapter.clone())
+    fn copy(&mut self, case: &Case<'a>) -> Option<Case<'a>> {
+        (self.may_flood)().then(|| case.clone())
     }
 }
 
-impl Chapter<'_> {
+impl Case<'_> {
     fn waiting(&self) -> Vec<StepId> {
         let edges = &self.compiled.network.edges;
         let mut steps: Vec<StepId> = self.observer.waiting.ones().filter_map(|edge| edges[edge].step).collect();

@@ -31,13 +31,13 @@ pub struct Scenario<'a, W> {
     /// Stop each case once it has won, for when nothing else will be read off.
     pub until_won: bool,
     /// Leave out whatever cannot bear on winning. Spots are reached as ever, but steps and items may be missed.
-    pub vital_only: bool,
+    pub relevant_only: bool,
 }
 
 impl<'a, W: Clone> Scenario<'a, W> {
     pub fn fresh(cases: W) -> Self {
         let (states, have, at_most, empty, uncounted, closed, unbought, impossible) = Default::default();
-        let (spent_first, may_lack_all, coarse, until_won, vital_only) = Default::default();
+        let (spent_first, may_lack_all, coarse, until_won, relevant_only) = Default::default();
         Self {
             cases,
             states,
@@ -52,7 +52,7 @@ impl<'a, W: Clone> Scenario<'a, W> {
             may_lack_all,
             coarse,
             until_won,
-            vital_only,
+            relevant_only,
         }
     }
 
@@ -84,7 +84,7 @@ impl<'a> Scenario<'a, bool> {
             may_lack_all: self.may_lack_all,
             coarse: self.coarse,
             until_won: self.until_won,
-            vital_only: self.vital_only,
+            relevant_only: self.relevant_only,
             cases,
         }
     }

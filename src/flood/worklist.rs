@@ -65,7 +65,7 @@ pub struct Flood<'a, C: Condition, O: Observer = ()> {
     improved: BinaryHeap<(i32, Reverse<NodeId>)>,
     pub(super) coarse: bool,
     pub(super) until_won: bool,
-    vital_only: bool,
+    relevant_only: bool,
     pub(super) scope: &'a Scope,
     pub(super) edges: Queue<EdgeId>,
     pub(super) counters: Queue<CounterId>,
@@ -107,8 +107,8 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
             improved: BinaryHeap::new(),
             coarse: scenario.coarse || compiled.context.levels.is_empty(),
             until_won: scenario.until_won,
-            vital_only: scenario.vital_only,
-            scope: if scenario.vital_only { &network.vital } else { &network.whole },
+            relevant_only: scenario.relevant_only,
+            scope: if scenario.relevant_only { &network.relevant } else { &network.whole },
             edges: Queue::new(network.edges.len()),
             counters: Queue::new(network.counters.len()),
             ladders: Queue::new(network.ladders.len()),
@@ -227,7 +227,7 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
     ) {
         let (cond, network) = (self.cond, &self.compiled.network);
         let edge = &network.edges[id];
-        if self.vital_only && !edge.is_vital {
+        if self.relevant_only && !edge.is_relevant {
             return;
         }
         self.observer.tested(id);

@@ -17,7 +17,7 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 
 pub use self::budget::{Budget, Exhausted, Share};
-use self::find::Atlas;
+use self::find::StepFacts;
 pub use self::query::{Blame, Hints, Query, Solution, Strategy, Verdict, Witness};
 use crate::compile::Compiled;
 use crate::flood::{self, Lanes, Scenario};
@@ -42,7 +42,7 @@ pub struct Solver<'a> {
 /// What a solver works out about its game on first use.
 #[derive(Default)]
 pub struct Cache {
-    atlas: OnceLock<Atlas>,
+    step_facts: OnceLock<StepFacts>,
     spent_first: OnceLock<Vec<u32>>,
     spent_first_with_any: OnceLock<Vec<u32>>,
 }
@@ -77,8 +77,10 @@ impl<'a> Solver<'a> {
         solutions
     }
 
-    pub fn atlas(&self) -> &'a Atlas {
-        self.cache.atlas.get_or_init(|| tracing::info_span!("atlas").in_scope(|| Atlas::new(self.compiled)))
+    pub fn step_facts(&self) -> &'a StepFacts {
+        self.cache
+            .step_facts
+            .get_or_init(|| tracing::info_span!("step_facts").in_scope(|| StepFacts::new(self.compiled)))
     }
 
     /// [`flood::spent_first`] for the game's own starting items.
@@ -102,7 +104,7 @@ impl<'a> Solver<'a> {
 
     /// A fresh game as it is written, for a flood that asks only whether it is won.
     pub fn scenario<W: Clone>(&self, cases: W) -> Scenario<'a, W> {
-        Scenario { spent_first: self.spent_first(), until_won: true, vital_only: true, ..Scenario::fresh(cases) }
+        Scenario { spent_first: self.spent_first(), until_won: true, relevant_only: true, ..Scenario::fresh(cases) }
     }
 }
 

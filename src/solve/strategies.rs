@@ -5,7 +5,7 @@
 
 use std::ops::ControlFlow;
 
-use super::find::{Greedy, Patience, Quest};
+use super::find::{Greedy, Patience, Task};
 use super::space::{self, Decision};
 use super::{Blame, Budget, Query, Share, Solution, Solver, Strategy, Verdict, Witness, refine};
 use crate::flood::{self, Bit, Flood, Scenario, Suspects};
@@ -22,7 +22,7 @@ type Turn<T = ()> = ControlFlow<(Strategy, Verdict), T>;
 struct Run<'a> {
     solver: &'a Solver<'a>,
     query: &'a Query<'a>,
-    quest: &'a Quest<'a>,
+    task: &'a Task<'a>,
     greedy: Greedy<'a>,
     /// With every step closed that no winning play takes.
     scenario: Scenario<'a, bool>,
@@ -67,13 +67,13 @@ fn without_search(solver: &Solver<'_>, query: &Query<'_>) -> Turn {
 }
 
 fn search(solver: &Solver<'_>, query: &Query<'_>, budget: &Budget) -> (Strategy, Verdict) {
-    let (quest, total) = (Quest::new(solver, query), budget.left());
-    let greedy = Greedy::new(&quest, solver.lanes, Budget::new(Share::FIND.of(total)));
+    let (task, total) = (Task::new(solver, query), budget.left());
+    let greedy = Greedy::new(&task, solver.lanes, Budget::new(Share::FIND.of(total)));
     let scenario = solver.scenario_of(query, query.start, true);
     let mut run = Run {
         solver,
         query,
-        quest: &quest,
+        task: &task,
         greedy,
         scenario,
         budget: &Budget::new(total - Share::FIND.of(total)),
@@ -149,10 +149,10 @@ impl Run<'_> {
 
     /// Searches the states of the flood.
     fn refute_by_cases(&self) -> Turn {
-        let cost = self.quest.compiled.flood_cost().div_ceil(FLOODS_OF_A_CASE) + 1;
+        let cost = self.task.compiled.flood_cost().div_ceil(FLOODS_OF_A_CASE) + 1;
         let is_lost = self.budget.within(Share::CASES.of(self.total), |budget| {
             let may_flood = || budget.spend(cost).is_ok();
-            flood::is_lost_by_cases(self.solver.compiled, &self.scenario, &self.quest.atlas.harmful, &may_flood)
+            flood::is_lost_by_cases(self.solver.compiled, &self.scenario, &self.task.step_facts.harmful, &may_flood)
         });
         lost_if(Strategy::Refute, is_lost)
     }
@@ -173,9 +173,9 @@ impl Run<'_> {
     fn refine(&mut self) -> Turn {
         let closed: Vec<StepId> = self.scenario.closed.iter().map(|&(step, _)| step).collect();
         let has_refined =
-            self.budget.within(Share::REFINE.of(self.total), |budget| refine::refine(self.quest, &closed, budget));
+            self.budget.within(Share::REFINE.of(self.total), |budget| refine::refine(self.task, &closed, budget));
         if has_refined {
-            self.scenario.impossible = self.quest.impossible.borrow().clone();
+            self.scenario.impossible = self.task.impossible.borrow().clone();
             self.upper_bound(Strategy::Refine)?;
             self.greedy.forget_plan();
         }
@@ -205,7 +205,7 @@ impl<'a> Solver<'a> {
             }
             None => Scenario { spent_first: self.spent_first_with_any(), ..Scenario::fresh(all.clone()) },
         };
-        scenario.vital_only = true;
+        scenario.relevant_only = true;
         scenario.suppose(&query.what_if, &all);
         scenario
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use index_vec::{IndexVec, index_vec};
 
 use super::Finding;
-use super::kin::Kin;
+use super::grouping::Grouping;
 use super::lint::Lint;
 use super::survey::Survey;
 use crate::analysis::Analyzer;
@@ -72,13 +72,13 @@ pub fn lint(analyzer: &Analyzer, as_set: &Survey, widest: &Survey, findings: &mu
         for (item, copies) in asked.filter(|&(item, copies)| (1..copies).contains(&supply[item])) {
             let name = graph.items[item].name.clone();
             let message = format!("this asks for {copies} of `{name}`, but the game has only {}", supply[item]);
-            findings.push(Lint::TOO_FEW_COPIES.at(Some(span), &message, [name]).akin(Kin::Cause(message)));
+            findings.push(Lint::TOO_FEW_COPIES.at(Some(span), &message, [name]).grouped_by(Grouping::Cause(message)));
         }
     }
 }
 
 pub fn one_of_many(lint: Lint, lead: &'static str, name: String, span: Option<Span>) -> Finding {
-    lint.at(span, format!("{lead} `{name}`"), [name]).akin(Kin::Crowd(lead))
+    lint.at(span, format!("{lead} `{name}`"), [name]).grouped_by(Grouping::Crowd(lead))
 }
 
 /// Every expression that play can come to evaluate.

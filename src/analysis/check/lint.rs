@@ -1,6 +1,6 @@
 //! Each kind of finding, and the wording that they share.
 
-use super::kin::Kin;
+use super::grouping::Grouping;
 use super::{Finding, Level};
 use crate::model::Span;
 
@@ -60,7 +60,7 @@ impl Lint {
             help: None,
             names,
             span,
-            kin: None,
+            grouping: None,
         }
     }
 }
@@ -70,8 +70,8 @@ impl Finding {
         Self { help: Some(help.into()), ..self }
     }
 
-    pub(super) fn akin(self, kin: Kin) -> Self {
-        Self { kin: Some(kin), ..self }
+    pub(super) fn grouped_by(self, grouping: Grouping) -> Self {
+        Self { grouping: Some(grouping), ..self }
     }
 }
 

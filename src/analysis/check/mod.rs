@@ -2,8 +2,8 @@
 
 mod allow;
 mod entries;
+mod grouping;
 mod items;
-mod kin;
 mod lint;
 mod places;
 mod returns;
@@ -18,7 +18,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use tracing::info_span;
 
-use self::kin::Kin;
+use self::grouping::Grouping;
 use self::lint::Lint;
 use self::survey::Survey;
 use super::{Analyzer, Error, Game, Options};
@@ -75,7 +75,7 @@ pub struct Finding {
     #[serde(skip)]
     pub(crate) span: Option<Span>,
     #[serde(skip)]
-    kin: Option<Kin>,
+    grouping: Option<Grouping>,
 }
 
 /// How serious a [`Finding`] is.
@@ -155,7 +155,7 @@ impl Check {
     fn new(mut findings: Vec<Finding>, sources: Sources, options: &CheckOptions) -> Self {
         let allowed = allow::apply(&mut findings, &sources, &options.allow);
         findings.sort_by_key(|finding| (finding.level, finding.id, finding.span));
-        let mut findings = kin::fold(findings);
+        let mut findings = grouping::fold(findings);
         locate(&mut findings, &sources);
         Self { findings, allowed, classes: BTreeMap::new(), assumptions: Vec::new(), sources }
     }

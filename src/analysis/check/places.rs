@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use petgraph::unionfind::UnionFind;
 
 use super::Finding;
-use super::kin::Kin;
+use super::grouping::Grouping;
 use super::lint::{Lint, listed};
 use super::survey::Survey;
 use crate::model::{Graph, LocationRole, SpotId, StepId};
@@ -62,6 +62,6 @@ impl Island {
         let finding = Lint::UNREACHABLE_SPOT
             .at(graph.spots[self.spots[0]].span, message, [spots, self.locations].concat())
             .help(help);
-        if is_stray { finding.akin(Kin::Crowd("no play reaches")) } else { finding }
+        if is_stray { finding.grouped_by(Grouping::Crowd("no play reaches")) } else { finding }
     }
 }

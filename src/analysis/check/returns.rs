@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use super::kin::Kin;
+use super::grouping::Grouping;
 use super::lint::{Lint, listed};
 use super::survey::Survey;
 use super::{Finding, solver};
@@ -61,7 +61,9 @@ pub fn lint(graph: &Graph, survey: &Survey, findings: &mut Vec<Finding>) {
                 format!("after `{name}` there is no way back"),
                 [name],
             );
-            findings.push(finding.help(format!("it leaves behind {}", listed(&left))).akin(Kin::Cause(to.to_string())));
+            findings.push(
+                finding.help(format!("it leaves behind {}", listed(&left))).grouped_by(Grouping::Cause(to.to_string())),
+            );
         }
     }
 }

@@ -3,7 +3,7 @@
 use hashbrown::HashSet;
 
 use super::Finding;
-use super::kin::Kin;
+use super::grouping::Grouping;
 use super::lint::Lint;
 use super::solver::implies;
 use crate::model::{Graph, RuleId, Span, one_line};
@@ -52,6 +52,6 @@ pub fn lint(graph: &Graph, findings: &mut Vec<Finding>) {
     }
     for span in always {
         let finding = Lint::ALWAYS_TRUE.at(Some(span), format!("`{}` is always true", text(span)), []);
-        findings.push(finding.akin(Kin::Cause(text(span))));
+        findings.push(finding.grouped_by(Grouping::Cause(text(span))));
     }
 }

@@ -1,8 +1,8 @@
 //! Steps that no play takes though it gets to them. Those that fail on the same terms make one finding.
 
 use super::Finding;
+use super::grouping::Grouping;
 use super::items::supply;
-use super::kin::Kin;
 use super::lint::Lint;
 use super::survey::Survey;
 use crate::analysis::rule_text::RuleText;
@@ -41,7 +41,7 @@ pub fn lint(graph: &Graph, survey: &Survey, findings: &mut Vec<Finding>) {
         let finding = lint.at(step.span, format!("`{name}` can never be {verb}"), [name]);
         findings.push(match terms(graph, id) {
             terms if terms.is_empty() => finding,
-            terms => finding.help(format!("no play gets there with {terms}")).akin(Kin::Cause(terms)),
+            terms => finding.help(format!("no play gets there with {terms}")).grouped_by(Grouping::Cause(terms)),
         });
     }
 }

@@ -11,7 +11,7 @@ use crate::compile::{Compiled, Leaf, Signal};
 use crate::flood::{self, Condition, Flood, LANES, LaneSet, Lanes, Scenario};
 use crate::model::{EffectId, Graph, ItemId, Step, StepId, StepKind};
 use crate::solve::Share;
-use crate::solve::find::Atlas;
+use crate::solve::find::StepFacts;
 
 /// A game with so many steps is large: a failed search for a route costs more than a placement does.
 const LARGE: usize = 500;
@@ -72,8 +72,8 @@ impl Board {
         self.analyzer.compiled()
     }
 
-    pub fn atlas(&self) -> &Atlas {
-        self.analyzer.solver().atlas()
+    pub fn step_facts(&self) -> &StepFacts {
+        self.analyzer.solver().step_facts()
     }
 
     pub fn budget(&self) -> u64 {

@@ -50,11 +50,12 @@ impl<'a> Mender<'a> {
         // Each round pins a slot or evicts an item.
         while mending.evictions <= EVICTIONS {
             let (movable, play) = (mending.movable(), Play::new(mending.graph, &WhatIf::default()));
-            let lacking = match Tour::new(board.compiled(), board.atlas(), &play, &movable, &budget).run(&mut trail) {
-                Halt::Won => return Ok(trail.steps),
-                Halt::Lacks(lacking) => lacking,
-                Halt::GaveUp => break,
-            };
+            let lacking =
+                match Tour::new(board.compiled(), board.step_facts(), &play, &movable, &budget).run(&mut trail) {
+                    Halt::Won => return Ok(trail.steps),
+                    Halt::Lacks(lacking) => lacking,
+                    Halt::GaveUp => break,
+                };
             if lacking.iter().filter_map(|&item| mending.bring_forward(item, &lacking, &trail.steps)).count() == 0 {
                 break;
             }

@@ -8,7 +8,7 @@ use tracing::info_span;
 use super::Analyzer;
 use super::reach::{tracker_scenario, tracker_spent_first};
 use crate::compile::Compiled;
-use crate::flood::{Condition, Diagram, Diagrams, Flood, Inventory, LANES, LaneSet, Scenario, Tide};
+use crate::flood::{Condition, Diagram, Diagrams, Flood, Inventory, LANES, LaneSet, Scenario, SymbolicFlood};
 use crate::model::{Effect, Graph, ItemId, ItemKind, LocationRole, Part};
 use crate::play::MAX_COPIES;
 
@@ -46,7 +46,7 @@ impl Analyzer {
             for &item in &varied {
                 over_budget |= !inventory.vary(diagrams, item, found[item] && !also.contains(&item), &mut scenario);
             }
-            Flat { over_budget, ..Flat::read(compiled, diagrams, &Tide::run(compiled, diagrams, &scenario)) }
+            Flat { over_budget, ..Flat::read(compiled, diagrams, &SymbolicFlood::run(compiled, diagrams, &scenario)) }
         });
         flat.unwrap_or_else(|| {
             let mut scenario = tracker_scenario(graph, LaneSet::ALL, &spent_first);

@@ -4,11 +4,11 @@
 use hashbrown::HashMap;
 use petgraph::unionfind::UnionFind;
 
+use super::Counts;
 use super::Formula;
 use super::separate::separate;
 use super::sums::merge_sums;
 use super::symmetry::merge_groups;
-use crate::analysis::Counts;
 use crate::flood::{Condition, Diagram, Diagrams, Family, Listing, Primes, Range, Variable, Window};
 
 /// The most times that a formula may name an item.

@@ -10,11 +10,15 @@ mod sums;
 mod symmetry;
 mod text;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use factor::Factoring;
 
 use crate::flood::{Diagram, Diagrams, Range};
+
+/// Items, and how many of each.
+pub type Counts = BTreeMap<String, u32>;
 
 /// A rule over item counts. It displays in the rule language of graph files, and parses back from that.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -12,8 +12,9 @@ use serde::Serialize;
 use tracing::info_span;
 
 pub use self::bounds::Holdings;
+use super::formula::Counts;
 use super::needs::NeedsOptions;
-use super::requirement::{Counts, Describer, Requirement};
+use super::requirement::{Describer, Requirement};
 use super::{Analyzer, Error, names};
 use crate::flood::{Condition, Diagram, Diagrams, Window};
 use crate::model::ItemId;

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use super::lookup::{Claim, Expected, Goal, Means, Scene, Test};
 use super::prove::{Finding, Question, Unlike};
 use crate::analysis::Analyzer;
-use crate::analysis::reach::value_name;
 use crate::analysis::replay::{self, Script};
+use crate::analysis::rule_text::value_name;
 use crate::model::{Graph, Span};
 use crate::play::{Play, Route, State, WhatIf};
 

@@ -41,7 +41,7 @@ fn negations(analyzer: &Analyzer, profile: &Profile) -> Option<String> {
     let graph = &analyzer.compiled().graph;
     let harmful: Vec<ItemId> = analyzer
         .solver()
-        .atlas()
+        .step_facts()
         .harmful
         .ones()
         .flat_map(|step| analyzer.compiled().footprints().items_given(step.into()))

@@ -9,7 +9,8 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use tracing::info_span;
 
-use super::required::{Question, Work};
+use super::required::Work;
+use super::withholding::Question;
 use super::{Analyzer, Answer, Error, RequiredOptions};
 use crate::compile::Size;
 use crate::model::Graph;

@@ -50,7 +50,7 @@ impl<'a> Tally<'a> {
         let (compiled, network) = (analyzer.compiled(), &analyzer.compiled().network);
         let items = analyzer.listed_items().filter(|&item| analyzer.supply().matters[item]).take(LANES - 1);
         let at_most = items.enumerate().map(|(lane, item)| (item, 0, LaneSet::only(lane))).collect();
-        let scenario = Scenario { at_most, vital_only: true, ..Scenario::fresh(LaneSet::ALL) };
+        let scenario = Scenario { at_most, relevant_only: true, ..Scenario::fresh(LaneSet::ALL) };
         let counts = Counts {
             pops: 0,
             tests: index_vec![0; network.edges.len()],

@@ -12,7 +12,7 @@ use serde::Serialize;
 pub(super) use self::follow::follow;
 pub(super) use self::reason::refusal;
 pub(super) use self::script::{Directory, Script};
-use super::reach::value_name;
+use super::rule_text::value_name;
 use super::{Analyzer, Error};
 use crate::model::{FileId, Graph, ItemKind, NONE, Span, SpotId, VarId, VarKind};
 use crate::play::{Play, Route, State};

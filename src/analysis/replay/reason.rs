@@ -1,7 +1,7 @@
 //! Says why a step cannot be taken.
 
-use crate::analysis::reach::value_name;
 use crate::analysis::rule_text::RuleText;
+use crate::analysis::rule_text::value_name;
 use crate::model::{Graph, ItemId, Part, Span, SpotId, StepId};
 use crate::play::{Illegal, Play, State};
 

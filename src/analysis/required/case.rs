@@ -1,7 +1,7 @@
 //! How far one question of `required` has been settled.
 
-use super::question::Question;
 use crate::analysis::Answer;
+use crate::analysis::withholding::Question;
 
 /// For an item, `question` is the lowest cap that has not been refuted.
 #[derive(Clone, Copy, Debug)]

@@ -6,7 +6,6 @@ mod case;
 mod importance;
 mod insight;
 mod prove;
-mod question;
 mod refute;
 mod work;
 
@@ -18,9 +17,9 @@ use tracing::{debug_span, info_span};
 use self::case::Case;
 pub use self::importance::Importance;
 use self::prove::{Proof, Prover};
-pub(super) use self::question::{Question, Supply};
 use self::refute::{Implied, Refuter};
 pub(super) use self::work::Work;
+use super::withholding::Question;
 use super::{Analyzer, Answer, Counts, Error, Mark};
 use crate::model::{Graph, ItemId, ItemKind, LocationId, LocationRole};
 use crate::play::{Route, WhatIf};

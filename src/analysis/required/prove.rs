@@ -5,9 +5,9 @@
 use fixedbitset::FixedBitSet;
 
 use super::case::Case;
-use super::question::{Question, Supply};
 use super::work::{Search, Work};
 use crate::analysis::Answer;
+use crate::analysis::withholding::{Question, Supply};
 use crate::model::StepId;
 use crate::play::WhatIf;
 use crate::solve::{Blame, Budget, Hints, Query, Share, Solution, Solver, Strategy, Verdict, Witness};
@@ -127,7 +127,7 @@ impl Prover<'_> {
         }));
         let gives_one = |&&step: &&StepId| prints.items_given(step).any(|item| items.contains(item.index()));
         let mut steps = FixedBitSet::with_capacity(graph.steps.len());
-        steps.extend(self.solver.atlas().collecting.iter().filter(gives_one).map(|step| step.index()));
+        steps.extend(self.solver.step_facts().collecting.iter().filter(gives_one).map(|step| step.index()));
         steps
     }
 

@@ -3,8 +3,8 @@
 use index_vec::{IndexVec, index_vec};
 
 use super::case::Case;
-use super::question::{Question, Supply};
 use crate::analysis::Answer;
+use crate::analysis::withholding::{Question, Supply};
 use crate::play::MAX_COPIES;
 
 use crate::flood::{Condition, Flood, LANES, LaneSet, Scenario};
@@ -161,7 +161,7 @@ impl Refuter<'_> {
         let mut scenario: Scenario<'_, LaneSet> =
             self.solver.scenario(self.solver.lanes.or(&LaneSet::first(batch.len()), &LaneSet::only(CONTROL)));
         (scenario.coarse, scenario.until_won) = (self.coarse, self.watched.is_empty());
-        scenario.vital_only = scenario.until_won;
+        scenario.relevant_only = scenario.until_won;
         for (lane, &(_, question)) in batch.iter().enumerate() {
             match question {
                 Question::AtMost(item, copies) => scenario.at_most.push((item, copies, LaneSet::only(lane))),

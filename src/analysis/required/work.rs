@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use tracing::Span;
 
-use super::question::Question;
 use crate::analysis::Answer;
+use crate::analysis::withholding::Question;
 use crate::solve::{Solution, Strategy};
 
 #[derive(Default)]

@@ -6,8 +6,8 @@ use hashbrown::{HashMap, HashSet};
 use serde::Serialize;
 
 use crate::analysis::Analyzer;
-use crate::analysis::reach::value_name;
 use crate::analysis::rule_text::RuleText;
+use crate::analysis::rule_text::value_name;
 use crate::compile::{Leaf, Store};
 use crate::flood::{Access, Bit, Flood, Inventory, LaneSet, Scenario};
 use crate::model::{Compare, Part, Rule, RuleId, SpotId, StepId, Value};

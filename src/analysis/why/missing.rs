@@ -3,7 +3,9 @@
 use crate::analysis::formula::Factoring;
 
 use crate::analysis::{Analyzer, Counts};
-use crate::flood::{self, Bit, Condition, Diagram, Diagrams, Flood, Inventory, LaneSet, Range, Scenario, Tide};
+use crate::flood::{
+    self, Bit, Condition, Diagram, Diagrams, Flood, Inventory, LaneSet, Range, Scenario, SymbolicFlood,
+};
 use crate::model::{EffectId, ItemId, ItemKind};
 use crate::play::WhatIf;
 use crate::solve::{Budget, Query, Share};
@@ -58,7 +60,7 @@ impl Analyzer {
                 let none = diagrams.not(diagrams.at_least(variable(item), 1));
                 scenario.at_most.extend(is_ruled_out(item).then_some((item, 0, none)));
             }
-            *Tide::run(compiled, &diagrams, &scenario).won()
+            *SymbolicFlood::run(compiled, &diagrams, &scenario).won()
         });
         let mut left = flooded.unwrap_or_else(|| {
             let counts = |item: ItemId| {

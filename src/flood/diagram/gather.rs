@@ -6,7 +6,7 @@
 use index_vec::{IndexVec, index_vec};
 
 use super::inventory::MAX_COUNT;
-use super::{Diagram, Diagrams, Inventory, Tide};
+use super::{Diagram, Diagrams, Inventory, SymbolicFlood};
 use crate::compile::Signal;
 use crate::flood::{Condition, Flood, Scenario};
 use crate::model::ItemId;
@@ -70,12 +70,12 @@ impl<'a> Inventory<'a> {
         for &(item, copies) in graph.start.have.iter().chain(&graph.start.held) {
             counted[item] = counted[item].saturating_add(copies).min(start[item]);
         }
-        let mut tide = Tide::new(self.compiled, diagrams, &scenario);
-        tide.settle();
+        let mut symbolic = SymbolicFlood::new(self.compiled, diagrams, &scenario);
+        symbolic.settle();
         let mut grew = true;
         while std::mem::take(&mut grew) && !diagrams.is_spent() {
             for Gathered { item, sources, seen, depth, added } in &mut gathered {
-                let now: Vec<Diagram> = sources.iter().map(|&(signal, _)| *tide.flood.signal(signal)).collect();
+                let now: Vec<Diagram> = sources.iter().map(|&(signal, _)| *symbolic.flood.signal(signal)).collect();
                 if now == *seen {
                     continue;
                 }
@@ -88,14 +88,14 @@ impl<'a> Inventory<'a> {
                     let new = diagrams.and_not(&held, &std::mem::replace(added, held));
                     network.feeds[*item]
                         .iter()
-                        .for_each(|&(counter, weight)| tide.flood.add(counter, weight, &new, Signal::TRUE));
+                        .for_each(|&(counter, weight)| symbolic.flood.add(counter, weight, &new, Signal::TRUE));
                     grew |= new != Diagram::NEVER;
                 }
                 *seen = now;
             }
-            tide.settle();
+            symbolic.settle();
         }
-        (tide.flood, precise)
+        (symbolic.flood, precise)
     }
 
     /// The sources of `item` and of the items that it is added to.

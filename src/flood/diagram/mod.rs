@@ -11,7 +11,7 @@ mod inventory;
 mod listing;
 mod primes;
 mod store;
-mod tide;
+mod symbolic;
 
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -21,7 +21,7 @@ use indexmap::IndexSet;
 pub use inventory::Inventory;
 pub use listing::{Listing, Window};
 pub use primes::{Family, Primes, Range};
-pub use tide::Tide;
+pub use symbolic::SymbolicFlood;
 
 use self::store::{Operation, Store};
 use super::Condition;

@@ -7,33 +7,33 @@ use fixedbitset::FixedBitSet;
 use hashbrown::HashSet;
 use index_vec::{IndexVec, index_vec};
 
-use super::walk::Prize;
-use super::{Budget, Quest};
+use super::walk::Subgoal;
+use super::{Budget, Task};
 use crate::compile::{Change, Class, Compiled, CounterId, EdgeId, Filter, Gate, Leaf, Levels, Signal};
 use crate::flood::{self, Bit, Flood, Lanes, Observer, Probe, Scenario};
 use crate::model::{StepId, VarId};
 use crate::play::State;
 
-pub type Plan = HashSet<Prize>;
+pub type Plan = HashSet<Subgoal>;
 
-/// The highest of [`Quest::reluctance`].
+/// The highest of [`Task::reluctance`].
 const MOST_RELUCTANT: u8 = 3;
 
 /// How many plain floods take about as long as a probe.
 const PROBE_FLOODS: usize = 12;
 
 pub struct Planner<'a> {
-    pub quest: &'a Quest<'a>,
+    pub task: &'a Task<'a>,
     pub banned: Vec<StepId>,
-    /// Edges that plans do without: see [`Planner::mirages`].
-    pub mirages: FixedBitSet,
+    /// Edges that plans do without: see [`Planner::spurious`].
+    pub spurious: FixedBitSet,
     /// Whether to leave refillables out.
     pub coarse: bool,
 }
 
 impl<'a> Planner<'a> {
-    pub fn new(quest: &'a Quest<'a>, banned: &[StepId]) -> Self {
-        Self { quest, banned: banned.to_vec(), mirages: FixedBitSet::new(), coarse: false }
+    pub fn new(task: &'a Task<'a>, banned: &[StepId]) -> Self {
+        Self { task, banned: banned.to_vec(), spurious: FixedBitSet::new(), coarse: false }
     }
 
     /// The places that the flood has variables hold in order to win, the last that it needs first.
@@ -44,18 +44,18 @@ impl<'a> Planner<'a> {
 
     /// False if the flood proves that the game is lost in `state`.
     pub fn may_win(&self, state: &State, budget: &Budget) -> bool {
-        *Flood::run(self.quest.compiled, &Bit, &self.scenario(state, budget)).won()
+        *Flood::run(self.task.compiled, &Bit, &self.scenario(state, budget)).won()
     }
 
     /// The steps, besides those banned, that no win from `state` takes. `None` if that leaves no way to win.
     pub fn fatal_steps(&self, state: &State, lanes: &Lanes, budget: &Budget) -> Option<Vec<StepId>> {
-        _ = budget.spend(PROBE_FLOODS * self.quest.compiled.flood_cost());
-        let mut scenario = Scenario { coarse: true, ..self.quest.scenario(state) };
+        _ = budget.spend(PROBE_FLOODS * self.task.compiled.flood_cost());
+        let mut scenario = Scenario { coarse: true, ..self.task.scenario(state) };
         scenario.closed.extend(self.banned.iter().map(|&step| (step, true)));
-        flood::close_fatal_steps(self.quest.compiled, lanes, &mut scenario, flood::Suspects::UntilNone)
+        flood::close_fatal_steps(self.task.compiled, lanes, &mut scenario, flood::Suspects::UntilNone)
     }
 
-    /// `None` if the flood proves the game lost. A step is used only if the flood stalls with those that the quest is
+    /// `None` if the flood proves the game lost. A step is used only if the flood stalls with those that the task is
     /// less reluctant to take.
     pub fn plan(&self, state: &State, budget: &Budget) -> Option<Plan> {
         let (mut scenario, held_back) = (self.scenario(state, budget), self.held_back(state, 0));
@@ -65,17 +65,17 @@ impl<'a> Planner<'a> {
 
     /// A plan that can still win from where each of `steps` in turn leaves the player, collecting beforehand all it can.
     pub fn plan_past(&self, state: &State, steps: &[StepId], budget: &Budget) -> Option<Plan> {
-        let location = |step: StepId| self.quest.compiled.graph.steps[step].location();
+        let location = |step: StepId| self.task.compiled.graph.steps[step].location();
         let is_alike =
             |step: StepId, other: StepId| step == other || location(step).is_some_and(|at| location(other) == Some(at));
         let steps =
-            || steps.iter().copied().filter(|&step| !self.quest.is_spent(state, step) && !self.banned.contains(&step));
+            || steps.iter().copied().filter(|&step| !self.task.is_spent(state, step) && !self.banned.contains(&step));
         let attempt = |allowed: u8, budget: &Budget| {
             let (mut scenario, mut held_back) = (self.scenario(state, budget), self.held_back(state, allowed));
             held_back.retain(|&(other, _)| !steps().any(|step| is_alike(step, other)));
             scenario.closed.extend(held_back.iter().map(|&(step, _)| (step, true)));
             let probes: Vec<Probe<bool>> =
-                steps().map(|step| Probe::new(self.quest.compiled, &Bit, vec![(step, true)], &mut scenario)).collect();
+                steps().map(|step| Probe::new(self.task.compiled, &Bit, vec![(step, true)], &mut scenario)).collect();
             let mut flood = self.flood(&scenario);
             for probe in probes {
                 if !*flood.won() {
@@ -93,33 +93,33 @@ impl<'a> Planner<'a> {
 
     /// The edges that the flood crosses without collecting anything, from nodes that a whole walk reached to nodes that
     /// it did not. They come of pooling, and a plan that leans on one will not be carried out.
-    pub fn mirages(&self, state: &State, walked: &FixedBitSet, budget: &Budget) -> Vec<EdgeId> {
+    pub fn spurious(&self, state: &State, walked: &FixedBitSet, budget: &Budget) -> Vec<EdgeId> {
         let mut scenario = self.scenario(state, budget);
-        scenario.closed.extend(self.quest.atlas.collecting.iter().map(|&step| (step, true)));
-        let is_mirage = |&id: &EdgeId| {
-            let edge = &self.quest.compiled.network.edges[id];
+        scenario.closed.extend(self.task.step_facts.collecting.iter().map(|&step| (step, true)));
+        let is_spurious_edge = |&id: &EdgeId| {
+            let edge = &self.task.compiled.network.edges[id];
             walked.contains(edge.from.index()) && edge.to.is_some_and(|to| !walked.contains(to.index()))
         };
-        self.flood(&scenario).observer.crossings.iter().map(|&(edge, _)| edge).filter(is_mirage).collect()
+        self.flood(&scenario).observer.crossings.iter().map(|&(edge, _)| edge).filter(is_spurious_edge).collect()
     }
 
     fn scenario<'s>(&self, state: &'s State, budget: &Budget) -> Scenario<'s, bool>
     where
         'a: 's,
     {
-        _ = budget.spend(self.quest.compiled.flood_cost());
-        let mut scenario = self.quest.scenario(state);
+        _ = budget.spend(self.task.compiled.flood_cost());
+        let mut scenario = self.task.scenario(state);
         scenario.closed.extend(self.banned.iter().map(|&step| (step, true)));
         Scenario { until_won: true, coarse: self.coarse, ..scenario }
     }
 
-    /// The steps still to be taken that the quest is more reluctant to take than `allowed`.
+    /// The steps still to be taken that the task is more reluctant to take than `allowed`.
     fn held_back(&self, state: &State, allowed: u8) -> Vec<(StepId, u8)> {
-        let quest = self.quest;
-        let ranked = quest.atlas.collecting.iter().map(|&step| (step, quest.reluctance(step)));
+        let task = self.task;
+        let ranked = task.step_facts.collecting.iter().map(|&step| (step, task.reluctance(step)));
         ranked
             .filter(|&(step, reluctance)| {
-                reluctance > allowed && !self.quest.is_spent(state, step) && !self.banned.contains(&step)
+                reluctance > allowed && !self.task.is_spent(state, step) && !self.banned.contains(&step)
             })
             .collect()
     }
@@ -128,10 +128,10 @@ impl<'a> Planner<'a> {
     where
         'a: 's,
     {
-        let compiled = self.quest.compiled;
+        let compiled = self.task.compiled;
         let record = Record {
             raised: index_vec![None; compiled.network.gates.len()],
-            mirages: self.mirages.clone(),
+            spurious: self.spurious.clone(),
             ..Record::default()
         };
         Flood::observed(compiled, &Bit, scenario, record)
@@ -156,7 +156,7 @@ fn finish(mut flood: Flood<'_, Bit, Record>, held_back: &[(StepId, u8)]) -> Opti
         let others = graph.steps[step].location().map_or(&[][..], |location| &graph.locations[location].steps);
         let same_item =
             others.iter().filter(|&&other| graph.item_of(&graph.steps[other]) == graph.item_of(&graph.steps[step]));
-        plan.extend(same_item.chain([&step]).map(|&step| Prize::Step(step)));
+        plan.extend(same_item.chain([&step]).map(|&step| Subgoal::Step(step)));
     }
     Some(plan)
 }
@@ -166,7 +166,7 @@ type Crossing = u32;
 /// How the flood first came by everything.
 #[derive(Default)]
 struct Record {
-    mirages: FixedBitSet,
+    spurious: FixedBitSet,
     crossings: Vec<(EdgeId, Option<Crossing>)>,
     /// In what turn each signal was raised, and by which crossing. `None` if it was true from the start, or never.
     raised: IndexVec<Signal, Option<(u32, Option<Crossing>)>>,
@@ -178,7 +178,7 @@ impl Observer for Record {
     type Mark = Option<Crossing>;
 
     fn admits(&mut self, edge: EdgeId) -> bool {
-        !self.mirages.contains(edge.index())
+        !self.spurious.contains(edge.index())
     }
 
     fn crossed(&mut self, edge: EdgeId, from: Option<Crossing>) -> Option<Crossing> {
@@ -237,7 +237,7 @@ impl<'a> Reasons<'a> {
                 self.count_up(self.compiled.network.funds[self.compiled.network.purchases[purchase].currency], price);
             }
             Gate::Leaf(Leaf::Holds(var, _)) if self.compiled.context.classes[var] == Class::Map => {
-                self.plan.insert(Prize::Map(var));
+                self.plan.insert(Subgoal::Map(var));
             }
             Gate::Leaf(Leaf::Holds(var, place)) if self.compiled.context.classes[var] == Class::Positional => {
                 self.places.push((var, place))

@@ -13,41 +13,41 @@ use hashbrown::hash_map::Entry;
 use index_vec::{IndexVec, index_vec};
 use smallvec::SmallVec;
 
-use super::Atlas;
+use super::StepFacts;
 use super::costs::Costs;
 use crate::compile::{Compiled, Levels, Move, covers};
 use crate::model::{RuleId, SpotId, StepId, VarId};
 use crate::play::{Illegal, Play, State};
 
-/// What a leg of a route is for.
+/// What a segment of a route is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Prize {
+pub enum Subgoal {
     Step(StepId),
     /// Setting a map variable.
     Map(VarId),
     Win,
 }
 
-/// A prize that one more step, from a stop of the walk, would get. The walk takes no step that collects.
+/// A subgoal that one more step, from a label of the walk, would get. The walk takes no step that collects.
 #[derive(Clone, Copy, Debug)]
-pub struct Chance {
-    pub prize: Prize,
+pub struct Achiever {
+    pub subgoal: Subgoal,
     pub step: StepId,
-    stop: u32,
+    label: u32,
     pub key: u64,
     pub levels: Levels,
 }
 
-impl Chance {
-    /// Less for a chance that the walk came to sooner.
+impl Achiever {
+    /// Less for an achiever that the walk came to sooner.
     pub fn nearness(&self) -> u32 {
-        self.stop
+        self.label
     }
 }
 
 /// A state that the walk has come to.
 #[derive(Clone, Copy, Debug)]
-struct Stop {
+struct Label {
     spot: SpotId,
     key: u64,
     levels: Levels,
@@ -60,111 +60,112 @@ struct Stop {
 
 pub struct Walker<'a> {
     compiled: &'a Compiled,
-    atlas: &'a Atlas,
+    step_facts: &'a StepFacts,
     play: &'a Play<'a>,
     costs: Costs<'a>,
     /// Tests that tell states apart everywhere.
     pub far_tests: &'a [RuleId],
-    stops: Vec<Stop>,
+    labels: Vec<Label>,
     arena: Vec<i32>,
-    /// At each spot, the stops that no other beats.
+    /// At each spot, the labels that no other beats.
     best: IndexVec<SpotId, SmallVec<[u32; 4]>>,
     /// The levels with which each global step has been taken to each spot in each mode.
     jumps: HashMap<(StepId, SpotId, u64), Levels>,
     new: VecDeque<u32>,
-    /// Stops that only improve on the levels of an earlier one. They wait until there is nowhere new to go.
+    /// Labels that only improve on the levels of an earlier one. They wait until there is nowhere new to go.
     improved: BinaryHeap<(i32, Reverse<u32>)>,
 }
 
 impl<'a> Walker<'a> {
-    pub fn new(compiled: &'a Compiled, atlas: &'a Atlas, play: &'a Play<'a>) -> Self {
-        let (stops, arena, jumps, new, improved) = Default::default();
-        let (costs, best) = (Costs::new(play, &atlas.reads), index_vec![SmallVec::new(); compiled.graph.spots.len()]);
-        Self { compiled, atlas, play, costs, far_tests: &[], stops, arena, best, jumps, new, improved }
+    pub fn new(compiled: &'a Compiled, step_facts: &'a StepFacts, play: &'a Play<'a>) -> Self {
+        let (labels, arena, jumps, new, improved) = Default::default();
+        let (costs, best) =
+            (Costs::new(play, &step_facts.reads), index_vec![SmallVec::new(); compiled.graph.spots.len()]);
+        Self { compiled, step_facts, play, costs, far_tests: &[], labels, arena, best, jumps, new, improved }
     }
 
-    /// Walks out from `start`, nearest first, until `suits` accepts a chance or `limit` stops have been made.
-    pub fn walk(&mut self, start: &State, limit: usize, suits: impl FnMut(Chance) -> bool) -> Option<Chance> {
+    /// Walks out from `start`, nearest first, until `suits` accepts an achiever or `limit` labels have been made.
+    pub fn walk(&mut self, start: &State, limit: usize, suits: impl FnMut(Achiever) -> bool) -> Option<Achiever> {
         self.set_out(start);
         self.walk_on(start, limit, suits)
     }
 
-    /// Whether a walk from `start` comes to a spot that `is_end` accepts. `seen` hears of the chances on the way.
+    /// Whether a walk from `start` comes to a spot that `is_end` accepts. `seen` hears of the achievers on the way.
     pub fn reaches(
         &mut self,
         start: &State,
         limit: usize,
         is_end: impl Fn(SpotId, &Levels) -> bool,
-        mut seen: impl FnMut(Chance),
+        mut seen: impl FnMut(Achiever),
     ) -> bool {
         self.set_out(start);
         let mut has_ended = false;
-        let ends = |stop: &Stop| {
-            has_ended = is_end(stop.spot, &stop.levels);
+        let ends = |label: &Label| {
+            has_ended = is_end(label.spot, &label.levels);
             has_ended
         };
-        self.explore(start, limit, ends, |chance| {
-            seen(chance);
+        self.explore(start, limit, ends, |achiever| {
+            seen(achiever);
             false
         });
         has_ended
     }
 
     pub fn set_out(&mut self, start: &State) {
-        self.stops.drain(..).for_each(|stop| self.best[stop.spot].clear());
+        self.labels.drain(..).for_each(|label| self.best[label.spot].clear());
         self.arena.clear();
         self.jumps.clear();
         self.new.clear();
         self.improved.clear();
         self.costs.hold(start);
-        self.stop_at(start, None, None);
+        self.label_at(start, None, None);
     }
 
-    /// Goes on with the walk from `start`. The chances at the stop where it last ended are offered again.
-    pub fn walk_on(&mut self, start: &State, limit: usize, suits: impl FnMut(Chance) -> bool) -> Option<Chance> {
-        let chance = self.explore(start, limit, |_| false, suits)?;
-        self.new.push_front(chance.stop);
-        Some(chance)
+    /// Goes on with the walk from `start`. The achievers at the label where it last ended are offered again.
+    pub fn walk_on(&mut self, start: &State, limit: usize, suits: impl FnMut(Achiever) -> bool) -> Option<Achiever> {
+        let achiever = self.explore(start, limit, |_| false, suits)?;
+        self.new.push_front(achiever.label);
+        Some(achiever)
     }
 
     fn explore(
         &mut self,
         start: &State,
         limit: usize,
-        mut ends: impl FnMut(&Stop) -> bool,
-        mut suits: impl FnMut(Chance) -> bool,
-    ) -> Option<Chance> {
+        mut ends: impl FnMut(&Label) -> bool,
+        mut suits: impl FnMut(Achiever) -> bool,
+    ) -> Option<Achiever> {
         let mut state = start.clone();
         let mut loaded = 0;
-        while self.stops.len() <= limit {
+        while self.labels.len() <= limit {
             let index = self.new.pop_front().or_else(|| self.improved.pop().map(|(_, Reverse(index))| index))?;
-            let stop = &mut self.stops[index as usize];
-            if stop.is_beaten {
+            let label = &mut self.labels[index as usize];
+            if label.is_beaten {
                 continue;
             }
-            stop.is_walked = true;
-            let stop = *stop;
-            if ends(&stop) {
+            label.is_walked = true;
+            let label = *label;
+            if ends(&label) {
                 break;
             }
-            if stop.values != std::mem::replace(&mut loaded, stop.values) {
-                self.load(&mut state, &stop);
+            if label.values != std::mem::replace(&mut loaded, label.values) {
+                self.load(&mut state, &label);
             }
-            state.position = stop.spot;
-            let mut offer = |prize: Prize, step: StepId| {
-                let chance = Chance { prize, step, stop: index, key: stop.key, levels: stop.levels };
-                if suits(chance) { ControlFlow::Break(chance) } else { ControlFlow::Continue(()) }
+            state.position = label.spot;
+            let mut offer = |subgoal: Subgoal, step: StepId| {
+                let achiever = Achiever { subgoal, step, label: index, key: label.key, levels: label.levels };
+                if suits(achiever) { ControlFlow::Break(achiever) } else { ControlFlow::Continue(()) }
             };
-            for &candidate in &self.compiled.moves[stop.spot] {
-                if let ControlFlow::Break(chance) = self.try_move(start, &mut state, index, candidate, &mut offer) {
-                    return Some(chance);
+            for &candidate in &self.compiled.moves[label.spot] {
+                if let ControlFlow::Break(achiever) = self.try_move(start, &mut state, index, candidate, &mut offer) {
+                    return Some(achiever);
                 }
             }
         }
         None
     }
 
-    /// Leaves `state` as it found it, unless a chance is accepted.
+    /// Leaves `state` as it found it, unless an achiever is accepted.
     #[inline]
     fn try_move(
         &mut self,
@@ -172,8 +173,8 @@ impl<'a> Walker<'a> {
         state: &mut State,
         index: u32,
         candidate: Move,
-        offer: &mut impl FnMut(Prize, StepId) -> ControlFlow<Chance>,
-    ) -> ControlFlow<Chance> {
+        offer: &mut impl FnMut(Subgoal, StepId) -> ControlFlow<Achiever>,
+    ) -> ControlFlow<Achiever> {
         let (play, graph, step) = (self.play, &self.compiled.graph, candidate.step);
         let location = candidate.collects.then(|| graph.steps[step].location()).flatten();
         if location.is_some_and(|location| state.flag(graph.locations[location].flag)) {
@@ -185,57 +186,59 @@ impl<'a> Walker<'a> {
         }
         if location.is_some() {
             return if play.check(state, step).is_ok() {
-                offer(Prize::Step(step), step)
+                offer(Subgoal::Step(step), step)
             } else {
                 ControlFlow::Continue(())
             };
         }
-        let stop = self.stops[index as usize];
-        let (collected, changed) = match (self.atlas.direct[step], graph.health.filter(|_| cost > 0.0)) {
+        let label = self.labels[index as usize];
+        let (collected, changed) = match (self.step_facts.direct[step], graph.health.filter(|_| cost > 0.0)) {
             (Some(_), Some(health)) if (state.values[health] as f32) < cost => return ControlFlow::Continue(()),
             (Some(to), health) => {
                 state.position = to;
                 health.inspect(|&health| state.values[health] -= cost as i32);
                 (Ok(false), health.is_some())
             }
-            (None, _) if self.is_old_jump(state, &stop, step) => return ControlFlow::Continue(()),
-            (None, _) => (play.take_at_cost(state, step, cost), state.values.raw[..] != *self.values(&stop)),
+            (None, _) if self.is_old_jump(state, &label, step) => return ControlFlow::Continue(()),
+            (None, _) => (play.take_at_cost(state, step, cost), state.values.raw[..] != *self.values(&label)),
         };
         match collected {
             Ok(false) => {
-                let is_new = self.stop_at(state, Some((index, step)), (!changed).then_some(stop.values));
+                let is_new = self.label_at(state, Some((index, step)), (!changed).then_some(label.values));
                 if is_new && self.costs.of(state, graph.goal) < f32::INFINITY {
-                    offer(Prize::Win, step)?;
+                    offer(Subgoal::Win, step)?;
                 }
-                for &var in self.atlas.charted_by(step).iter().filter(|&&var| state.values[var] > start.values[var]) {
-                    offer(Prize::Map(var), step)?;
+                for &var in
+                    self.step_facts.charted_by(step).iter().filter(|&&var| state.values[var] > start.values[var])
+                {
+                    offer(Subgoal::Map(var), step)?;
                 }
-                if changed && self.atlas.bookmarks.contains(step.index()) {
+                if changed && self.step_facts.bookmarks.contains(step.index()) {
                     self.try_bookmark(state, (index, step));
                 }
             }
-            Ok(true) => offer(Prize::Step(step), step)?,
+            Ok(true) => offer(Subgoal::Step(step), step)?,
             Err(_) => {}
         }
         if matches!(collected, Ok(true) | Err(Illegal::Withheld(_))) {
             state.restore(start);
-            self.load(state, &stop);
+            self.load(state, &label);
         } else if changed {
-            self.load(state, &stop);
+            self.load(state, &label);
         }
-        state.position = stop.spot;
+        state.position = label.spot;
         ControlFlow::Continue(())
     }
 
     /// Whether a global step has already been taken to the same spot, in the same mode and with as much in hand.
     #[inline]
-    fn is_old_jump(&mut self, state: &State, stop: &Stop, step: StepId) -> bool {
+    fn is_old_jump(&mut self, state: &State, label: &Label, step: StepId) -> bool {
         let is_global = self.compiled.graph.steps[step].from.is_none() && self.far_tests.is_empty();
         let Some(to) = is_global.then(|| self.play.aim(state, step)).flatten() else { return false };
-        match self.jumps.entry((step, to, hash(self.atlas.modal.iter().map(|&var| state.values[var] as u64)))) {
-            Entry::Occupied(best) if covers(best.get(), &stop.levels) => true,
+        match self.jumps.entry((step, to, hash(self.step_facts.modal.iter().map(|&var| state.values[var] as u64)))) {
+            Entry::Occupied(best) if covers(best.get(), &label.levels) => true,
             entry => {
-                entry.insert(stop.levels);
+                entry.insert(label.levels);
                 false
             }
         }
@@ -256,14 +259,15 @@ impl<'a> Walker<'a> {
             };
             steps.filter_map(take).collect()
         };
-        let is_changed = |state: &State| self.atlas.modal.iter().any(|&var| state.values[var] != marked.values[var]);
+        let is_changed =
+            |state: &State| self.step_facts.modal.iter().any(|&var| state.values[var] != marked.values[var]);
         let changed: Vec<(StepId, State)> =
             successors(marked, false).into_iter().filter(|(_, state)| is_changed(state)).collect();
         for (step, between) in changed {
             let first = self.pass_through(marked, came_by);
             let second = self.pass_through(&between, (first, step));
             for (jump, landed) in successors(&between, true) {
-                self.stop_at(&landed, Some((second, jump)), None);
+                self.label_at(&landed, Some((second, jump)), None);
             }
         }
     }
@@ -271,14 +275,14 @@ impl<'a> Walker<'a> {
     /// Records a state that is only on the way to another.
     fn pass_through(&mut self, state: &State, came_by: (u32, StepId)) -> u32 {
         let values = self.store(state);
-        self.stops.push(Stop {
+        self.labels.push(Label {
             spot: state.position,
             values,
             came_by: Some(came_by),
             is_beaten: true,
-            ..self.stops[0]
+            ..self.labels[0]
         });
-        self.stops.len() as u32 - 1
+        self.labels.len() as u32 - 1
     }
 
     fn store(&mut self, state: &State) -> u32 {
@@ -286,42 +290,42 @@ impl<'a> Walker<'a> {
         (self.arena.len() - state.values.len()) as u32
     }
 
-    fn values(&self, stop: &Stop) -> &[i32] {
-        &self.arena[stop.values as usize..][..self.compiled.graph.variables.len()]
+    fn values(&self, label: &Label) -> &[i32] {
+        &self.arena[label.values as usize..][..self.compiled.graph.variables.len()]
     }
 
-    fn load(&self, state: &mut State, stop: &Stop) {
-        state.values.raw.copy_from_slice(self.values(stop));
+    fn load(&self, state: &mut State, label: &Label) {
+        state.values.raw.copy_from_slice(self.values(label));
     }
 
-    /// Records `state` unless a stop already does as well. `values` is where its variables are, if they are stored.
+    /// Records `state` unless a label already does as well. `values` is where its variables are, if they are stored.
     #[inline]
-    fn stop_at(&mut self, state: &State, came_by: Option<(u32, StepId)>, values: Option<u32>) -> bool {
+    fn label_at(&mut self, state: &State, came_by: Option<(u32, StepId)>, values: Option<u32>) -> bool {
         let spot = state.position;
-        let modes = self.atlas.modal.iter().map(|&var| state.values[var] as u64);
-        let tests = self.atlas.near_tests[spot]
+        let modes = self.step_facts.modal.iter().map(|&var| state.values[var] as u64);
+        let tests = self.step_facts.near_tests[spot]
             .iter()
             .chain(self.far_tests)
             .map(|&test| u64::from(self.play.holds(state, test)));
         let key = hash(modes.chain(tests));
         let levels = self.levels_of(state);
-        let (best, stops) = (&mut self.best[spot], &mut self.stops);
-        let mut rivals = best.iter().map(|&rival| &stops[rival as usize]).filter(|rival| rival.key == key).peekable();
+        let (best, labels) = (&mut self.best[spot], &mut self.labels);
+        let mut rivals = best.iter().map(|&rival| &labels[rival as usize]).filter(|rival| rival.key == key).peekable();
         let mut is_first = rivals.peek().is_none();
         if rivals.any(|rival| covers(&rival.levels, &levels)) {
             return false;
         }
-        // A stop that has not been walked from yet is simply replaced, and its successor takes its turn.
+        // A label that has not been walked from yet is simply replaced, and its successor takes its turn.
         best.retain(|&mut index| {
-            let rival = &mut stops[index as usize];
+            let rival = &mut labels[index as usize];
             rival.is_beaten = rival.key == key && covers(&levels, &rival.levels);
             is_first |= rival.is_beaten && !rival.is_walked && self.new.binary_search(&index).is_ok();
             !rival.is_beaten
         });
-        let index = stops.len() as u32;
+        let index = labels.len() as u32;
         best.push(index);
         let values = values.unwrap_or_else(|| self.store(state));
-        self.stops.push(Stop { spot, key, levels, values, came_by, is_walked: false, is_beaten: false });
+        self.labels.push(Label { spot, key, levels, values, came_by, is_walked: false, is_beaten: false });
         if is_first {
             self.new.push_back(index)
         } else {
@@ -337,8 +341,8 @@ impl<'a> Walker<'a> {
         levels
     }
 
-    pub fn stops(&self) -> usize {
-        self.stops.len()
+    pub fn labels(&self) -> usize {
+        self.labels.len()
     }
 
     pub fn has_reached(&self, spot: SpotId) -> bool {
@@ -351,15 +355,16 @@ impl<'a> Walker<'a> {
         let mut walked = FixedBitSet::with_capacity(network.node_count());
         walked.insert_range(..);
         network.nodes.iter().flatten().for_each(|(_, node)| walked.remove(node.index()));
-        let node = |stop: &Stop| network.node(stop.spot, context.modes.of(|var| self.values(stop)[var.index()])?);
-        walked.extend(self.stops.iter().filter_map(node).map(|node| node.index()));
+        let node = |label: &Label| network.node(label.spot, context.modes.of(|var| self.values(label)[var.index()])?);
+        walked.extend(self.labels.iter().filter_map(node).map(|node| node.index()));
         walked
     }
 
-    /// The steps from the start of the last walk that get one of its chances.
-    pub fn way_to(&self, chance: &Chance) -> Vec<StepId> {
-        let back =
-            std::iter::successors(Some((chance.stop, chance.step)), |&(stop, _)| self.stops[stop as usize].came_by);
+    /// The steps from the start of the last walk that get one of its achievers.
+    pub fn way_to(&self, achiever: &Achiever) -> Vec<StepId> {
+        let back = std::iter::successors(Some((achiever.label, achiever.step)), |&(label, _)| {
+            self.labels[label as usize].came_by
+        });
         let mut way: Vec<StepId> = back.map(|(_, step)| step).collect();
         way.reverse();
         way

@@ -12,34 +12,34 @@ use hashbrown::HashSet;
 use self::partition::{Partition, Regions};
 use self::projection::Projection;
 use super::Budget;
-use super::find::{Planner, Quest};
+use super::find::{Planner, Task};
 use crate::compile::{Leaf, Store};
 use crate::model::{Effect, EffectId, Graph, Part, SpotId, StepId, VarId, VarKind};
 
-/// Adds to the quest's impossible facts, and says whether it found any.
-pub fn refine(quest: &Quest<'_>, closed: &[StepId], budget: &Budget) -> bool {
-    let compiled = quest.compiled;
+/// Adds to the task's impossible facts, and says whether it found any.
+pub fn refine(task: &Task<'_>, closed: &[StepId], budget: &Budget) -> bool {
+    let compiled = task.compiled;
     let is_place = |&var: &VarId| matches!(compiled.context.stores[var], Store::Places(_));
     let variables: Vec<VarId> = compiled.graph.variables.indices().filter(is_place).collect();
     if variables.is_empty() {
         return false;
     }
     let _span = tracing::debug_span!("refine").entered();
-    let (regions, start) = (Regions::new(compiled, &variables), quest.start());
+    let (regions, start) = (Regions::new(compiled, &variables), task.start());
     let holds_spots = |&(var, _): &(VarId, i32)| compiled.graph.variables[var].kind == VarKind::Spot;
     let region_of = |(var, place): (VarId, i32)| Some((var, regions.of[SpotId::from_value(place)?]));
 
     // What a real play holds needs no search.
     let (mut tried, mut state) = (HashSet::new(), start.clone());
-    for &step in quest.guide {
+    for &step in task.similar {
         tried.extend(variables.iter().map(|&var| (var, state.values[var])).filter(holds_spots).filter_map(region_of));
-        if quest.play.take(&mut state, step).is_err() && !quest.play.passes_over(&state, step) {
+        if task.play.take(&mut state, step).is_err() && !task.play.passes_over(&state, step) {
             break;
         }
     }
-    let before = quest.impossible.borrow().len();
+    let before = task.impossible.borrow().len();
     while budget.left() > 0 {
-        let used = Planner::new(quest, closed).places_used(&start, budget);
+        let used = Planner::new(task, closed).places_used(&start, budget);
         let mut untried = used.into_iter().filter(holds_spots).filter_map(region_of).filter(|&fact| tried.insert(fact));
         let refute = |(var, region): (VarId, u32)| {
             let partition = Partition::new(&compiled.graph, &regions, region);
@@ -57,9 +57,9 @@ pub fn refine(quest: &Quest<'_>, closed: &[StepId], budget: &Budget) -> bool {
         let facts = never
             .iter()
             .flat_map(|&var| regions.spots[region as usize].iter().map(move |spot| Leaf::Holds(var, spot.to_value())));
-        quest.impossible.borrow_mut().extend(facts.filter_map(|fact| compiled.network.leaves.get(&fact)));
+        task.impossible.borrow_mut().extend(facts.filter_map(|fact| compiled.network.leaves.get(&fact)));
     }
-    quest.impossible.borrow().len() > before
+    task.impossible.borrow().len() > before
 }
 
 /// `var`, and those of `variables` that decide what it is assigned, directly or not.

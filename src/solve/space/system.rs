@@ -282,7 +282,8 @@ impl<'g> System<'g> {
         };
         budget.spend(compiled.network.node_count().max(compiled.network.edges.len() / 8))?;
         let closed = self.closed.iter().map(|&step| (step, true)).collect();
-        let mut scenario = Scenario { closed, until_won: true, vital_only: true, ..Scenario::from_state(state, true) };
+        let mut scenario =
+            Scenario { closed, until_won: true, relevant_only: true, ..Scenario::from_state(state, true) };
         scenario.suppose(self.what_if, &true);
         Ok(!*Flood::run(compiled, &Bit, &scenario).won())
     }

@@ -1,7 +1,7 @@
 //! Lists every minimal winning set, as MARCO does: take a least set that is not ruled out, decide it, and rule out more.
 
 use super::{Importance, Judge};
-use crate::flood::{Condition, Diagram, Diagrams, Scenario, Tide};
+use crate::flood::{Condition, Diagram, Diagrams, Scenario, SymbolicFlood};
 
 /// The most steps for the diagram of the sets that the flood lets win, and for each change to it.
 const MAX_STEPS: u64 = 4_000_000;
@@ -14,8 +14,8 @@ impl Judge<'_> {
             (0..count).map(|index| diagrams.at_least(diagrams.variable(&format!("{index:07}")), 1)).collect();
         let mut left = diagrams.within(MAX_STEPS, || {
             let scenario =
-                Scenario { until_won: false, vital_only: false, ..self.scenario(&diagrams, |index| gives[index]) };
-            *Tide::run(compiled, &diagrams, &scenario).won()
+                Scenario { until_won: false, relevant_only: false, ..self.scenario(&diagrams, |index| gives[index]) };
+            *SymbolicFlood::run(compiled, &diagrams, &scenario).won()
         })?;
         if compiled.exact {
             diagrams

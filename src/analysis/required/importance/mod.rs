@@ -14,8 +14,8 @@ use serde::Serialize;
 use tracing::info_span;
 
 use super::Required;
-use super::question::Question;
 use crate::analysis::Analyzer;
+use crate::analysis::withholding::Question;
 use crate::compile::Compiled;
 use crate::flood::{self, Bit, Condition, Flood, LaneSet, Scenario};
 use crate::model::{EffectId, LocationId, LocationRole, Step, StepId};

@@ -1,11 +1,11 @@
-//! Finds a winning route a leg at a time: walk to the nearest thing that the plan wants, collect it, and repeat.
+//! Finds a winning route a segment at a time: walk to the nearest thing that the plan wants, collect it, and repeat.
 //!
-//! Risky things come last. At a dead end it goes back to the leg that lost the game, rather than to the last one, and
+//! Risky things come last. At a dead end it goes back to the segment that lost the game, rather than to the last one, and
 //! asks the flood what should have been collected first. Given a route that wins a similar game, it follows that
 //! wherever it can. It proves nothing by failing.
 
 mod choose;
-mod guide;
+mod repair;
 mod retreat;
 
 use std::collections::BTreeSet;
@@ -15,8 +15,8 @@ use hashbrown::{HashMap, HashSet};
 use tracing::{debug, trace};
 
 use super::plan::{Plan, Planner};
-use super::walk::{Chance, Prize, Walker};
-use super::{Budget, Quest};
+use super::walk::{Achiever, Subgoal, Walker};
+use super::{Budget, Task};
 use crate::flood::Lanes;
 use crate::model::StepId;
 use crate::play::State;
@@ -38,17 +38,17 @@ impl Patience {
 }
 
 /// A point between two collections.
-struct Leg {
+struct Segment {
     state: State,
     /// How long the route is here.
     steps: usize,
-    /// Where the guide goes on from here.
-    guide: Option<usize>,
+    /// Where the similar route goes on from here.
+    resume_at: Option<usize>,
     /// What was collected next.
-    chosen: Option<Prize>,
-    /// How it was got, unless by following the guide.
-    way: Option<Chance>,
-    failed: Vec<(Prize, Option<Chance>)>,
+    chosen: Option<Subgoal>,
+    /// How it was got, unless by following the similar route.
+    way: Option<Achiever>,
+    failed: Vec<(Subgoal, Option<Achiever>)>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -62,48 +62,54 @@ enum DeadEnd {
 }
 
 pub struct Greedy<'a> {
-    quest: &'a Quest<'a>,
+    task: &'a Task<'a>,
     lanes: &'a Lanes,
     walker: Walker<'a>,
     pub budget: Budget,
-    /// Made only once the guide fails.
+    /// Made only once the similar route fails.
     plan: Option<Plan>,
-    legs: Vec<Leg>,
+    segments: Vec<Segment>,
     route: Vec<StepId>,
-    /// How often each prize has lost the game.
-    suspects: HashMap<Prize, u32>,
-    /// The step at which the game was last lost, and after how many legs.
+    /// How often each subgoal has lost the game.
+    suspects: HashMap<Subgoal, u32>,
+    /// The step at which the game was last lost, and after how many segments.
     last_loss: Option<(StepId, usize)>,
     /// For a suspect, the later one whose failure led back to it.
     sequels: HashMap<StepId, StepId>,
-    /// Steps that no win follows, each with the number of legs for which that was shown.
+    /// Steps that no win follows, each with the number of segments for which that was shown.
     banned: Vec<(StepId, usize)>,
     /// Edges that the flood crosses and no walk could.
-    mirages: FixedBitSet,
+    spurious: FixedBitSet,
     /// How many more pickups to take that the plan has no use for, and how many were taken last time.
     spree: (usize, usize),
     /// Whether fatal steps have been looked for since anything wanted was last collected.
     is_probed: bool,
-    /// Where the game went nowhere. Another order of the same legs would not either.
+    /// Where the game went nowhere. Another order of the same segments would not either.
     stuck: HashSet<State>,
 }
 
 impl<'a> Greedy<'a> {
-    pub fn new(quest: &'a Quest<'a>, lanes: &'a Lanes, budget: Budget) -> Self {
-        let (suspects, stuck, route, banned, mirages, last_loss, sequels) = Default::default();
-        let legs =
-            vec![Leg { state: quest.start(), steps: 0, guide: Some(0), chosen: None, way: None, failed: Vec::new() }];
-        let walker = Walker::new(quest.compiled, quest.atlas, &quest.play);
+    pub fn new(task: &'a Task<'a>, lanes: &'a Lanes, budget: Budget) -> Self {
+        let (suspects, stuck, route, banned, spurious, last_loss, sequels) = Default::default();
+        let segments = vec![Segment {
+            state: task.start(),
+            steps: 0,
+            resume_at: Some(0),
+            chosen: None,
+            way: None,
+            failed: Vec::new(),
+        }];
+        let walker = Walker::new(task.compiled, task.step_facts, &task.play);
         Self {
-            quest,
+            task,
             walker,
             budget,
             plan: None,
-            legs,
+            segments,
             route,
             suspects,
             banned,
-            mirages,
+            spurious,
             last_loss,
             sequels,
             spree: (0, 0),
@@ -115,8 +121,8 @@ impl<'a> Greedy<'a> {
 
     /// Goes on until it wins or its patience runs out. It can then be run again.
     pub fn run(&mut self, mut patience: Patience) -> Option<Vec<StepId>> {
-        while self.budget.left() > 0 && !self.legs.is_empty() {
-            if self.quest.play.wins(&self.here().state) {
+        while self.budget.left() > 0 && !self.segments.is_empty() {
+            if self.task.play.wins(&self.here().state) {
                 return Some(std::mem::take(&mut self.route));
             }
             match self.advance(&mut patience.stalls) {
@@ -129,7 +135,7 @@ impl<'a> Greedy<'a> {
                 }
             }
         }
-        debug!(legs = self.legs.len(), budget = self.budget.left(), "no route yet");
+        debug!(segments = self.segments.len(), budget = self.budget.left(), "no route yet");
         None
     }
 
@@ -138,70 +144,71 @@ impl<'a> Greedy<'a> {
         self.plan = None;
     }
 
-    fn here(&self) -> &Leg {
-        &self.legs[self.legs.len() - 1]
+    fn here(&self) -> &Segment {
+        &self.segments[self.segments.len() - 1]
     }
 
     fn planner(&self) -> Planner<'a> {
-        Planner { mirages: self.mirages.clone(), ..planner(self.quest, &self.banned, self.legs.len()) }
+        Planner { spurious: self.spurious.clone(), ..planner(self.task, &self.banned, self.segments.len()) }
     }
 
     fn replan(&mut self) -> Result<(), DeadEnd> {
-        self.plan = self.planner().plan(&self.legs[self.legs.len() - 1].state, &self.budget);
-        if self.plan.is_none() && !self.mirages.is_clear() {
-            self.mirages.clear();
+        self.plan = self.planner().plan(&self.segments[self.segments.len() - 1].state, &self.budget);
+        if self.plan.is_none() && !self.spurious.is_clear() {
+            self.spurious.clear();
             return self.replan();
         }
         self.plan.as_ref().map(|_| ()).ok_or(DeadEnd::Lost)
     }
 
     /// Plans without the edges that the last walk could not follow, and says whether there were any new ones.
-    fn dispel_mirages(&mut self) -> Result<bool, DeadEnd> {
-        let state = &self.legs[self.legs.len() - 1].state;
-        let mirages = self.planner().mirages(state, &self.walker.nodes_walked(), &self.budget);
-        mirages.iter().for_each(|edge| self.mirages.grow_and_insert(edge.index()));
-        trace!(mirages = mirages.len());
-        if !mirages.is_empty() {
+    fn dispel_spurious(&mut self) -> Result<bool, DeadEnd> {
+        let state = &self.segments[self.segments.len() - 1].state;
+        let spurious = self.planner().spurious(state, &self.walker.nodes_walked(), &self.budget);
+        spurious.iter().for_each(|edge| self.spurious.grow_and_insert(edge.index()));
+        trace!(spurious = spurious.len());
+        if !spurious.is_empty() {
             self.replan()?;
         }
-        Ok(!mirages.is_empty())
+        Ok(!spurious.is_empty())
     }
 
     /// Bans the steps that no win from here takes, and plans without them.
     fn probe(&mut self) -> Result<(), DeadEnd> {
-        let legs = self.legs.len();
+        let segments = self.segments.len();
         self.is_probed = true;
-        let fatal = self.planner().fatal_steps(&self.legs[legs - 1].state, self.lanes, &self.budget);
-        self.banned.extend(fatal.ok_or(DeadEnd::Doomed)?.into_iter().map(|step| (step, legs)));
+        let fatal = self.planner().fatal_steps(&self.segments[segments - 1].state, self.lanes, &self.budget);
+        self.banned.extend(fatal.ok_or(DeadEnd::Doomed)?.into_iter().map(|step| (step, segments)));
         self.replan()?;
         trace!(wanted = ?self.plan.iter().flatten().filter_map(|&one| self.name(one)).collect::<BTreeSet<&str>>());
         Ok(())
     }
 
-    fn name(&self, prize: Prize) -> Option<&str> {
-        let graph = &self.quest.compiled.graph;
-        match prize {
-            Prize::Step(step) => graph.steps[step].location().map(|location| graph.locations[location].name.as_str()),
-            Prize::Map(var) => Some(&graph.variables[var].name),
-            Prize::Win => None,
+    fn name(&self, subgoal: Subgoal) -> Option<&str> {
+        let graph = &self.task.compiled.graph;
+        match subgoal {
+            Subgoal::Step(step) => graph.steps[step].location().map(|location| graph.locations[location].name.as_str()),
+            Subgoal::Map(var) => Some(&graph.variables[var].name),
+            Subgoal::Win => None,
         }
     }
 
-    fn wants(&self, prize: Prize) -> bool {
-        prize == Prize::Win || self.plan.as_ref().is_some_and(|plan| plan.contains(&prize))
+    fn wants(&self, subgoal: Subgoal) -> bool {
+        subgoal == Subgoal::Win || self.plan.as_ref().is_some_and(|plan| plan.contains(&subgoal))
     }
 
-    fn is_banned(&self, prize: Prize) -> bool {
-        self.banned.iter().any(|&(step, _)| prize == Prize::Step(step))
+    fn is_banned(&self, subgoal: Subgoal) -> bool {
+        self.banned.iter().any(|&(step, _)| subgoal == Subgoal::Step(step))
     }
 
-    fn is_risky(&self, prize: Prize) -> bool {
-        self.suspects.contains_key(&prize) || matches!(prize, Prize::Step(step) if self.quest.atlas.is_risky(step))
+    fn is_risky(&self, subgoal: Subgoal) -> bool {
+        self.suspects.contains_key(&subgoal)
+            || matches!(subgoal, Subgoal::Step(step) if self.task.step_facts.is_risky(step))
     }
 
-    /// Adds a leg, unless the plan falls short and no more `stalls` are allowed.
+    /// Adds a segment, unless the plan falls short and no more `stalls` are allowed.
     fn advance(&mut self, stalls: &mut usize) -> Result<bool, DeadEnd> {
-        if self.follow_guide() || self.rejoin_guide() {
+        if self.follow_similar() || self.rejoin_similar() {
             return Ok(true);
         }
         if self.stuck.contains(&self.here().state) {
@@ -211,22 +218,22 @@ impl<'a> Greedy<'a> {
         if self.plan.is_none() {
             // A plan that leaves refillables out is quick to make, and most often enough.
             let planner = Planner { coarse: true, ..self.planner() };
-            self.plan = planner.plan(&self.legs[self.legs.len() - 1].state, &self.budget);
-            is_planned_here = self.quest.compiled.context.levels.is_empty();
+            self.plan = planner.plan(&self.segments[self.segments.len() - 1].state, &self.budget);
+            is_planned_here = self.task.compiled.context.levels.is_empty();
         }
         if self.plan.is_none() {
             self.replan()?;
         }
-        let Err(mut chances) = self.look_around(&[]) else { return Ok(true) };
-        if self.take_wanted(&mut chances) {
+        let Err(mut achievers) = self.look_around(&[]) else { return Ok(true) };
+        if self.take_wanted(&mut achievers) {
             return Ok(true);
         }
         if !is_planned_here {
             self.replan()?;
         }
-        let atlas = self.quest.atlas;
-        if self.take_wanted(&mut chances)
-            || (atlas.is_pooled && self.dispel_mirages()? && self.take_wanted(&mut chances))
+        let step_facts = self.task.step_facts;
+        if self.take_wanted(&mut achievers)
+            || (step_facts.is_pooled && self.dispel_spurious()? && self.take_wanted(&mut achievers))
         {
             return Ok(true);
         }
@@ -235,13 +242,13 @@ impl<'a> Greedy<'a> {
         if !self.is_probed {
             self.probe()?;
         }
-        if self.take_wanted(&mut chances) || self.take_unwanted(&chances, atlas.far_tests.is_empty()) {
+        if self.take_wanted(&mut achievers) || self.take_unwanted(&achievers, step_facts.far_tests.is_empty()) {
             return Ok(true);
         }
         // Telling states apart by what is tested far away costs many times more, so it waits until all else fails.
-        if !atlas.far_tests.is_empty() {
-            let Err(mut chances) = self.look_around(&atlas.far_tests) else { return Ok(true) };
-            if self.take_wanted(&mut chances) || self.take_unwanted(&chances, true) {
+        if !step_facts.far_tests.is_empty() {
+            let Err(mut achievers) = self.look_around(&step_facts.far_tests) else { return Ok(true) };
+            if self.take_wanted(&mut achievers) || self.take_unwanted(&achievers, true) {
                 return Ok(true);
             }
         }
@@ -249,23 +256,30 @@ impl<'a> Greedy<'a> {
         Err(DeadEnd::Stuck)
     }
 
-    fn add_leg(&mut self, prize: Prize, way: Vec<StepId>, state: State, guide: Option<usize>) {
-        let last = self.legs.len() - 1;
-        (self.legs[last].chosen, self.legs[last].way) = (Some(prize), None);
+    fn add_segment(&mut self, subgoal: Subgoal, way: Vec<StepId>, state: State, resume_at: Option<usize>) {
+        let last = self.segments.len() - 1;
+        (self.segments[last].chosen, self.segments[last].way) = (Some(subgoal), None);
         self.route.extend(way);
         if let Some(plan) = &mut self.plan {
-            plan.remove(&prize);
+            plan.remove(&subgoal);
         }
-        self.legs.push(Leg { state, steps: self.route.len(), guide, chosen: None, way: None, failed: Vec::new() });
+        self.segments.push(Segment {
+            state,
+            steps: self.route.len(),
+            resume_at,
+            chosen: None,
+            way: None,
+            failed: Vec::new(),
+        });
     }
 }
 
-/// A planner that keeps to the bans which hold after this many legs.
-fn planner<'a>(quest: &'a Quest<'a>, banned: &[(StepId, usize)], legs: usize) -> Planner<'a> {
+/// A planner that keeps to the bans which hold after this many segments.
+fn planner<'a>(task: &'a Task<'a>, banned: &[(StepId, usize)], segments: usize) -> Planner<'a> {
     Planner {
-        quest,
-        banned: banned.iter().filter(|ban| ban.1 <= legs).map(|ban| ban.0).collect(),
-        mirages: FixedBitSet::new(),
+        task,
+        banned: banned.iter().filter(|ban| ban.1 <= segments).map(|ban| ban.0).collect(),
+        spurious: FixedBitSet::new(),
         coarse: false,
     }
 }

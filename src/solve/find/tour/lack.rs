@@ -3,7 +3,7 @@
 use super::{Stretch, Tour};
 use crate::model::{ItemId, LocationId, LocationRole, StepId};
 use crate::play::State;
-use crate::solve::find::walk::{Chance, Prize};
+use crate::solve::find::walk::{Achiever, Subgoal};
 
 impl Tour<'_> {
     /// Copies that open something new, none of them spare, and all of one item if that can be. `None` if all that are
@@ -15,36 +15,36 @@ impl Tour<'_> {
         let (way, mut needed) = all.chunk_by(ItemId::eq).find_map(with_one).unwrap_or(with_all);
         let is_enough = |copies: &[ItemId]| {
             let state = self.after(&self.holding(&stuck.state, copies), &way);
-            state.is_some_and(|state| self.play.wins(&state) || self.ends_in_prize(&way))
+            state.is_some_and(|state| self.play.wins(&state) || self.ends_in_subgoal(&way))
         };
         crate::solve::minimise(&mut needed, is_enough);
         (!needed.is_empty()).then_some(needed)
     }
 
-    /// The way to the nearest prize that only `copies` open.
+    /// The way to the nearest subgoal that only `copies` open.
     fn way_on(&mut self, stuck: &Stretch, copies: &[ItemId]) -> Option<Vec<StepId>> {
-        let (state, graph, atlas) = (self.holding(&stuck.state, copies), self.play.graph, self.atlas);
+        let (state, graph, step_facts) = (self.holding(&stuck.state, copies), self.play.graph, self.step_facts);
         if self.play.wins(&state) {
             return Some(Vec::new());
         }
         let is_check = |step: StepId| {
             graph.steps[step].location().is_some_and(|location| graph.locations[location].role == LocationRole::Check)
         };
-        let is_new = |chance: Chance| {
-            let is_worthwhile = match chance.prize {
-                Prize::Step(step) => is_check(step) || atlas.is_useful(step),
-                Prize::Map(_) => false,
-                Prize::Win => true,
+        let is_new = |achiever: Achiever| {
+            let is_worthwhile = match achiever.subgoal {
+                Subgoal::Step(step) => is_check(step) || step_facts.is_useful(step),
+                Subgoal::Map(_) => false,
+                Subgoal::Win => true,
             };
-            is_worthwhile && stuck.openings.iter().all(|opening| opening.prize != chance.prize)
+            is_worthwhile && stuck.openings.iter().all(|opening| opening.subgoal != achiever.subgoal)
         };
         let found = self.scout.walk(&state, self.budget.left() as usize, is_new);
-        _ = self.budget.spend(self.scout.stops());
-        found.map(|chance| self.scout.way_to(&chance))
+        _ = self.budget.spend(self.scout.labels());
+        found.map(|achiever| self.scout.way_to(&achiever))
     }
 
-    fn ends_in_prize(&self, way: &[StepId]) -> bool {
-        way.last().is_some_and(|last| self.atlas.collecting.binary_search(last).is_ok())
+    fn ends_in_subgoal(&self, way: &[StepId]) -> bool {
+        way.last().is_some_and(|last| self.step_facts.collecting.binary_search(last).is_ok())
     }
 
     pub(super) fn uncollected(&self, state: &State) -> Vec<ItemId> {

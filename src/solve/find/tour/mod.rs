@@ -10,8 +10,8 @@ use std::cmp::Reverse;
 
 use hashbrown::HashMap;
 
-use super::walk::{Prize, Walker};
-use super::{Atlas, Budget};
+use super::walk::{Subgoal, Walker};
+use super::{Budget, StepFacts};
 use crate::compile::Compiled;
 use crate::flood::{Bit, Flood, Scenario};
 use crate::model::{ItemId, LocationId, StepId};
@@ -25,11 +25,11 @@ const RETREATS: usize = 24;
 pub struct Trail {
     pub steps: Vec<StepId>,
     /// Each venture on the way, with the number of steps before it.
-    ventures: Vec<(usize, Prize)>,
+    ventures: Vec<(usize, Subgoal)>,
     /// The same, for those that were taken back.
-    regrets: Vec<(usize, Prize)>,
+    regrets: Vec<(usize, Subgoal)>,
     /// How often each venture was tried and did not lead back.
-    letdowns: HashMap<Prize, u32>,
+    letdowns: HashMap<Subgoal, u32>,
 }
 
 pub enum Halt {
@@ -39,9 +39,9 @@ pub enum Halt {
     GaveUp,
 }
 
-/// A prize, and the steps that get it.
+/// A subgoal, and the steps that get it.
 struct Opening {
-    prize: Prize,
+    subgoal: Subgoal,
     way: Vec<StepId>,
 }
 
@@ -49,18 +49,18 @@ struct Opening {
 struct Stretch {
     steps: Vec<StepId>,
     state: State,
-    prizes: usize,
+    subgoals: usize,
     openings: Vec<Opening>,
 }
 
 pub struct Tour<'a> {
     /// Of a game that allows every play of every placement. Only `play` says what the locations hold.
     compiled: &'a Compiled,
-    atlas: &'a Atlas,
+    step_facts: &'a StepFacts,
     play: &'a Play<'a>,
     /// Every copy that can be moved, and where it lies. Equal copies are adjacent, and earlier ones are sooner asked for.
     movable: &'a [(ItemId, LocationId)],
-    /// One looks for prizes, while the other looks for the way back from each.
+    /// One looks for subgoals, while the other looks for the way back from each.
     scout: Walker<'a>,
     rear: Walker<'a>,
     budget: &'a Budget,
@@ -69,13 +69,13 @@ pub struct Tour<'a> {
 impl<'a> Tour<'a> {
     pub fn new(
         compiled: &'a Compiled,
-        atlas: &'a Atlas,
+        step_facts: &'a StepFacts,
         play: &'a Play<'a>,
         movable: &'a [(ItemId, LocationId)],
         budget: &'a Budget,
     ) -> Self {
-        let [scout, rear] = [(); 2].map(|()| Walker::new(compiled, atlas, play));
-        Self { compiled, atlas, play, movable, scout, rear, budget }
+        let [scout, rear] = [(); 2].map(|()| Walker::new(compiled, step_facts, play));
+        Self { compiled, step_facts, play, movable, scout, rear, budget }
     }
 
     /// Keeps as much of `trail` as is still legal, and goes on from there.
@@ -90,9 +90,10 @@ impl<'a> Tour<'a> {
                 return Halt::GaveUp;
             }
             let at = trail.steps.len();
-            let is_regretted = |opening: &&Opening| trail.regrets.iter().any(|&(_, prize)| prize == opening.prize);
+            let is_regretted =
+                |opening: &&Opening| trail.regrets.iter().any(|&(_, subgoal)| subgoal == opening.subgoal);
             let (mut doubtful, fresh): (Vec<&Opening>, Vec<&Opening>) = here.openings.iter().partition(is_regretted);
-            doubtful.retain(|opening| !trail.regrets.contains(&(at, opening.prize)));
+            doubtful.retain(|opening| !trail.regrets.contains(&(at, opening.subgoal)));
             let mut next = self.venture(&here.state, fresh, trail);
             if next.is_none() {
                 if let Some(lacking) = self.lacking(&here) {
@@ -100,8 +101,8 @@ impl<'a> Tour<'a> {
                 }
                 next = self.venture(&here.state, doubtful, trail);
             }
-            here = if let Some((prize, stretch)) = next {
-                trail.ventures.push((at, prize));
+            here = if let Some((subgoal, stretch)) = next {
+                trail.ventures.push((at, subgoal));
                 stretch
             } else if let Some(last) = trail.ventures.pop().filter(|_| trail.regrets.len() < RETREATS) {
                 trail.regrets.push(last);
@@ -121,13 +122,13 @@ impl<'a> Tour<'a> {
     }
 
     /// The first of `openings` that leads back in the end or, failing that, the one that leads on to the most.
-    fn venture(&mut self, from: &State, mut openings: Vec<&Opening>, trail: &mut Trail) -> Option<(Prize, Stretch)> {
-        openings.sort_by_key(|opening| (trail.letdowns.get(&opening.prize).copied(), self.is_risky(opening.prize)));
-        let mut leaps: Vec<(Prize, Stretch)> = Vec::new();
-        for &Opening { prize, ref way } in openings {
+    fn venture(&mut self, from: &State, mut openings: Vec<&Opening>, trail: &mut Trail) -> Option<(Subgoal, Stretch)> {
+        openings.sort_by_key(|opening| (trail.letdowns.get(&opening.subgoal).copied(), self.is_risky(opening.subgoal)));
+        let mut leaps: Vec<(Subgoal, Stretch)> = Vec::new();
+        for &Opening { subgoal, ref way } in openings {
             let is_tried =
-                |(_, leap): &(Prize, Stretch)| matches!(prize, Prize::Step(step) if leap.steps.contains(&step));
-            let is_risky = self.is_risky(prize);
+                |(_, leap): &(Subgoal, Stretch)| matches!(subgoal, Subgoal::Step(step) if leap.steps.contains(&step));
+            let is_risky = self.is_risky(subgoal);
             if !is_risky && leaps.iter().any(is_tried) {
                 continue;
             }
@@ -137,20 +138,20 @@ impl<'a> Tour<'a> {
                 stretch.steps.splice(..0, way.iter().copied());
                 // The scout has just been everywhere that it can.
                 if self.play.wins(&stretch.state) || self.scout.has_reached(from.position) {
-                    return Some((prize, stretch));
+                    return Some((subgoal, stretch));
                 }
-                leaps.push((prize, stretch));
+                leaps.push((subgoal, stretch));
             }
-            *trail.letdowns.entry(prize).or_default() += 1;
+            *trail.letdowns.entry(subgoal).or_default() += 1;
         }
-        leaps.sort_by_key(|(_, leap)| Reverse(leap.prizes + leap.openings.len()));
+        leaps.sort_by_key(|(_, leap)| Reverse(leap.subgoals + leap.openings.len()));
         leaps.into_iter().find(|(_, leap)| self.may_win(&leap.state))
     }
 
     /// False if the flood finds the game lost in `state`, even for a player who is handed all that can be moved.
     fn may_win(&mut self, state: &State) -> bool {
         let scenario =
-            Scenario { coarse: true, until_won: true, vital_only: true, ..Scenario::from_state(state, true) };
+            Scenario { coarse: true, until_won: true, relevant_only: true, ..Scenario::from_state(state, true) };
         let mut flood = Flood::run(self.compiled, &Bit, &scenario);
         flood.give(self.uncollected(state).into_iter().map(|item| (item, 1, true)));
         _ = self.budget.spend(self.compiled.network.edges.len() / 4);
@@ -162,7 +163,7 @@ impl<'a> Tour<'a> {
         way.iter().all(|&step| self.play.take(&mut state, step).is_ok()).then_some(state)
     }
 
-    fn is_risky(&self, prize: Prize) -> bool {
-        matches!(prize, Prize::Step(step) if self.atlas.is_risky(step))
+    fn is_risky(&self, subgoal: Subgoal) -> bool {
+        matches!(subgoal, Subgoal::Step(step) if self.step_facts.is_risky(step))
     }
 }

@@ -4,37 +4,37 @@ use std::cell::RefCell;
 
 use fixedbitset::FixedBitSet;
 
-use super::Atlas;
+use super::StepFacts;
 use crate::compile::{Compiled, Signal};
 use crate::flood::Scenario;
 use crate::model::StepId;
 use crate::play::{Play, State};
 use crate::solve::{Query, Solver};
 
-pub struct Quest<'a> {
+pub struct Task<'a> {
     solver: &'a Solver<'a>,
     query: &'a Query<'a>,
     pub compiled: &'a Compiled,
-    pub atlas: &'a Atlas,
+    pub step_facts: &'a StepFacts,
     /// Of the folded graph.
     pub play: Play<'a>,
     /// A route that wins a similar game. May be empty.
-    pub guide: &'a [StepId],
+    pub similar: &'a [StepId],
     /// The facts that refinement has ruled out so far.
     pub impossible: RefCell<Vec<Signal>>,
 }
 
-impl<'a> Quest<'a> {
+impl<'a> Task<'a> {
     pub fn new(solver: &'a Solver<'a>, query: &'a Query<'a>) -> Self {
-        let (compiled, guide) = (solver.compiled, query.hints.similar);
+        let (compiled, similar) = (solver.compiled, query.hints.similar);
         let play = Play::new(&compiled.graph, &query.what_if);
-        Self { solver, query, compiled, atlas: solver.atlas(), play, guide, impossible: RefCell::default() }
+        Self { solver, query, compiled, step_facts: solver.step_facts(), play, similar, impossible: RefCell::default() }
     }
 
     /// How much a plan would rather do without a collecting step, from 0 to 3.
     pub(super) fn reluctance(&self, step: StepId) -> u8 {
         let is_in = |steps: Option<&FixedBitSet>| steps.is_some_and(|steps| steps.contains(step.index()));
-        match (is_in(self.query.hints.avoid), self.atlas.is_risky(step)) {
+        match (is_in(self.query.hints.avoid), self.step_facts.is_risky(step)) {
             _ if is_in(self.query.hints.needed) => 0,
             (false, false) => 0,
             (true, false) => 1,
@@ -49,7 +49,7 @@ impl<'a> Quest<'a> {
             self.compiled.graph.steps[step].location().is_none()
                 && self.compiled.footprints().items_given(step).next().is_some()
         };
-        self.atlas.is_useful(step) && !is_endless()
+        self.step_facts.is_useful(step) && !is_endless()
     }
 
     /// Whether the step's location has been visited.

@@ -8,7 +8,7 @@ use super::costs::{self, Reads};
 use crate::compile::{Class, Compiled, Context, Footprint, Rows, Slot, Store};
 use crate::model::{AreaId, Effect, EffectId, Graph, Part, Rule, RuleId, SpotId, Step, StepId, VarId};
 
-pub struct Atlas {
+pub struct StepFacts {
     /// Where a step leads, if moving there is all that it does.
     pub direct: IndexVec<StepId, Option<SpotId>>,
     pub collecting: Vec<StepId>,
@@ -32,7 +32,7 @@ pub struct Atlas {
     charted: Rows<StepId, VarId>,
 }
 
-impl Atlas {
+impl StepFacts {
     pub fn new(compiled: &Compiled) -> Self {
         let (graph, context) = (&compiled.graph, &compiled.context);
         let mut collecting: Vec<StepId> =

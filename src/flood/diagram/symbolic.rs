@@ -32,13 +32,13 @@ enum Base {
 
 /// The cases that reach a node with this level or more.
 #[derive(Clone, Copy)]
-struct Shelf {
+struct LevelSet {
     level: i32,
     when: Diagram,
     fresh: bool,
 }
 
-/// A shelf to carry along its node's edges. The greatest goes first.
+/// A level set to carry along its node's edges. The greatest goes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Job {
     priority: u32,
@@ -47,10 +47,10 @@ struct Job {
     node: Reverse<NodeId>,
 }
 
-pub struct Tide<'a> {
+pub struct SymbolicFlood<'a> {
     pub flood: Flood<'a, Diagrams>,
     /// For each node and base, highest level first.
-    shelves: IndexVec<NodeId, [Vec<Shelf>; 2]>,
+    level_sets: IndexVec<NodeId, [Vec<LevelSet>; 2]>,
     jobs: BinaryHeap<Job>,
     /// The ladder that says how large a full tank is.
     tank: Option<LadderId>,
@@ -61,20 +61,20 @@ pub struct Tide<'a> {
     first_spot: NodeId,
 }
 
-impl<'a> Tide<'a> {
+impl<'a> SymbolicFlood<'a> {
     /// The same result as [`Flood::run`], for signals and for what is reached. Levels cannot be read off it.
     pub fn run(
         compiled: &'a Compiled,
         diagrams: &'a Diagrams,
         scenario: &Scenario<'a, Diagram>,
     ) -> Flood<'a, Diagrams> {
-        let mut tide = Self::new(compiled, diagrams, scenario);
-        tide.settle();
-        if tide.tank_grew {
-            tide = Self { tank: None, ..Self::new(compiled, diagrams, scenario) };
-            tide.settle();
+        let mut symbolic = Self::new(compiled, diagrams, scenario);
+        symbolic.settle();
+        if symbolic.tank_grew {
+            symbolic = Self { tank: None, ..Self::new(compiled, diagrams, scenario) };
+            symbolic.settle();
         }
-        tide.flood
+        symbolic.flood
     }
 
     /// If the tank grows during this flood, it counts as having been that large at the last refill, which is generous.
@@ -83,7 +83,7 @@ impl<'a> Tide<'a> {
         let ladders = network.ladders.iter_enumerated().filter(|_| !scenario.coarse);
         Self {
             flood: Flood::begun(compiled, diagrams, scenario, ()),
-            shelves: index_vec![Default::default(); network.node_count()],
+            level_sets: index_vec![Default::default(); network.node_count()],
             jobs: BinaryHeap::new(),
             tank: ladders.max_by_key(|(_, ladder)| ladder.edges.len()).map(|(id, _)| id),
             sizes: Vec::new(),
@@ -98,8 +98,11 @@ impl<'a> Tide<'a> {
             return self.flood.settle();
         }
         self.count();
-        for node in
-            self.shelves.indices().filter(|&node| self.shelves[node].iter().all(Vec::is_empty)).collect::<Vec<_>>()
+        for node in self
+            .level_sets
+            .indices()
+            .filter(|&node| self.level_sets[node].iter().all(Vec::is_empty))
+            .collect::<Vec<_>>()
         {
             for (level, when) in
                 self.flood.arrivals[node].iter().map(|one| (one.levels[0], one.when)).collect::<Vec<_>>()
@@ -116,7 +119,7 @@ impl<'a> Tide<'a> {
                 floor = 0;
             }
         }
-        for node in self.shelves.indices() {
+        for node in self.level_sets.indices() {
             let reached = self.reached(node);
             self.flood.arrivals[node].iter_mut().for_each(|arrival| arrival.when = reached);
         }
@@ -147,7 +150,8 @@ impl<'a> Tide<'a> {
             (size, when, at_least)
         });
         let before = std::mem::replace(&mut self.sizes, sizes.collect());
-        if before != self.sizes && self.shelves.iter().any(|shelves| !shelves[Base::Full as usize].is_empty()) {
+        if before != self.sizes && self.level_sets.iter().any(|level_sets| !level_sets[Base::Full as usize].is_empty())
+        {
             self.tank_grew = true;
             let filtered = network.edges.indices().filter(|&edge| network.edges[edge].filter != FilterId::FREE);
             filtered.for_each(|edge| self.flood.edges.push(edge));
@@ -157,7 +161,7 @@ impl<'a> Tide<'a> {
     fn retry(&mut self, edge: EdgeId) {
         let from = self.flood.compiled.network.edges[edge].from;
         for base in [Base::Full, Base::Zero] {
-            for Shelf { level, when, fresh } in self.shelves[from][base as usize].clone() {
+            for LevelSet { level, when, fresh } in self.level_sets[from][base as usize].clone() {
                 if !fresh && !self.is_outdone(from, base, level, when) {
                     self.cross(edge, base, level, when);
                 }
@@ -166,10 +170,12 @@ impl<'a> Tide<'a> {
     }
 
     fn carry(&mut self, node: NodeId, base: Base, level: i32) {
-        let shelf = self.shelves[node][base as usize].iter_mut().find(|shelf| shelf.level == level && shelf.fresh);
-        let Some(shelf) = shelf else { return };
-        shelf.fresh = false;
-        let when = shelf.when;
+        let level_set = self.level_sets[node][base as usize]
+            .iter_mut()
+            .find(|level_set| level_set.level == level && level_set.fresh);
+        let Some(level_set) = level_set else { return };
+        level_set.fresh = false;
+        let when = level_set.when;
         if !self.is_outdone(node, base, level, when) {
             for edge in self.flood.compiled.network.edges_from(node) {
                 self.cross(EdgeId::from_raw(edge), base, level, when);
@@ -180,8 +186,10 @@ impl<'a> Tide<'a> {
     /// Whether every case of an absolute level is also at the node with as much left of a full tank.
     fn is_outdone(&self, node: NodeId, base: Base, level: i32, when: Diagram) -> bool {
         let diagrams = self.flood.cond;
-        let as_good = |shelf: &Shelf| diagrams.and(&shelf.when, &self.tank_holds(level.saturating_sub(shelf.level)));
-        let relative = &self.shelves[node][Base::Full as usize];
+        let as_good = |level_set: &LevelSet| {
+            diagrams.and(&level_set.when, &self.tank_holds(level.saturating_sub(level_set.level)))
+        };
+        let relative = &self.level_sets[node][Base::Full as usize];
         base == Base::Zero && diagrams.and_not(&when, &diagrams.any(relative.iter().map(as_good))) == Diagram::NEVER
     }
 
@@ -244,23 +252,23 @@ impl<'a> Tide<'a> {
             self.arrive(node, Base::Full, 0, when, diagrams.and(&gate, &full));
             gate = diagrams.and_not(&gate, &full);
         }
-        let shelves = &mut self.shelves[node][base as usize];
-        let below = shelves.partition_point(|shelf| shelf.level >= level);
-        let above = below.checked_sub(1).map(|index| shelves[index]);
-        let known = above.map_or(Diagram::NEVER, |shelf| shelf.when);
+        let level_sets = &mut self.level_sets[node][base as usize];
+        let below = level_sets.partition_point(|level_set| level_set.level >= level);
+        let above = below.checked_sub(1).map(|index| level_sets[index]);
+        let known = above.map_or(Diagram::NEVER, |level_set| level_set.when);
         let grown = diagrams.widen(known, when, gate);
         if grown == known || diagrams.is_spent() {
             return;
         }
-        for shelf in &mut shelves[below..] {
-            let wider = diagrams.widen(shelf.when, when, gate);
-            if std::mem::replace(&mut shelf.when, wider) == wider {
+        for level_set in &mut level_sets[below..] {
+            let wider = diagrams.widen(level_set.when, when, gate);
+            if std::mem::replace(&mut level_set.when, wider) == wider {
                 break;
             }
         }
-        let replaced = usize::from(above.is_some_and(|shelf| shelf.level == level));
-        shelves.splice(below - replaced..below, [Shelf { level, when: grown, fresh: true }]);
-        shelves.dedup_by_key(|shelf| shelf.when);
+        let replaced = usize::from(above.is_some_and(|level_set| level_set.level == level));
+        level_sets.splice(below - replaced..below, [LevelSet { level, when: grown, fresh: true }]);
+        level_sets.dedup_by_key(|level_set| level_set.when);
         // The starting items' effects are over before play begins.
         let priority = if node < self.first_spot { u32::MAX } else { diagrams.likelihood(grown) };
         self.jobs.push(Job { priority, base, level, node: Reverse(node) });
@@ -271,6 +279,6 @@ impl<'a> Tide<'a> {
     }
 
     fn reached(&self, node: NodeId) -> Diagram {
-        self.flood.cond.any(self.shelves[node].iter().filter_map(|shelves| Some(shelves.last()?.when)))
+        self.flood.cond.any(self.level_sets[node].iter().filter_map(|level_sets| Some(level_sets.last()?.when)))
     }
 }
