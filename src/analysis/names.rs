@@ -95,13 +95,13 @@ mod tests {
 
     #[test]
     fn the_closest_kind_of_match_wins() {
-        assert_eq!(["Hook", "hook", "long", " SHOT ", "BOW", "étang"].map(found), [0, 0, 1, 2, 4, 5].map(Ok));
+        assert_eq!(["Hook", "hook", "long", " HOOKS ", "BOW", "étang"].map(found), [0, 0, 1, 2, 4, 5].map(Ok));
         assert_eq!(find("drone hover", "item", [(0, "Map > Drone Hover"), (1, "Drone_Hover")]), Ok(1));
     }
 
     #[test]
     fn a_name_that_fits_several_or_none_is_refused() {
-        assert_eq!(["bow", "ook"].map(found), [Err("ambiguous-name"); 2]);
-        assert_eq!(["Hoko", ""].map(found), [Err("unknown-name"); 2]);
+        assert_eq!(["bow", "hoo"].map(found), [Err("ambiguous-name"); 2]);
+        assert_eq!(["Hoko", "", "shot"].map(found), [Err("unknown-name"); 3]);
     }
 }

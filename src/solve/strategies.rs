@@ -67,6 +67,8 @@ fn without_search(solver: &Solver<'_>, query: &Query<'_>) -> Turn {
 }
 
 fn search(solver: &Solver<'_>, query: &Query<'_>, budget: &Budget) -> (Strategy, Verdict) {
+    let _span =
+        tracing::debug_span!("search", at_most = ?query.what_if.at_most, empty = query.what_if.empty.len()).entered();
     let (task, total) = (Task::new(solver, query), budget.left());
     let greedy = Greedy::new(&task, solver.lanes, Budget::new(Share::FIND.of(total)));
     let scenario = solver.scenario_of(query, query.start, true);

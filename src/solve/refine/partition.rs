@@ -55,8 +55,11 @@ pub struct Partition<'a> {
     pub classes: Vec<Class>,
     pub members: Vec<Vec<u32>>,
     /// The regions of a class in which some spot passes a test.
-    passing: RefCell<HashMap<(Class, Option<DatumId>, Test), Vec<u32>>>,
+    passing: RefCell<HashMap<ClassTest, Vec<u32>>>,
 }
+
+/// A test of the spots in a class, or of a datum of theirs.
+type ClassTest = (Class, Option<DatumId>, Test);
 
 impl Regions {
     pub fn new(compiled: &Compiled, variables: &[VarId]) -> Self {
