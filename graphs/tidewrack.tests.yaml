@@ -3,10 +3,13 @@ name: Tidewrack
 tests:
   - can_reach: Lighthouse door
   - cannot_reach: Inn cellar
+  - no_softlock: true
+  - required: Sealskin
+  - can_win_without: Handbell
 
   - name: the cellar is dark
-    with: [Lantern]
     requires:
+      with: [Lantern]
       context: {hand: lantern}
       to_obtain: Sealskin
 

@@ -32,6 +32,7 @@ anywhere:
   Hold the lantern: {req: Lantern and $human, do: ^hand = 'lantern'}
   Hold the hook: {req: Grapnel and $human, do: ^hand = 'hook'}
   Follow the bell: {req: Handbell and $human, to: ^bell}
+  Drift to the harbour: {req: WITHIN `Sea`, to: Harbour mouth}   # so that no dive ends for want of breath
 
 areas:
   Village:
@@ -62,7 +63,7 @@ areas:
         locations:
           Shelf: {item: Lantern, price: {coins: 20}}
           Wall: {item: Grapnel, price: {coins: 30}}
-          Cabinet: {item: Handbell, price: {coins: 25}}
+          Cabinet: {item: Handbell, price: {coins: 25}, req: Lantern}   # or it could take the Lantern's coins
       Inn:
         exits:
           - {to: Inn cellar, req: $dark, back: true}

@@ -13,10 +13,10 @@ use super::output::{self, Format};
 use crate::analysis::{Analyzer, Error, Fill, FillObserver, FillOptions, Filled, Mend, Unfilled};
 use crate::read::Problem;
 
-/// Place the pool's items so that the game can be won, for one seed or for many
+/// Place the pool's items so that the game can be won and is safe, for one seed or for many
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  spotflood fill graphs/tidewrack.yaml --shuffle --allow-softlocks --seed 7 --out seed7.json
+  spotflood fill graphs/tidewrack.yaml --shuffle --seed 7 --out seed7.json
   spotflood fill graphs/puzzles/unfair-fill.yaml --count 20000 --uniform
   spotflood fill OoT-Randomizer/data --spoiler seed.json --seed 7 --plando plando.json")]
 pub struct Args {
@@ -35,6 +35,9 @@ pub struct Args {
     /// Accept placements that can be won but also lost
     #[arg(long)]
     allow_softlocks: bool,
+    /// Demand that every location can be reached, and not only that the game can be won
+    #[arg(long)]
+    reach_all: bool,
     /// When to move items that a play turns out to lack, rather than draw again
     #[arg(long, value_name = "WHEN", default_value = "auto", conflicts_with = "uniform")]
     mend: MendArg,
@@ -62,9 +65,9 @@ pub struct Args {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum MendArg {
-    /// In a large game whose flood is not exact
+    /// To spoil a trap; where only a win is proved, to get a play through
     Auto,
-    /// In every game
+    /// For both reasons, in every game
     Always,
     /// In none, which keeps the rates of assumed fill
     Never,
@@ -73,13 +76,13 @@ enum MendArg {
 impl Args {
     pub fn run(self) -> Result<Status, Error> {
         let analyzer = self.subject.analyzer()?;
-        let Self { uniform, shuffle, allow_softlocks, attempts, .. } = self;
+        let Self { uniform, shuffle, allow_softlocks, reach_all, attempts, .. } = self;
         let mend = match self.mend {
             MendArg::Auto => Mend::Auto,
             MendArg::Always => Mend::Always,
             MendArg::Never => Mend::Never,
         };
-        let options = FillOptions { uniform, shuffle, allow_softlocks, attempts, mend };
+        let options = FillOptions { uniform, shuffle, allow_softlocks, reach_all, attempts, mend };
         let failed = match self.count.or(self.jsonl.then_some(1)) {
             Some(count) => self.fill_many(&analyzer, count, &options)?,
             None => self.fill_one(&analyzer, &options)?,

@@ -45,9 +45,8 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
         }
         if scenario.states.is_empty() {
             let unused = |key: ItemId| {
-                let open =
-                    graph.locks.iter().filter(|lock| lock.key == Some(key) && graph.start.flags.contains(&lock.flag));
-                stocks[key].first().map_or(0, |stock| stock.held).saturating_sub(open.count() as u32)
+                let spent = graph.keys_spent(key, |flag| graph.start.flags.contains(&flag));
+                stocks[key].first().map_or(0, |stock| stock.held).saturating_sub(spent)
             };
             let levels = self.context(&|var| graph.variables[var].start, &unused, &scenario.cases);
             self.arrive(network.prelude, levels, scenario.cases.clone(), O::Mark::default());

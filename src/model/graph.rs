@@ -33,6 +33,8 @@ pub struct Graph {
     pub goal: RuleId,
     /// Where the game is saved. Saving and reloading are no steps: this only tells one kind of trap from another.
     pub saves: Vec<SavePoint>,
+    /// Pickups that cannot be walked past. The rules of the other steps see to that; to a logic test these count as moving.
+    pub forced: Vec<StepId>,
     /// The variable that pays a rule's cost. Without one, harm is free.
     pub health: Option<VarId>,
     /// Holds while the player has not run out of something that they cannot do without. It is part of every goal.
@@ -241,6 +243,7 @@ impl Graph {
             other_entries: Vec::new(),
             goal: RuleId::FALSE,
             saves: Vec::new(),
+            forced: Vec::new(),
             health: None,
             alive: RuleId::TRUE,
             overdraft: false,
@@ -317,6 +320,18 @@ impl Graph {
             _ => None,
         };
         self.exprs.parts([Part::Effect(self.items[item].collect)]).into_iter().filter_map(given).collect()
+    }
+
+    /// How many copies of `key` the locks have taken whose flags are set.
+    pub fn keys_spent(&self, key: ItemId, is_set: impl Fn(FlagId) -> bool) -> u32 {
+        let open = self.locks.iter().filter(|lock| lock.key == Some(key) && is_set(lock.flag));
+        open.fold(0, |spent: u32, lock| spent.saturating_add(lock.keys))
+    }
+
+    /// What a lock takes, as a graph file spells it: `Key`, or `Key{3}`.
+    pub fn keys_of(&self, lock: &Lock) -> Option<String> {
+        let name = &self.items[lock.key?].name;
+        Some(if lock.keys == 1 { name.clone() } else { format!("{name}{{{}}}", lock.keys) })
     }
 
     /// The areas that contain `spot`, innermost first.

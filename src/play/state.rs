@@ -19,8 +19,7 @@ impl State {
     }
 
     pub fn keys_in_hand(&self, graph: &Graph, key: ItemId) -> u32 {
-        let used = graph.locks.iter().filter(|lock| lock.key == Some(key) && self.flag(lock.flag)).count();
-        self.counts[key].saturating_sub(used as u32)
+        self.counts[key].saturating_sub(graph.keys_spent(key, |flag| self.flag(flag)))
     }
 
     /// Makes this the state in which `graph` starts.

@@ -150,7 +150,9 @@ impl<'g> Play<'g> {
             charge(&mut bill, state, health, harm.ceil() as i32, harm as i32)?;
         }
         let closed = self.closed_lock(state, step);
-        if let Some(key) = closed.and_then(|lock| lock.key).filter(|&key| state.keys_in_hand(graph, key) == 0) {
+        if let Some(&Lock { key: Some(key), keys, .. }) = closed
+            && state.keys_in_hand(graph, key) < keys
+        {
             return Err(Illegal::NoKey(key));
         }
         for price in step.prices.iter().chain(closed.into_iter().flat_map(|lock| &lock.prices)) {

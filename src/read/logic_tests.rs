@@ -16,7 +16,8 @@ const TO: &[&str] = &["to_reach", "to_access", "to_activate", "to_obtain", "to_g
 const EVENTUALLY: &[&str] =
     &["eventually_reaches", "eventually_accesses", "eventually_activates", "eventually_obtains", "eventually_gets"];
 const NEVER: &[&str] = &["never_reaches", "never_accesses", "never_activates", "never_obtains", "never_gets"];
-const OTHER_CHECKS: &[&str] = &["requires", "eventually_requires", "route", "path"];
+const OTHER_CHECKS: &[&str] =
+    &["requires", "eventually_requires", "route", "path", "no_softlock", "required", "can_win_without"];
 
 #[derive(Clone, Debug)]
 pub struct Text {
@@ -55,6 +56,9 @@ pub enum Assertion {
     Requires(Setup, Aspect, Text),
     EventuallyRequires(Vec<(Text, Text)>, Aspect, Text),
     Route(Vec<RouteLine>, Vec<(Text, Text)>),
+    NoSoftlock,
+    /// Whether the game can be won without this item. If not, it can be with.
+    WinsWithout(bool, Text),
 }
 
 #[derive(Clone, Debug)]
@@ -134,6 +138,15 @@ fn test(node: &Node, reading: &mut Reading) -> Option<WrittenTest> {
             let texts: Vec<Text> = parts.iter().filter_map(|part| text(part, "a route", reading)).collect();
             let lines = texts.iter().flat_map(|part| route_lines(&part.text, part.span, reading)).collect();
             Assertion::Route(lines, pairs(fields, "expect", reading))
+        }
+        "no_softlock" => {
+            if !check.value.boolean("`no_softlock`", reading)? {
+                reading.report(check.value.wrong_type("`no_softlock`", "`true`"));
+            }
+            Assertion::NoSoftlock
+        }
+        "required" | "can_win_without" => {
+            Assertion::WinsWithout(key != "required", text(&check.value, &format!("`{key}`"), reading)?)
         }
         "requires" | "eventually_requires" => requirement(check, reading)?,
         _ => {

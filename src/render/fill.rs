@@ -31,7 +31,7 @@ impl Display for Filled {
             Safety::Safe | Safety::NeedsTricks => writeln!(f, "{headline} Proved winnable {proof}.")?,
         }
         if self.mended {
-            writeln!(f, "Mended: some items are not where assumed fill would put them, so that a play gets through.")?;
+            writeln!(f, "Mended: some items are not where assumed fill would put them, since a play got stuck there.")?;
         }
         writeln!(f, "{}", safety(self.safety))?;
         if self.safety == Safety::Unchecked {
@@ -71,6 +71,7 @@ impl Display for Attempts {
             (self.causes.no_room, "left an item nowhere to go"),
             (self.causes.unwinnable, "could not be won"),
             (self.causes.softlock, "could be softlocked"),
+            (self.causes.out_of_reach, "left a location out of reach"),
             (self.causes.unproved, "were not proved safe within the budget"),
             (self.causes.undecided, "had no route within the budget"),
         ];
@@ -146,7 +147,6 @@ fn landed(f: &mut Formatter<'_>, item: &str, landings: &BTreeMap<String, u64>, s
 impl Display for Unfilled {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let paint = Paint::of(f);
-        let is_missed = self.obstacles.contains(&Obstacle::NotDrawn);
         match (self.impossible, self.uniform) {
             (true, _) => writeln!(f, "{}", paint.bad("No placement works."))?,
             (false, true) => {
@@ -154,7 +154,7 @@ impl Display for Unfilled {
             }
             (false, false) => {
                 let headline = paint.unsure(format!("Seed {} found no placement.", self.seed));
-                writeln!(f, "{headline}{}", if is_missed { "" } else { " One may yet exist." })?;
+                writeln!(f, "{headline} One may yet exist.")?;
             }
         }
         if self.attempts.made > 0 {
@@ -178,8 +178,7 @@ impl Display for Unfilled {
                 "A larger `--budget` may find the proofs.",
             ),
             (has_attempts_to_raise && self.uniform, "Leave out `--uniform`, or raise `--attempts`."),
-            (!self.uniform && is_missed, "`--uniform` can draw it, and may leave a spare item out of reach."),
-            (has_attempts_to_raise && !self.uniform && !is_missed, "`--attempts` tries for longer."),
+            (has_attempts_to_raise && !self.uniform, "`--attempts` tries for longer."),
         ];
         hints.iter().filter(|(applies, _)| *applies).try_for_each(|(_, hint)| writeln!(f, "{hint}"))
     }
@@ -207,19 +206,23 @@ impl Display for Obstacle {
                 };
                 text::table(f, &items.iter().map(|(item, &found)| (item, why(found))).collect::<Vec<_>>())
             }
-            Self::NoneWorks { placements, winnable: 0 } => {
+            Self::NoneWorks { placements, winnable: 0, .. } => {
                 writeln!(f, "Of all {}, none can be won.", count(*placements, "placement"))
             }
-            Self::NoneWorks { placements, winnable } => {
+            Self::NoneWorks { placements, winnable, reach_all } => {
+                let or = if *reach_all { " or leaves a location out of reach" } else { "" };
                 writeln!(
                     f,
-                    "Of all {}, {winnable} can be won, and each of those can be softlocked.",
+                    "Of all {}, {winnable} can be won, and each of those can be softlocked{or}.",
                     count(*placements, "placement")
                 )
             }
             Self::NotModelled { causes } => {
                 writeln!(f, "No placement can be proved safe, because of what these files cannot show:")?;
                 causes.iter().try_for_each(|cause| writeln!(f, "  {}", name(cause)))
+            }
+            Self::NeverInReach { locations } => {
+                writeln!(f, "No placement puts these in reach: {}.", name(&some(locations.iter().cloned())))
             }
             Self::NotDrawn => writeln!(f, "Trying every placement shows that one does work."),
             Self::SafetyOutOfBudget => writeln!(

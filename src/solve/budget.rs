@@ -51,6 +51,10 @@ impl Share {
 
     /// For the first try at a proof of safety, so that a game with far too many places soon goes to the hunt.
     pub const FIRST_PROOF: Self = Self { times: 1, over: 16 };
+    /// The same in a game that is small beside the budget, where a hunt is seldom needed.
+    pub const FIRST_SMALL_PROOF: Self = Self { times: 1, over: 2 };
+    /// For the pass of that proof which knows of health only whether it has run out.
+    pub const COARSE_PROOF: Self = Self { times: 1, over: 3 };
     /// For one way into a dead end, of what that proof has left.
     pub const ONE_DEAD_END: Self = Self { times: 1, over: 2 };
     /// For showing that one state is lost, of what that way has left.
@@ -65,6 +69,8 @@ impl Share {
     pub const ONE_REPAIR: Self = Self { times: 1, over: 4 };
     /// For judging all of them.
     pub const ALL_REPAIRS: Self = Self { times: 4, over: 1 };
+    /// For those that are tried once one is known to be enough.
+    pub const MORE_REPAIRS: Self = Self { times: 1, over: 2 };
     /// For proving or measuring one placement, since drawing again is cheaper than settling a hard one.
     pub const ONE_PLACEMENT: Self = Self { times: 1, over: 10 };
     /// For all of a seed's placements that are not proved safe. In some games every placement has a softlock.

@@ -48,7 +48,7 @@ fn the_puzzles_show_their_known_rates() {
 /// These pin the seeds too: users share them, so a change to either snapshot breaks a promise.
 #[test]
 fn one_seed_and_many() {
-    snapshot("fill_tidewrack", &["fill", "graphs/tidewrack.yaml", "--shuffle", "--seed", "7", "--allow-softlocks"]);
+    snapshot("fill_tidewrack", &["fill", "graphs/tidewrack.yaml", "--shuffle", "--seed", "7"]);
     snapshot("fill_count", &["fill", FAILING, "--count", "1000"]);
 }
 
@@ -116,8 +116,8 @@ fn goal_all_puts_every_location_within_one_play() {
           Hall: {exits: [Exit, {to: Pit, back: Rope}, {to: Well, back: Rope}], locations: {Urn: , Shelf: {req: not Rope}}},
           Pit: {locations: {Urn: {req: not Rope}}}, Well: {locations: {Urn: {req: not Rope}}}}}",
     );
-    assert_eq!(run(&["fill", &graph]).status, 0);
-    assert_eq!(run(&["fill", &graph, "--goal", "all"]).status, 1);
+    assert_eq!(run(&["fill", &graph, "--allow-softlocks"]).status, 0);
+    assert_eq!(run(&["fill", &graph, "--allow-softlocks", "--goal", "all"]).status, 1);
 }
 
 #[test]
@@ -167,6 +167,7 @@ fn failures_name_their_cause() {
         fill("locked away", "goal: Bow, pool: [Bow, Axe], fill: {only_in: {Bow: Hall > Vault}}", vault, &[]),
         fill("one chest", "goal: Bow and Axe, pool: [Bow, Axe]", vault, &[]),
         fill("spare item", "goal: Bow, pool: [Bow, Axe]", vault, &[]),
+        fill("all in reach", "goal: Bow, pool: [Bow, Axe]", vault, &["--reach-all"]),
         fill("softlock", "goal: {at: Exit}, pool: [Key]", doors, &[]),
         fill("opted out", "goal: {at: Exit}, pool: [Key]", doors, &["--allow-softlocks"]),
     ];
@@ -277,4 +278,63 @@ fn only_what_is_proved_safe_is_handed_out_in_a_game_without_keys() {
             allowed.stdout
         );
     }
+}
+
+#[test]
+fn a_dungeon_that_is_shut_and_not_needed_is_no_failure() {
+    let folder = Folder::new();
+    let graph = folder.with(
+        "shut.yaml",
+        "{start: Town, goal: Flute, pool: {Flute: 1, Key: 1}, fill: {only_in: {Key: [Mouth, Depths]}}, spots: {
+          Town: {exits: [{to: Mouth, req: Idol, both: true}], locations: {Chest: }},
+          Mouth: {exits: [{to: Depths, key: Key}], locations: {Altar: Idol, Chest: }}, Depths: {locations: {Chest: }}}}",
+    );
+    let filled = json(&["fill", &graph]);
+    assert_eq!((&filled["placement"]["Town > Chest"], &filled["safety"]), (&json!("Flute"), &json!("safe")));
+    let refused = run(&["fill", &graph, "--reach-all"]);
+    assert!(refused.status == 1 && refused.stdout.contains("Mouth > Altar"), "{}", refused.stdout);
+}
+
+/// The flood takes the Rope from the pit to the Hook, and no play can.
+#[test]
+fn reach_all_takes_a_play_for_each_location() {
+    let folder = Folder::new();
+    let graph = folder.with(
+        "doors.yaml",
+        "{start: Hall, goal: Gem, pool: [Gem, Rope], fill: {only_in: {Gem: Hall > Urn}}, spots: {
+          Hall: {exits: [Pit], locations: {Urn: , Shelf: , Hook: {req: Rope}}}, Pit: {locations: {Bones: }}}}",
+    );
+    let places = |more: &[&str]| {
+        let tally = json(&[&["fill", &graph, "--count", "40", "--allow-softlocks", "--mend", "never"], more].concat());
+        tally["frequency"]["Rope"].as_object().unwrap().keys().cloned().collect::<Vec<String>>()
+    };
+    assert_eq!(places(&[]), ["Hall > Shelf", "Pit > Bones"]);
+    assert_eq!(places(&["--reach-all"]), ["Hall > Shelf"]);
+}
+
+/// Each of eight pits needs its own rope to lie in it, which one draw in thousands has.
+#[test]
+fn traps_steer_a_placement_to_safety() {
+    let folder = Folder::new();
+    let list = |each: &dyn Fn(usize) -> String| (0..8).map(each).collect::<Vec<String>>().join(", ");
+    let pits = list(&|pit| format!("Pit{pit}: {{exits: [{{to: Yard, req: Rope{pit}}}], locations: {{Bones: }}}}"));
+    let (exits, ropes) = (list(&|pit| format!("Pit{pit}")), list(&|pit| format!("Rope{pit}")));
+    let chests = list(&|chest| format!("Chest{chest}: "));
+    let spots = format!("{{Yard: {{exits: [{exits}], locations: {{{chests}, Throne: Crown}}}}, {pits}}}");
+    let graph = folder.with(
+        "pits.yaml",
+        &format!("{{start: Yard, goal: {{at: Yard, req: Crown}}, pool: [{ropes}], spots: {spots}}}"),
+    );
+    let filled = json(&["fill", &graph]);
+    assert_eq!((&filled["safety"], &filled["mended"], &filled["attempts"]), (&json!("safe"), &json!(true), &json!(1)));
+    assert_eq!(run(&["fill", &graph, "--mend", "never", "--attempts", "20"]).status, 3);
+}
+
+#[test]
+fn a_placement_that_only_the_last_resort_finds_is_handed_out() {
+    let tally = json(&["fill", FAILING, "--count", "100", "--attempts", "1"]);
+    assert!(
+        tally["count"] == 100 && tally["mended"].as_u64() > Some(0) && tally["mended"] == tally["failures"],
+        "{tally}"
+    );
 }

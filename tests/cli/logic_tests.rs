@@ -11,7 +11,7 @@ fn test(tests: &str, more: &[&str]) -> Run {
 #[test]
 fn the_example_tests_are_found_and_pass() {
     let report = json(&["test", "graphs/tidewrack.yaml"]);
-    assert_eq!(json!([report["passed"], report["failed"], report["failures"]]), json!([7, 0, []]));
+    assert_eq!(json!([report["passed"], report["failed"], report["failures"]]), json!([10, 0, []]));
     assert_eq!(json(&["test", "graphs/tidewrack.yaml", "graphs/tidewrack.route.txt"])["passed"], 1);
 }
 

@@ -215,3 +215,117 @@ fn a_barrier_says_the_most_that_can_be_brought() {
     let reason = &json(&["softlock", path(&graph)])["traps"][0]["barriers"][0]["reason"];
     assert_eq!(reason, "costs 121 coins, and at most 120 can be brought");
 }
+
+#[test]
+fn games_of_real_size_are_proved_safe() {
+    for graph in ["graphs/tidewrack.yaml", "graphs/emberfen.yaml"] {
+        assert_eq!(json(&["softlock", graph])["verdict"], "safe", "{graph}");
+    }
+}
+
+#[test]
+fn money_without_end_is_no_obstacle() {
+    let shelves: Vec<String> =
+        (1..30).map(|shelf| format!("s{shelf}: {{item: Acorn, price: {{gold: {shelf}}}}}")).collect();
+    let graph = file(&format!(
+        "start: Field\ngoal: {{at: Castle}}\ncontext: {{gold: {{max: 999999}}}}\nspots:
+  Field: {{actions: {{Fight: {{do: ^gold += 1}}}}, exits: [{{to: Castle, price: {{gold: 500000}}}}], locations: {{{}}}}}
+  Castle:",
+        shelves.join(", ")
+    ));
+    assert_eq!(json(&["softlock", path(&graph), "--budget", "2000"])["verdict"], "safe");
+}
+
+#[test]
+fn a_trap_with_a_save_in_it_comes_first() {
+    let game = |crypt: &str| {
+        file(&format!(
+            "start: Yard\ngoal: Crown\nspots:
+  Yard: {{saves: true, exits: [Pit, {{to: Lane, both: true}}], locations: {{Chest: Crown, Bush: Candle}}}}
+  Lane: {{exits: [Crypt]}}
+  Pit:
+  Crypt: {{{crypt}}}"
+        ))
+    };
+    for (crypt, ends_at, saving) in [
+        ("saves: true", "Crypt", "ruined"),
+        ("actions: {Pray: {saves: true, req: not Candle}}", "Crypt", "ruined"),
+        ("actions: {Pray: {saves: true, req: Crown}}", "Pit", "reloadable"),
+    ] {
+        let graph = game(crypt);
+        let trap = &json(&["softlock", path(&graph)])["traps"][0];
+        assert_eq!((&trap["ends_at"], &trap["saving"]), (&json!(ends_at), &json!(saving)), "{crypt}");
+    }
+    let traps = &json(&["softlock", path(&game("saves: true")), "--all"])["traps"];
+    assert_eq!((&traps[0]["saving"], &traps[1]["saving"]), (&json!("ruined"), &json!("reloadable")));
+}
+
+#[test]
+fn a_forced_pickup_cannot_be_walked_past() {
+    let game = |more: &str| {
+        file(&format!(
+            "start: Yard\ngoal: Crown\nanywhere: {{Dig: {{to: Pit}}}}\nspots:
+  Yard: {{exits: [Pit], locations: {{Post: {{item: Rope, {more}}}}}}}
+  Pit: {{exits: [{{to: Tower, req: Rope}}]}}
+  Tower: {{locations: {{Throne: Crown}}}}"
+        ))
+    };
+    assert_eq!(json(&["softlock", path(&game(""))])["verdict"], "softlock");
+    let forced = game("forced: true");
+    assert_eq!(json(&["softlock", path(&forced)])["verdict"], "safe");
+    assert_eq!(json(&["test", path(&forced), path(&file("tests: [{can_reach: Tower}]"))])["passed"], 1);
+    assert_eq!(run(&["softlock", path(&game("forced: true, key: Rope"))]).status, 2);
+}
+
+#[test]
+fn a_door_can_take_several_keys() {
+    let game = |keys: u32| {
+        file(&format!(
+            "start: Hall\ngoal: {{at: Vault, req: Gem}}\nspots:
+  Hall: {{exits: [{{to: Vault, key: \"Key{{{keys}}}\"}}, {{to: Nook, key: Key}}], locations: {{a: Key, b: Key, c: Key}}}}
+  Nook: {{locations: {{Urn: Gem}}}}
+  Vault:"
+        ))
+    };
+    let (two, three) = (game(2), game(3));
+    let answer = json(&["softlock", path(&two), "--keys"]);
+    assert_eq!((&answer["verdict"], &answer["keys"][0]["keys"]), (&json!("safe"), &json!(3)));
+    assert_eq!(json(&["required", path(&two)])["required"]["Key"], 3);
+    assert_eq!(json(&["softlock", path(&three)])["verdict"], "unwinnable");
+    assert_eq!(run(&["diff", path(&two), path(&three)]).status, 1);
+}
+
+/// No four edits mend five rooms that each waste a key of their own.
+#[test]
+fn a_repair_that_is_not_enough_says_so() {
+    let list = |each: &dyn Fn(usize) -> String| (0..5).map(each).collect::<Vec<String>>().join(", ");
+    let doors = list(&|n| format!("{{to: Nook{n}, key: Key{n}}}, {{to: Vault{n}, key: Key{n}}}"));
+    let rooms = list(&|n| format!("Nook{n}: , Vault{n}: {{locations: {{Urn: {{event: Gem{n}}}}}}}"));
+    let (keys, goal) = (list(&|n| format!("Key{n}")), list(&|n| format!("Gem{n}")).replace(',', " and"));
+    let graph =
+        file(&format!("{{start: Hall, goal: {goal}, have: [{keys}], spots: {{Hall: {{exits: [{doors}]}}, {rooms}}}}}"));
+    let fixes = &json(&["softlock", path(&graph), "--fix"])["fixes"];
+    assert_eq!((&fixes[0]["verdict"], fixes[0]["edits"].as_array().unwrap().len()), (&json!("softlock"), 1));
+    assert!(run(&["softlock", path(&graph), "--fix"]).stdout.contains("Partial repairs"));
+}
+
+#[test]
+fn logic_tests_ask_about_the_whole_game() {
+    let tests = file(
+        "tests:
+  - no_softlock: true
+  - {with: [Rope], no_softlock: true}
+  - required: Gem
+  - required: Rope
+  - can_win_without: Gem
+  - {with: [Gem], can_win_without: Gem}",
+    );
+    let graph = file(
+        "{start: Yard, goal: {at: Yard, req: Gem}, spots: {Yard: {exits: [Pit], locations: {Urn: Gem, Post: Rope}},
+          Pit: {exits: [{to: Yard, req: Rope}]}}}",
+    );
+    let report = json(&["test", path(&graph), path(&tests)]);
+    let lines: Vec<&Value> = report["failures"].as_array().unwrap().iter().map(|failure| &failure["line"]).collect();
+    assert_eq!((&report["passed"], json!(lines)), (&json!(3), json!([2, 5, 6])));
+    assert_eq!(report["failures"][0]["route"], json!(["Take exit Yard ==> Pit (1)"]));
+}

@@ -60,6 +60,8 @@ pub struct Step {
     pub at: Option<usize>,
     pub terms: Terms,
     pub key: Option<usize>,
+    /// How many copies of the key it takes past the first.
+    pub more_keys: usize,
     pub first_price: Vec<(usize, i16)>,
     pub to: Option<Place>,
 }

@@ -190,7 +190,7 @@ impl<'g> Twin<'g> {
         let mut state = *before;
         let locked = (step.key.is_some() || !step.first_price.is_empty()) && before.opened & 1 << taken.step == 0;
         if locked {
-            if step.key.is_some_and(|key| self.keys_in_hand(before, key) == 0) {
+            if step.key.is_some_and(|key| self.keys_in_hand(before, key) <= step.more_keys) {
                 return None;
             }
             state.opened |= 1 << taken.step;
@@ -227,7 +227,8 @@ impl<'g> Twin<'g> {
 
     fn keys_in_hand(self, state: &State, key: usize) -> usize {
         let opened = |(id, step): &(usize, &Step)| step.key == Some(key) && state.opened & 1 << id != 0;
-        usize::from(state.counts[key]) - self.game.steps.iter().enumerate().filter(opened).count()
+        usize::from(state.counts[key])
+            - self.game.steps.iter().enumerate().filter(opened).map(|(_, step)| 1 + step.more_keys).sum::<usize>()
     }
 
     fn ceiling(self, item: usize) -> u8 {

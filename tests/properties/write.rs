@@ -90,7 +90,10 @@ fn fields(game: &Game, step: &Step) -> Vec<String> {
         Place::Variable(id) => format!("to: ^v{id}"),
     }));
     fields.extend(terms(game, &step.terms));
-    fields.extend(step.key.map(|key| format!("key: {}", game.item_name(key))));
+    fields.extend(step.key.map(|key| match step.more_keys {
+        0 => format!("key: {}", game.item_name(key)),
+        more => format!("key: \"{}{{{}}}\"", game.item_name(key), more + 1),
+    }));
     fields.extend(price("first_price", &step.first_price));
     fields
 }

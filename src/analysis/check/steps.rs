@@ -51,7 +51,8 @@ fn terms(graph: &Graph, step: StepId) -> String {
     let step = &graph.steps[step];
     let lock = step.lock.map(|lock| &graph.locks[lock]);
     let rule = (step.req != RuleId::TRUE).then(|| format!("`{}`", RuleText::new(graph).of(step.req)));
-    let key = lock.and_then(|lock| lock.key).map(|key| format!("a `{}` in hand", graph.items[key].name));
+    let key = lock
+        .and_then(|lock| Some(format!("{}`{}` in hand", if lock.keys == 1 { "a " } else { "" }, graph.keys_of(lock)?)));
     let prices = step.prices.iter().chain(lock.iter().flat_map(|lock| &lock.prices)).map(|price| {
         let amount =
             graph.exprs.as_constant(price.amount).map_or_else(|| "enough".to_owned(), |amount| amount.to_string());

@@ -63,7 +63,7 @@ fn start(studio: &Studio<'_>, dice: &mut Dice) -> Layout {
     graph.place_locks(&locks);
     let board = Board::new(studio.analyzer, graph, false);
     let batch = Batch { board: &board, method: Method::Assumed, attempts: ATTEMPTS, proofs: 1, progress: &|| () };
-    let filled = batch.run(&[dice.below(1 << 30) as u64], |_, _| Ok(())).swap_remove(0).placed;
+    let filled = batch.run(&[dice.below(1 << 30) as u64], |_, _, _| Ok(())).swap_remove(0).placed;
     let blind = || {
         let mut cells = vec![None; pool.slots.len()];
         let fits = pool.scatter(&mut cells, |_| true, dice).is_ok();

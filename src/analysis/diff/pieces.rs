@@ -161,6 +161,8 @@ impl<'a> Taker<'a> {
             without: _, pool: _, placement: _, seed_fixes_settings: _, not_modelled: _, tests_include_actions: _,
             // These come from the options or from a randomizer's definitions, or serve only messages and lints.
             ruled_out_tricks: _, lacks_seed: _, other_entries: _, name: _, sources: _, written: _, assumptions: _,
+            // The rules of the other steps say what is forced.
+            forced: _,
         } = graph;
         let mut taker = Self { naming: Naming::new(graph, names, terms), pieces: BTreeMap::new() };
         graph.steps.iter_enumerated().for_each(|(id, step)| taker.step(id, step));

@@ -3,6 +3,7 @@
 use super::board::Case;
 use super::pool::{Cells, Pool, Turn};
 use crate::analysis::dice::Dice;
+use crate::analysis::softlock::Lesson;
 use crate::model::ItemId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,11 +34,14 @@ pub enum Flaw {
         item: ItemId,
         taken: Vec<(usize, ItemId)>,
     },
-    Unwinnable,
+    Unwinnable(Lesson),
     /// It took so many states to find.
     Softlock {
         states: u64,
+        lesson: Lesson,
     },
+    /// Every location was to be in reach, and one is not.
+    OutOfReach,
     /// It was not proved safe in so many states, and no softlock was found.
     Unproved {
         states: u64,
@@ -100,12 +104,18 @@ impl Attempt {
         let waiting = std::mem::take(&mut self.waiting);
         if waiting.is_empty() {
             let draft = Draft { cells: std::mem::take(&mut self.cells), is_forced: self.is_forced };
-            return if won || self.method == Method::Mended { Ok(Some(draft)) } else { Err(Flaw::Unwinnable) };
+            return if won || self.method == Method::Mended {
+                Ok(Some(draft))
+            } else {
+                Err(Flaw::Unwinnable(Lesson::default()))
+            };
         }
         for (index, &item) in waiting.iter().enumerate() {
             let overflow = if pool.turns[item] == Turn::Key { &[][..] } else { &pool.overflow };
             match self.place(pool, item, |slot| reached(slot) || overflow.contains(&slot)) {
                 Ok(()) => {}
+                // The game can be won without it, so it may lie out of reach.
+                Err(flaw) if waiting.len() == 1 && won => self.place(pool, item, |_| true).map_err(|_| flaw)?,
                 Err(_) if self.method == Method::Mended && (waiting.len() == 1 || self.is_forced) => {
                     self.is_forced = true;
                     self.place(pool, item, |_| true)?;

@@ -59,12 +59,12 @@ pub struct Batch<'a> {
 }
 
 impl Batch<'_> {
-    /// The outcomes of `seeds` in order, up to and including the first that gives up. With dice, `judge` may
-    /// mend the placement.
+    /// The outcomes of `seeds` in order, up to and including the first that gives up. `judge` may change
+    /// the placement.
     pub fn run<P>(
         &self,
         seeds: &[u64],
-        mut judge: impl FnMut(&mut Cells, Option<Dice>) -> Result<P, Flaw>,
+        mut judge: impl FnMut(&mut Cells, Method, Dice) -> Result<P, Flaw>,
     ) -> Vec<Outcome<P>> {
         let mut jobs: Vec<Job<P>> = seeds.iter().map(|&seed| Job::new(seed)).collect();
         let mut lanes: Vec<Lane> = Vec::new();
@@ -103,17 +103,17 @@ impl Batch<'_> {
     }
 
     /// Judges the attempts whose turn has come.
-    fn review<P>(&self, job: &mut Job<P>, judge: &mut impl FnMut(&mut Cells, Option<Dice>) -> Result<P, Flaw>) {
+    fn review<P>(&self, job: &mut Job<P>, judge: &mut impl FnMut(&mut Cells, Method, Dice) -> Result<P, Flaw>) {
         let outcome = &mut job.outcome;
         while !job.is_over
             && let Some(end) = job.ended.remove(&outcome.failures.total())
         {
             job.judged += u64::from(end.is_ok());
             let number = outcome.failures.total();
-            let dice = (self.method.of(number) == Method::Mended).then(|| Dice::new(outcome.seed, !number));
+            let (method, dice) = (self.method.of(number), Dice::new(outcome.seed, !number));
             let judged = end.and_then(|draft| {
                 let mut cells = draft.cells.clone();
-                judge(&mut cells, dice).map(|proof| (draft, cells, proof))
+                judge(&mut cells, method, dice).map(|proof| (draft, cells, proof))
             });
             match judged {
                 Ok((draft, cells, proof)) => {
@@ -125,8 +125,9 @@ impl Batch<'_> {
                     outcome.failures.no_room += 1;
                     outcome.stuck.entry(item).or_insert((0, taken)).0 += 1;
                 }
-                Err(Flaw::Unwinnable) => outcome.failures.unwinnable += 1,
-                Err(Flaw::Softlock { states }) => {
+                Err(Flaw::Unwinnable(_)) => outcome.failures.unwinnable += 1,
+                Err(Flaw::OutOfReach) => outcome.failures.out_of_reach += 1,
+                Err(Flaw::Softlock { states, .. }) => {
                     outcome.failures.softlock += 1;
                     job.on_softlocks += states;
                 }

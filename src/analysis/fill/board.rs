@@ -13,9 +13,6 @@ use crate::model::{EffectId, Graph, ItemId, Step, StepId, StepKind};
 use crate::solve::Share;
 use crate::solve::find::StepFacts;
 
-/// A game with so many steps is large: a failed search for a route costs more than a placement does.
-const LARGE: usize = 500;
-
 pub struct Board {
     pub pool: Pool,
     /// The game as written, less the items that are in the pool.
@@ -82,11 +79,6 @@ impl Board {
 
     pub fn route_budget(&self) -> u64 {
         self.analyzer.solver().states(Share::WHOLE)
-    }
-
-    /// Whether placements are better mended than drawn again.
-    pub fn is_worth_mending(&self) -> bool {
-        self.blank.steps.len() >= LARGE && !self.is_exact()
     }
 
     /// Whether the flood is exact for every placement.

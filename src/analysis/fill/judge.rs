@@ -1,16 +1,21 @@
 //! Proves that a whole placement can be won, and that it is safe.
 
+use std::cell::LazyCell;
+
 use hashbrown::HashMap;
 use serde::Serialize;
 
-use super::attempt::Flaw;
-use super::board::Board;
+use super::attempt::{Flaw, Method};
+use super::board::{Board, Case};
 use super::mend::Mender;
 use super::pool::Cells;
+use super::steer::steer;
+use super::{FillOptions, Mend};
 use crate::analysis::dice::Dice;
-use crate::analysis::softlock::Depth;
+use crate::analysis::softlock::{Depth, Lesson};
 use crate::analysis::{Analyzer, Answer, Verdict};
-use crate::model::{Graph, ItemId, StepId};
+use crate::flood::{Bit, Flood, Scenario};
+use crate::model::{Graph, ItemId, LocationId, LocationRole, Rule, RuleId, StepId};
 use crate::play::{Play, WhatIf};
 use crate::solve::{self, Query, Share, Solver};
 
@@ -41,16 +46,19 @@ pub enum Safety {
 impl Safety {
     /// For a game whose items are all placed.
     pub(crate) fn prove(placed: &Analyzer) -> Result<Self, Flaw> {
-        let finding =
-            placed.inquire(placed.share_for_proof(Share::ONE_PLACEMENT), |inquiry| inquiry.find(Depth::UntilFault));
-        let states = finding.states;
-        match (finding.verdict, finding.errs_in_logic, finding.can_softlock) {
-            (Verdict::Safe, ..) => Ok(Self::Safe),
-            (Verdict::Unwinnable, ..) => Err(Flaw::Unwinnable),
-            (_, Answer::Yes, _) | (_, _, Answer::Yes) => Err(Flaw::Softlock { states }),
-            (_, Answer::No, Answer::No) if placed.graph.not_modelled.is_empty() => Ok(Self::NeedsTricks),
-            _ => Err(Flaw::Unproved { states }),
-        }
+        placed.inquire(placed.share_for_proof(Share::ONE_PLACEMENT), |inquiry| {
+            let finding = inquiry.find(Depth::UntilFault);
+            let states = finding.states;
+            match (finding.verdict, finding.errs_in_logic, finding.can_softlock) {
+                (Verdict::Safe, ..) => Ok(Self::Safe),
+                (Verdict::Unwinnable, ..) => Err(Flaw::Unwinnable(inquiry.lesson(&finding))),
+                (_, Answer::Yes, _) | (_, _, Answer::Yes) => {
+                    Err(Flaw::Softlock { states, lesson: inquiry.lesson(&finding) })
+                }
+                (_, Answer::No, Answer::No) if placed.graph.not_modelled.is_empty() => Ok(Self::NeedsTricks),
+                _ => Err(Flaw::Unproved { states }),
+            }
+        })
     }
 }
 
@@ -63,59 +71,125 @@ pub struct Proof {
 
 pub struct Judge<'a> {
     pub board: &'a Board,
-    is_exact: bool,
+    pub is_exact: bool,
     pub checks_safety: bool,
+    pub reaches_all: bool,
+    /// Whether a trap is used to change the placement, rather than to drop it.
+    steers: bool,
     /// Whether every placement that can be won is safe. An exact flood shows that of play in logic.
     is_always_safe: bool,
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(board: &'a Board, allow_softlocks: bool) -> Self {
+    pub fn new(board: &'a Board, options: &FillOptions) -> Self {
         let (graph, is_exact) = (&board.blank, board.is_exact());
         let has_tricks = graph.settings.iter().any(|setting| setting.trick.is_some_and(|top| top > setting.value));
-        let checks_safety = !allow_softlocks && !graph.placement.allows_softlocks;
         Self {
             board,
             is_exact,
-            checks_safety,
+            checks_safety: !options.allow_softlocks && !graph.placement.allows_softlocks,
+            reaches_all: options.reach_all,
+            steers: options.mend != Mend::Never && !options.uniform,
             is_always_safe: is_exact && !has_tricks && graph.not_modelled.is_empty(),
         }
     }
 
     /// For a placement that the flood wins.
     pub fn prove(&self, cells: &[Option<ItemId>]) -> Result<Proof, Flaw> {
-        if self.is_exact {
-            return Ok(Proof { route: None, safety: self.safety(cells)? });
-        }
-        let safety = self.safety(cells)?;
-        Ok(Proof { route: Some(route(&self.board.placed(cells))?), safety })
+        self.prove_with(cells, None)
     }
 
-    fn safety(&self, cells: &[Option<ItemId>]) -> Result<Safety, Flaw> {
-        match (self.checks_safety, self.is_always_safe) {
-            (false, _) => Ok(Safety::Unchecked),
-            (true, true) => Ok(Safety::Safe),
-            (true, false) => Safety::prove(&self.board.placed(cells)),
+    /// `known` is a route that wins the placement.
+    fn prove_with(&self, cells: &[Option<ItemId>], known: Option<Vec<StepId>>) -> Result<Proof, Flaw> {
+        let placed = LazyCell::new(|| self.board.placed(cells));
+        let safety = match (self.checks_safety, self.is_always_safe) {
+            (false, _) => Safety::Unchecked,
+            (true, true) => Safety::Safe,
+            (true, false) => Safety::prove(&placed)?,
+        };
+        let route = if known.is_some() || self.is_exact { known } else { Some(route(&placed)?) };
+        if self.reaches_all {
+            reaches_all(&placed)?;
         }
+        Ok(Proof { route, safety })
     }
 
-    /// Judges one placement after another. With dice it mends the placement until a route wins it. Without, it proves it
-    /// as it is, but only once: small games draw the same ones again and again.
-    pub fn in_turn(&self) -> impl FnMut(&mut Cells, Option<Dice>) -> Result<Proof, Flaw> + '_ {
+    /// Judges one placement after another, and may change it first. Small games draw the same ones again and again, so
+    /// each is proved only once.
+    pub fn in_turn(&self) -> impl FnMut(&mut Cells, Method, Dice) -> Result<Proof, Flaw> + '_ {
         let mut known: HashMap<Cells, Result<Proof, Flaw>> = HashMap::new();
         // Copying a large game takes as long as playing it.
         let mut workshop: Option<(Mender<'_>, Graph)> = None;
-        move |cells, dice| {
+        move |cells, method, mut dice| {
             let board = self.board;
-            let Some(dice) = dice else {
-                return known.entry(board.pool.opening_part(cells)).or_insert_with_key(|part| self.prove(part)).clone();
+            let mut prove = |cells: &Cells| {
+                known.entry(board.pool.opening_part(cells)).or_insert_with_key(|part| self.prove(part)).clone()
             };
-            let (mender, written) = workshop.get_or_insert_with(|| (Mender::new(board), board.blank.clone()));
-            let steps = mender.mend(cells, dice)?;
-            board.lay_out(cells, written);
-            Ok(Proof { route: Some(replayed(written, steps)?), safety: self.safety(cells)? })
+            let mut judged = if method == Method::Mended {
+                let (mender, written) = workshop.get_or_insert_with(|| (Mender::new(board), board.blank.clone()));
+                let steps = mender.mend(cells, &mut dice)?;
+                board.lay_out(cells, written);
+                self.prove_with(cells, Some(replayed(written, steps)?))
+            } else {
+                prove(cells)
+            };
+            // Each swap pins a slot, so this ends.
+            let (mut is_pinned, mut spent) = (vec![false; cells.len()], 0);
+            while let Err(Flaw::Unwinnable(lesson) | Flaw::Softlock { lesson, .. }) = &judged
+                && self.steers
+                && spent < board.budget()
+                && steer(&board.pool, cells, &mut is_pinned, lesson, &mut dice).is_some()
+            {
+                spent += if let Err(Flaw::Softlock { states, .. }) = judged {
+                    states
+                } else {
+                    board.blank.steps.len() as u64
+                };
+                // The proofs take it for granted that the flood wins.
+                let is_hopeless = self.is_exact && !board.flood(&[Case { cells, assumed: &[] }]).won.contains(0);
+                judged = if is_hopeless { Err(Flaw::Unwinnable(Lesson::default())) } else { prove(cells) };
+            }
+            if let Err(Flaw::Softlock { states, .. } | Flaw::Unproved { states }) = &mut judged {
+                *states += spent;
+            }
+            judged
         }
     }
+}
+
+/// Proves that some play visits each location. It may go on past a win.
+fn reaches_all(placed: &Analyzer) -> Result<(), Flaw> {
+    let graph = &placed.graph;
+    let mut unvisited: Vec<LocationId> = graph.locations.indices().filter(|&id| is_listed(graph, id)).collect();
+    let flood = Flood::run(placed.compiled(), &Bit, &Scenario::fresh(true));
+    if !unvisited.iter().all(|&location| flood.visited(location)) {
+        return Err(Flaw::OutOfReach);
+    }
+    // One play that visits them all is tried first, and then one for each that is left.
+    let mut wanted = unvisited.clone();
+    while !unvisited.is_empty() && !placed.compiled().exact {
+        let mut game = graph.clone();
+        let flags: Vec<RuleId> =
+            wanted.iter().map(|&id| game.exprs.rule(Rule::Flag(graph.locations[id].flag))).collect();
+        game.goal = game.exprs.all(flags);
+        match route(&placed.with_graph(game)) {
+            Ok(steps) => {
+                let (end, _) = Play::new(graph, &WhatIf::default()).follow(&steps);
+                unvisited.retain(|&id| !end.flag(graph.locations[id].flag));
+            }
+            Err(_) if wanted.len() > 1 => {}
+            Err(Flaw::Unwinnable(_)) => return Err(Flaw::OutOfReach),
+            Err(flaw) => return Err(flaw),
+        }
+        wanted = unvisited.last().copied().into_iter().collect();
+    }
+    Ok(())
+}
+
+/// Whether answers list a location, and it is yet to be visited at the start.
+pub fn is_listed(graph: &Graph, location: LocationId) -> bool {
+    let location = &graph.locations[location];
+    location.role != LocationRole::Automatic && !graph.start.flags.contains(&location.flag)
 }
 
 /// A winning route, played out in the game as written.
@@ -123,7 +197,7 @@ pub fn route(placed: &Analyzer) -> Result<Vec<StepId>, Flaw> {
     let solver = Solver { budget: Share::ONE_PLACEMENT.of(placed.budget), ..placed.solver() };
     match solver.solve_alone(&Query::route(WhatIf::default()), Share::QUERY) {
         solve::Verdict::Wins(Some(witness)) => Ok(witness.steps().to_vec()),
-        solve::Verdict::Loses => Err(Flaw::Unwinnable),
+        solve::Verdict::Loses => Err(Flaw::Unwinnable(Lesson::default())),
         _ => Err(Flaw::Undecided { states: solver.states(Share::WHOLE) }),
     }
 }

@@ -31,7 +31,7 @@ struct Mending<'a> {
     /// The slots whose item was moved there because it was needed.
     is_pinned: Vec<bool>,
     evictions: usize,
-    dice: Dice,
+    dice: &'a mut Dice,
 }
 
 impl<'a> Mender<'a> {
@@ -42,7 +42,7 @@ impl<'a> Mender<'a> {
     }
 
     /// A route that wins `cells` as they are afterwards. It has been played only on the folded graph.
-    pub fn mend(&mut self, cells: &mut Cells, dice: Dice) -> Result<Vec<StepId>, Flaw> {
+    pub fn mend(&mut self, cells: &mut Cells, dice: &mut Dice) -> Result<Vec<StepId>, Flaw> {
         let (board, is_pinned) = (self.board, vec![false; cells.len()]);
         board.lay_out(cells, &mut self.graph);
         let mut mending = Mending { pool: &board.pool, graph: &mut self.graph, cells, is_pinned, evictions: 0, dice };

@@ -1,20 +1,23 @@
 //! Places a pool of items so that the game can be won.
 //!
 //! `attempt` draws a placement with the help of floods on the `board`, `batch` runs many attempts in the lanes of each
-//! flood, and `judge` proves what comes out, since a flood alone is generous. In a large game `mend` first moves items
-//! until a play gets through.
+//! flood, and `judge` proves what comes out, since a flood alone is generous. `steer` moves items until the proof finds
+//! no trap. Where only a win is proved, `mend` moves them until a play gets through.
 
 pub(super) mod attempt;
 pub(super) mod batch;
 pub(super) mod board;
 pub(super) mod judge;
+mod last_resort;
 mod mend;
 pub(super) mod obstacle;
 mod outcome;
 mod placement;
 pub(super) mod pool;
+mod steer;
 
 use std::ops::ControlFlow;
+use std::sync::OnceLock;
 
 use index_vec::{IndexVec, index_vec};
 use rayon::prelude::*;
@@ -25,6 +28,7 @@ use self::batch::{Batch, Outcome};
 use self::board::Board;
 use self::judge::{Judge, Proof};
 pub use self::judge::{Safety, WinProof};
+use self::last_resort::LastResort;
 pub use self::obstacle::Obstacle;
 pub use self::outcome::{Attempts, Failures, Fill, FillTally, Filled, Unfilled};
 pub use self::placement::Placement;
@@ -49,9 +53,11 @@ pub struct FillOptions {
     pub shuffle: bool,
     /// Accepts placements that can be won but also lost.
     pub allow_softlocks: bool,
+    /// Demands that every location can be reached, as well as the goal.
+    pub reach_all: bool,
     /// After how many failures a seed is given up.
     pub attempts: u32,
-    /// When a placement that a play gets stuck in is mended, rather than drawn again. A uniform one never is.
+    /// When a placement that has a trap, or that a play gets stuck in, is mended, rather than drawn again. A uniform one never is.
     pub mend: Mend,
 }
 
@@ -59,10 +65,10 @@ pub struct FillOptions {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Mend {
-    /// In a large game whose flood is not exact.
+    /// To spoil a trap. Where only a win is proved, to get a play through a game whose flood is not exact.
     #[default]
     Auto,
-    /// In every game.
+    /// For both reasons, in every game.
     Always,
     /// In none, so that the rates are those of assumed fill.
     Never,
@@ -74,7 +80,14 @@ impl FillOptions {
 
 impl Default for FillOptions {
     fn default() -> Self {
-        Self { uniform: false, shuffle: false, allow_softlocks: false, attempts: Self::ATTEMPTS, mend: Mend::Auto }
+        Self {
+            uniform: false,
+            shuffle: false,
+            allow_softlocks: false,
+            reach_all: false,
+            attempts: Self::ATTEMPTS,
+            mend: Mend::Auto,
+        }
     }
 }
 
@@ -96,7 +109,7 @@ impl Analyzer {
     pub fn fill(&self, seed: u64, options: &FillOptions) -> Result<Fill, Error> {
         self.on_threads(|| {
             let board = self.board_to_fill(options)?;
-            let filler = Filler { judge: Judge::new(&board, options.allow_softlocks), options };
+            let filler = Filler { judge: Judge::new(&board, options), options, last_resort: OnceLock::new() };
             if let Some(unfilled) = filler.hopeless(seed) {
                 return Ok(Fill::Failed(unfilled));
             }
@@ -126,7 +139,7 @@ impl Analyzer {
         }
         self.on_threads(|| {
             let board = self.board_to_fill(options)?;
-            let filler = Filler { judge: Judge::new(&board, options.allow_softlocks), options };
+            let filler = Filler { judge: Judge::new(&board, options), options, last_resort: OnceLock::new() };
             Ok(filler.tally(first_seed, count, observer))
         })
     }
@@ -150,6 +163,7 @@ pub(super) fn nothing_to_place() -> Error {
 struct Filler<'a> {
     judge: Judge<'a>,
     options: &'a FillOptions,
+    last_resort: OnceLock<Option<LastResort>>,
 }
 
 impl Filler<'_> {
@@ -157,7 +171,7 @@ impl Filler<'_> {
         let _span = info_span!("fill", seeds = seeds.len()).entered();
         let proofs = u64::from(self.options.attempts.max(1));
         let mends = match self.options.mend {
-            Mend::Auto => self.judge.board.is_worth_mending(),
+            Mend::Auto => !self.judge.checks_safety && !self.judge.is_exact,
             Mend::Always => true,
             Mend::Never => false,
         };
@@ -169,7 +183,28 @@ impl Filler<'_> {
             (Method::Assumed, proofs)
         };
         let batch = Batch { board: self.judge.board, method, attempts, proofs, progress: &|| observer.progress() };
-        batch.run(seeds, self.judge.in_turn())
+        let (mut outcomes, mut judge) = (Vec::new(), self.judge.in_turn());
+        // A batch ends at the first seed that gives up.
+        while outcomes.len() < seeds.len() {
+            outcomes.extend(batch.run(&seeds[outcomes.len()..], &mut judge));
+            let Some(last) = outcomes.last_mut().filter(|last| last.placed.is_none()) else { break };
+            let resort = self.last_resort(last).filter(|_| !self.options.uniform);
+            last.placed = resort.and_then(|resort| resort.pick(&self.judge.board.pool, last.seed));
+            if last.placed.is_none() {
+                break;
+            }
+            last.is_mended = true;
+            observer.progress();
+        }
+        outcomes
+    }
+
+    /// Trying every placement would spend the budget many times over again, so it waits for a seed that has some left.
+    fn last_resort(&self, outcome: &Outcome<Proof>) -> Option<&LastResort> {
+        if outcome.spent.is_some() {
+            return None;
+        }
+        self.last_resort.get_or_init(|| LastResort::new(&self.judge)).as_ref()
     }
 
     fn tally(&self, first_seed: u64, count: u64, observer: &impl FillObserver) -> FillTally {
@@ -225,12 +260,16 @@ impl Filler<'_> {
     }
 
     fn hopeless(&self, seed: u64) -> Option<Unfilled> {
-        let obstacle = obstacle::at_first_sight(self.judge.board, self.judge.checks_safety)?;
+        let Judge { board, checks_safety, reaches_all, .. } = self.judge;
+        let never_in_reach = || reaches_all.then(|| obstacle::never_in_reach(board)).flatten();
+        let obstacle = obstacle::at_first_sight(board, checks_safety).or_else(never_in_reach)?;
         Some(self.blocked(seed, Failures::default(), vec![obstacle]))
     }
 
     fn unfilled(&self, outcome: &Outcome<Proof>) -> Unfilled {
-        self.blocked(outcome.seed, outcome.failures, obstacle::in_hindsight(&self.judge, outcome, self.options.uniform))
+        let first = outcome.spent.clone().or_else(|| self.last_resort(outcome)?.obstacle.clone());
+        let no_room = obstacle::in_hindsight(self.judge.board, outcome, self.options.uniform);
+        self.blocked(outcome.seed, outcome.failures, first.into_iter().chain(no_room).collect())
     }
 
     fn blocked(&self, seed: u64, failures: Failures, obstacles: Vec<Obstacle>) -> Unfilled {

@@ -3,21 +3,15 @@
 use std::collections::BTreeMap;
 
 use hashbrown::HashSet;
-use rayon::prelude::*;
 use serde::Serialize;
 
-use super::attempt::Flaw;
 use super::batch::Outcome;
-use super::board::{Board, Case};
-use super::judge::Judge;
-use super::pool::{Cells, Crowd};
+use super::board::Board;
+use super::judge::is_listed;
+use super::pool::Crowd;
 use crate::analysis::dice::Dice;
 use crate::model::{Effect, FlagId, ItemId, Part, Rule};
 
-/// The most placements that are all tried, to show that none works.
-const MAX_ARRANGEMENTS: usize = 50_000;
-/// The most of those that may need more than a flood.
-const MAX_PROOFS: usize = 5_000;
 /// How many of the items that had nowhere to go are explained.
 const EXPLAINED: usize = 3;
 
@@ -49,15 +43,24 @@ pub enum Obstacle {
         /// The copies that could be found.
         items: BTreeMap<String, u32>,
     },
-    /// Every placement of the items that open something was tried. Those that can be won can be softlocked.
+    /// Every placement of the items that open something was tried. Those that can be won can be softlocked, or
+    /// leave a location out of reach where `reach_all` forbids that.
     #[non_exhaustive]
     NoneWorks {
         /// How many were tried.
         placements: usize,
         /// How many of those can be won.
         winnable: usize,
+        /// As in the options.
+        reach_all: bool,
     },
-    /// A placement that works does exist, but it was not drawn.
+    /// Every location was to be in reach, and no placement puts these there.
+    #[non_exhaustive]
+    NeverInReach {
+        /// Their full names.
+        locations: Vec<String>,
+    },
+    /// A placement that works does exist, but no uniform draw came upon one.
     NotDrawn,
     /// No placement can be proved safe, since the real game can be lost in ways that its files cannot show.
     #[non_exhaustive]
@@ -103,6 +106,13 @@ pub fn at_first_sight(board: &Board, checks_safety: bool) -> Option<Obstacle> {
     let causes = &board.blank.not_modelled;
     let unprovable = || (checks_safety && !causes.is_empty()).then(|| Obstacle::NotModelled { causes: causes.clone() });
     never_winnable(board).or_else(unprovable)
+}
+
+pub fn never_in_reach(board: &Board) -> Option<Obstacle> {
+    let (graph, flood) = (&board.blank, board.flood_with_all());
+    let unreached = graph.locations.indices().filter(|&id| is_listed(graph, id) && !flood.visited(id).contains(0));
+    let locations: Vec<String> = unreached.map(|id| graph.locations[id].name.clone()).collect();
+    (!locations.is_empty()).then_some(Obstacle::NeverInReach { locations })
 }
 
 fn never_winnable(board: &Board) -> Option<Obstacle> {
@@ -168,10 +178,10 @@ fn crowded(board: &Board) -> Option<Obstacle> {
     Some(Obstacle::Crowded { items, copies, locations: slots })
 }
 
-/// What stood in the way of a seed that gave up.
-pub fn in_hindsight<P>(judge: &Judge<'_>, outcome: &Outcome<P>, uniform: bool) -> Vec<Obstacle> {
-    let (graph, pool) = (&judge.board.blank, &judge.board.pool);
-    let ever = judge.board.flood_any_placement(&pool.copies);
+/// The items that a seed which gave up had nowhere to put.
+pub fn in_hindsight<P>(board: &Board, outcome: &Outcome<P>, uniform: bool) -> Vec<Obstacle> {
+    let (graph, pool) = (&board.blank, &board.pool);
+    let ever = board.flood_any_placement(&pool.copies);
     let name = |slot: usize| graph.locations[pool.slots[slot]].name.clone();
     // A uniform draw that meets another item says nothing about what is in reach.
     let mut stuck: Vec<_> = outcome.stuck.iter().filter(|_| !uniform).collect();
@@ -187,23 +197,5 @@ pub fn in_hindsight<P>(judge: &Judge<'_>, outcome: &Outcome<P>, uniform: bool) -
             never_in_reach: never.into_iter().map(name).collect(),
         }
     });
-    // Trying every placement would spend the budget many times over again.
-    outcome.spent.clone().or_else(|| by_trying_all(judge)).into_iter().chain(no_room).collect()
-}
-
-/// `None` if there are too many placements, or one of them is undecided.
-fn by_trying_all(judge: &Judge<'_>) -> Option<Obstacle> {
-    let (board, pool) = (judge.board, &judge.board.pool);
-    let mut all = pool.arrangements(MAX_ARRANGEMENTS)?;
-    all.retain(|cells| pool.scatter(&mut cells.clone(), |item| !pool.opens[item], &mut Dice::new(0, 0)).is_ok());
-    let mut hopeful: Vec<&Cells> = Vec::new();
-    for batch in all.chunks(board.lanes()) {
-        let cases: Vec<Case<'_>> = batch.iter().map(|cells| Case { cells, assumed: &[] }).collect();
-        hopeful.extend(board.flood(&cases).won.lanes().filter_map(|lane| batch.get(lane)));
-    }
-    let flaws: Option<Vec<Flaw>> = hopeful.par_iter().take(MAX_PROOFS).map(|cells| judge.prove(cells).err()).collect();
-    let Some(flaws) = flaws else { return Some(Obstacle::NotDrawn) };
-    let winnable = flaws.iter().filter(|&flaw| matches!(flaw, Flaw::Softlock { .. })).count();
-    let is_proved = hopeful.len() <= MAX_PROOFS && flaws.iter().all(Flaw::is_proved);
-    is_proved.then_some(Obstacle::NoneWorks { placements: all.len(), winnable })
+    no_room.collect()
 }

@@ -29,7 +29,7 @@ pub struct Filled {
     /// What it took.
     #[serde(flatten)]
     pub attempts: Attempts,
-    /// Whether some items lie elsewhere than assumed fill would have put them, so that a play could get through.
+    /// Whether some items lie elsewhere than assumed fill would have put them, so that a play gets through or a trap is gone.
     pub mended: bool,
     /// What shows that it can be won.
     pub proof: WinProof,
@@ -83,6 +83,8 @@ pub struct Failures {
     pub unwinnable: u64,
     /// A play could lose it for good, or one in logic could end where only a trick wins.
     pub softlock: u64,
+    /// Every location was to be in reach, and one was not.
+    pub out_of_reach: u64,
     /// It was not proved safe within the budget, and no softlock was found.
     pub unproved: u64,
     /// No route was found within the budget, and none was ruled out.
@@ -118,7 +120,7 @@ pub struct FillTally {
 
 impl Failures {
     pub(super) fn total(&self) -> u64 {
-        self.no_room + self.unwinnable + self.softlock + self.unproved + self.undecided
+        self.no_room + self.unwinnable + self.softlock + self.out_of_reach + self.unproved + self.undecided
     }
 }
 
@@ -137,6 +139,7 @@ impl Attempts {
         self.causes.unwinnable += causes.unwinnable;
         self.causes.softlock += causes.softlock;
         self.causes.unproved += causes.unproved;
+        self.causes.out_of_reach += causes.out_of_reach;
         self.causes.undecided += causes.undecided;
     }
 }

@@ -4,11 +4,12 @@ use std::borrow::Cow;
 
 use super::lookup::{Claim, Expected, Goal, Means, Scene, Test};
 use super::prove::{Finding, Question, Unlike};
-use crate::analysis::Analyzer;
 use crate::analysis::replay::{self, Script};
 use crate::analysis::rule_text::value_name;
-use crate::model::{Graph, Span};
+use crate::analysis::{self, Analyzer, SoftlockOptions};
+use crate::model::{Graph, ItemId, Span};
 use crate::play::{Play, Route, State, WhatIf};
+use crate::solve::{Query, Share};
 
 pub enum Verdict {
     Passes,
@@ -51,6 +52,60 @@ impl Analyzer {
                 ways.fold(reached, |verdict, unlike| verdict.and(|| self.never_unlike(scene, goal, unlike, expected)))
             }
             Claim::Route(script, expected) => self.replays(scene, script, expected),
+            Claim::NoSoftlock => self.starting_in(scene).has_no_softlock(),
+            &Claim::WinsWithout(wins, item) => self.starting_in(scene).wins_without(item, wins),
+        }
+    }
+
+    /// A what-if can take starting items away only if the test has left the start as it is.
+    fn starting_in(&self, scene: &Scene) -> Self {
+        let mut graph = self.graph.clone();
+        scene.settings.iter().for_each(|&(setting, value)| graph.choose_setting(setting, value));
+        if scene.state != Play::new(&self.graph, &WhatIf::default()).start() {
+            scene.state.become_start(&mut graph);
+        }
+        self.with_graph(graph)
+    }
+
+    fn has_no_softlock(&self) -> Verdict {
+        let Ok(answer) = self.softlock(&SoftlockOptions::default()) else { return Verdict::Undecided };
+        match answer.verdict {
+            analysis::Verdict::Safe | analysis::Verdict::NeedsTricks => Verdict::Passes,
+            analysis::Verdict::Softlock => {
+                let tricks: Vec<&str> =
+                    answer.traps.iter().flat_map(|trap| &trap.tricks).map(|(trick, _)| &**trick).collect();
+                let by =
+                    if tricks.is_empty() { String::new() } else { format!(", by way of {}", tricks.join(" and ")) };
+                Verdict::fails(format!("the game can be lost for good{by}"), Some(answer.route))
+            }
+            analysis::Verdict::Unwinnable => Verdict::fails("the game cannot be won", None),
+            analysis::Verdict::Unknown => Verdict::Undecided,
+        }
+    }
+
+    fn wins_without(&self, item: ItemId, is_expected: bool) -> Verdict {
+        let without = WhatIf::at_most(item, 0);
+        let solve =
+            |what_if: &WhatIf| self.solver().solve_alone(&Query::supposing(what_if.clone()), Share::FIRST_QUERY);
+        let verdict = solve(&without);
+        match (verdict.wins(), is_expected) {
+            (None, _) => Verdict::Undecided,
+            (Some(true), true) => Verdict::Passes,
+            (Some(true), false) => {
+                let found = verdict
+                    .into_witness()
+                    .or_else(|| self.solver().solve_alone(&Query::route(without.clone()), Share::QUERY).into_witness());
+                Verdict::fails(
+                    "the game can be won without it",
+                    found.map(|found| Route::new(&self.graph, &without, found.steps())),
+                )
+            }
+            (Some(false), true) => Verdict::fails("no play wins without it", None),
+            (Some(false), false) => match solve(&WhatIf::default()).wins() {
+                Some(true) => Verdict::Passes,
+                Some(false) => Verdict::fails("the game cannot be won even with it", None),
+                None => Verdict::Undecided,
+            },
         }
     }
 

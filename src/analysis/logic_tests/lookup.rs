@@ -29,6 +29,9 @@ pub enum Claim {
     Requires(Scene, Goal),
     EventuallyRequires(Vec<Expected>, Goal),
     Route(Script, Vec<Expected>),
+    NoSoftlock,
+    /// Whether the game can be won with no further copy of the item.
+    WinsWithout(bool, ItemId),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -97,6 +100,10 @@ impl<'a> Lookup<'a> {
             Assertion::EventuallyRequires(expect, aspect, target) => {
                 let expected = self.expected(expect);
                 (Claim::EventuallyRequires(expected, self.goal(*aspect, target, Means::AnySteps)?), Some(target))
+            }
+            Assertion::NoSoftlock => (Claim::NoSoftlock, None),
+            Assertion::WinsWithout(wins, item) => {
+                (Claim::WinsWithout(*wins, self.found(item, names::item(self.graph, &item.text))?), Some(item))
             }
             Assertion::Route(lines, expect) => {
                 (Claim::Route(self.directory.script(lines, self.reading), self.expected(expect)), None)

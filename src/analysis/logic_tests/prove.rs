@@ -146,7 +146,7 @@ impl Question<'_> {
                 Means::Acting => self.graph.steps[id].location().is_none(),
                 Means::AnySteps => true,
             };
-            if !is_allowed && !find::is_hidden(self.graph, id) {
+            if !is_allowed && !find::is_hidden(self.graph, id) && !self.graph.forced.contains(&id) {
                 game.steps[id].req = RuleId::FALSE;
             } else if self.unlike.is_some() && !is_tried {
                 // What counts is the state in which the goal is first met, so play stops there.

@@ -35,7 +35,7 @@ impl Passage {
         let step = &folded.steps[self.step];
         let lock = step.lock.map(|lock| &folded.locks[lock]);
         let rule = (step.req != RuleId::TRUE).then(|| self.rule(folded));
-        let key = lock.and_then(|lock| lock.key).map(|key| format!("key: {}", folded.items[key].name));
+        let key = lock.and_then(|lock| folded.keys_of(lock)).map(|keys| format!("key: {keys}"));
         let prices = step.prices.iter().chain(lock.into_iter().flat_map(|lock| &lock.prices));
         let prices = prices.filter(|price| is_payable(folded, price)).map(|price| {
             let currency = &folded.variables[price.currency].name;

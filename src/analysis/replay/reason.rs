@@ -50,7 +50,12 @@ fn explain(play: &Play<'_>, state: &State, step: StepId, illegal: Illegal) -> St
         Illegal::Elsewhere => format!("it cannot be done at {}", graph.spots[state.position].name),
         Illegal::Visited => "the location has been visited already".to_owned(),
         Illegal::RuleFails => unmet(play, state, step),
-        Illegal::NoKey(key) => format!("it needs a {} and none is in hand", graph.items[key].name),
+        Illegal::NoKey(key) => {
+            match (graph.steps[step].lock.map_or(1, |lock| graph.locks[lock].keys), &graph.items[key].name) {
+                (1, name) => format!("it needs a {name} and none is in hand"),
+                (keys, name) => format!("it needs {keys} of {name} and {} is in hand", state.keys_in_hand(graph, key)),
+            }
+        }
         Illegal::Short { currency, needs, has } => {
             format!("it needs {needs} {} and {has} is at hand", graph.variables[currency].name)
         }

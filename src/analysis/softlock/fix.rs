@@ -201,6 +201,7 @@ impl Mender<'_> {
                 if keeps_reach() {
                     self.fixes.push(fix);
                     done.push(repair);
+                    self.budget = Budget::new(self.budget.left().min(Share::MORE_REPAIRS.of(self.analyzer.budget)));
                 }
             } else if self.fixes.is_empty() {
                 let last_step = |loss: &Loss| loss.ways.last().map(|way| way.step);

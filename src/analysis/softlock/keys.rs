@@ -13,6 +13,7 @@ use crate::model::{
     ValueId,
 };
 use crate::solve::space::Rules;
+use crate::solve::{Budget, Share};
 
 /// A count is of keys gained, as in the rule `Key{3}`. It is absent if the budget ran out.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -34,11 +35,11 @@ impl Inquiry<'_> {
         let graph = self.system.graph;
         let placed = self.endless();
         let anywhere = with_pickups_anywhere(&placed);
-        let mut doors = Vec::new();
+        let (mut doors, budget) = (Vec::new(), self.budget_for(Share::QUESTION));
         for (door, lock) in graph.locks.iter_enumerated().filter(|(_, lock)| !graph.start.flags.contains(&lock.flag)) {
             if let Some(key) = lock.key {
-                let keys_anywhere = self.most_spent(&anywhere, door, key);
-                let keys = self.most_spent(&placed, door, key);
+                let keys_anywhere = self.most_spent(&anywhere, door, key, &budget);
+                let keys = self.most_spent(&placed, door, key, &budget);
                 let (door, key, own) = (lock.name.clone(), graph.items[key].name.clone(), lock.keys);
                 doors.push(DoorKeys {
                     door,
@@ -52,7 +53,7 @@ impl Inquiry<'_> {
     }
 
     /// The most copies of `key` that one play can spend while `door` stays shut.
-    fn most_spent(&self, graph: &Graph, door: LockId, key: ItemId) -> Option<u32> {
+    fn most_spent(&self, graph: &Graph, door: LockId, key: ItemId, budget: &Budget) -> Option<u32> {
         let mut shut = graph.clone();
         shut.steps.iter_mut().filter(|step| step.lock == Some(door)).for_each(|step| step.req = RuleId::FALSE);
         let others = || graph.locks.iter_enumerated().filter(|&(other, lock)| lock.key == Some(key) && other != door);
@@ -67,7 +68,7 @@ impl Inquiry<'_> {
         let mut guess = most;
         while least < most {
             shut.goal = shut.exprs.compare(spent, Compare::Ge, guess as i32);
-            match self.is_winnable(shut.clone()) {
+            match self.is_winnable(shut.clone(), budget) {
                 Answer::Yes => least = guess,
                 Answer::No => most = guess - 1,
                 Answer::Unknown => return None,

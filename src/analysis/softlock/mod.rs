@@ -3,6 +3,7 @@
 mod fix;
 mod hook;
 mod keys;
+mod lesson;
 mod open;
 mod remains;
 mod repair;
@@ -16,6 +17,7 @@ use tracing::info_span;
 
 pub use self::fix::{Edit, Fix};
 pub use self::keys::DoorKeys;
+pub(crate) use self::lesson::Lesson;
 pub use self::open::{Cause, Unsettled};
 pub use self::rescue::Rescue;
 pub use self::trap::{Barrier, LostLocation, Saving, Trap};
@@ -144,7 +146,7 @@ impl Inquiry<'_> {
         let is_unwinnable = finding.verdict == Verdict::Unwinnable;
         let stuck = opposite(match finding.winnable {
             Answer::No if system.narrowed(Rules::Allowed) > Rules::Logic => {
-                self.is_winnable(system.mixed(Rules::Allowed))
+                self.is_winnable(system.mixed(Rules::Allowed), &self.budget_for(Share::QUERY))
             }
             winnable => winnable,
         });

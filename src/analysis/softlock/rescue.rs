@@ -3,17 +3,15 @@
 use serde::Serialize;
 
 use super::Inquiry;
-use crate::analysis::Answer;
+use crate::analysis::{Analyzer, Answer};
 use crate::flood::{Flood, LANES, LaneSet, Scenario};
 use crate::model::{EffectId, Graph, ItemId, ItemKind};
 use crate::play::WhatIf;
 use crate::solve::space::Rules;
-use crate::solve::{Query, Share, Solver};
+use crate::solve::{self, Budget, Query, Share, Solver, states_in};
 
 /// The most copies of one item that are tried.
 const MOST_COPIES: u32 = 3;
-/// The most items, and the most tricks, that get a search of their own.
-const MOST_SEARCHES: usize = 24;
 
 /// One thing with which the game could be won.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -38,29 +36,44 @@ pub enum Rescue {
 
 impl Inquiry<'_> {
     /// Whether `graph` can be won with its settings as they are.
-    pub(super) fn is_winnable(&self, graph: Graph) -> Answer {
-        let changed = self.analyzer.with_graph(graph);
-        let solver = Solver { budget: self.budget, ..changed.solver() };
-        solver.solve_alone(&Query::supposing(WhatIf::default()), Share::QUERY).wins().into()
+    pub(super) fn is_winnable(&self, graph: Graph, budget: &Budget) -> Answer {
+        if budget.spend(graph.steps.len()).is_err() {
+            return Answer::Unknown;
+        }
+        self.solve(&self.analyzer.with_graph(graph), &Query::default(), budget).wins().into()
+    }
+
+    pub(super) fn solve(&self, game: &Analyzer, query: &Query<'_>, budget: &Budget) -> solve::Verdict {
+        Solver { budget: self.budget, ..game.solver() }.solve(query, Share::QUERY, budget).verdict
+    }
+
+    /// For all the queries of one part of the answer.
+    pub(super) fn budget_for(&self, share: Share) -> Budget {
+        Budget::new(share.of(states_in(self.system.graph, self.budget)))
     }
 
     pub(super) fn rescues(&self, stuck: Answer) -> Vec<Rescue> {
-        let graph = &self.analyzer.graph;
-        let wins_with = |change: &dyn Fn(&mut Graph)| {
-            let mut changed = graph.clone();
-            change(&mut changed);
-            self.is_winnable(changed) == Answer::Yes
-        };
-        let items = self.promising_items().into_iter().take(MOST_SEARCHES).filter_map(|(item, least)| {
-            let copies =
-                (least..=MOST_COPIES).find(|&copies| wins_with(&|graph| graph.start.have.push((item, copies))))?;
-            Some(Rescue::Item { item: graph.items[item].name.clone(), copies })
-        });
-        let helpful = (stuck != Answer::Yes).then(|| self.system.play(Rules::Allowed).graph);
-        let raised = helpful.into_iter().flat_map(|tricky| tricky.settings.iter_enumerated());
-        let raised = raised.filter(|&(trick, raised)| raised.value > graph.settings[trick].value).take(MOST_SEARCHES);
-        let tricks = raised.filter(|&(trick, raised)| wins_with(&|graph| graph.settings[trick].value = raised.value));
-        items.chain(tricks.map(|(_, trick)| Rescue::Trick { trick: trick.name.clone() })).collect()
+        let (graph, budget) = (&self.analyzer.graph, self.budget_for(Share::ALL_TRIALS));
+        let mut rescues = Vec::new();
+        for (item, least) in self.promising_items() {
+            let wins_with = |&copies: &u32| {
+                let query = Query::supposing(WhatIf { have: vec![(item, copies)], ..WhatIf::default() });
+                self.solve(self.analyzer, &query, &budget).wins() == Some(true)
+            };
+            let copies = (least..=MOST_COPIES).find(wins_with);
+            rescues.extend(copies.map(|copies| Rescue::Item { item: graph.items[item].name.clone(), copies }));
+        }
+        let budget = self.budget_for(Share::ALL_TRIALS);
+        for (trick, raised) in self.system.play(Rules::Allowed).graph.settings.iter_enumerated() {
+            if stuck != Answer::Yes && raised.value > graph.settings[trick].value && budget.left() > 0 {
+                let mut changed = graph.clone();
+                changed.settings[trick].value = raised.value;
+                if self.is_winnable(changed, &budget) == Answer::Yes {
+                    rescues.push(Rescue::Trick { trick: raised.name.clone() });
+                }
+            }
+        }
+        rescues
     }
 
     /// Items that the goal may depend on, each with the fewest further copies with which the flood wins.

@@ -1,5 +1,6 @@
 //! Turns the plays that lose into the traps of an answer.
 
+use super::remains::Remains;
 use super::trap::Saving;
 use super::verdict::{Finding, Loss, Verdict};
 use super::{Inquiry, Trap};
@@ -28,12 +29,25 @@ impl Inquiry<'_> {
         let mut wins = WinSearch::new(system, wins_by);
         let errs_by = if first.errs_by() == Rules::Logic { Rules::Logic } else { Rules::AnyTrick };
         let budget = Budget::new(self.budget.saturating_mul(finding.losses.len() as u64));
-        let rivals = finding.losses.iter().filter(|loss| wants_more || loss.errs_by() <= errs_by);
-        let mut others: Vec<Vec<Way>> = rivals.map(|loss| self.shortened(loss, &mut wins, &budget)).collect();
+        let can_save = |loss: &&Loss| {
+            let remains = |end| Remains::after(system, wins_by, &end, Share::POLISH.of(self.budget));
+            !system.graph.saves.is_empty() && system.end_of(&loss.ways).is_some_and(|end| remains(end).can_save)
+        };
+        let mut rivals: Vec<&Loss> = finding.losses.iter().collect();
+        if !all {
+            rivals = vec![finding.losses.iter().find(can_save).unwrap_or(first)];
+            if rivals[0].errs_by() > errs_by {
+                rivals.insert(0, first);
+            }
+        }
+        let mut others: Vec<Vec<Way>> =
+            rivals.into_iter().map(|loss| self.shortened(loss, &mut wins, &budget)).collect();
         others.sort_by_key(|ways| (ways.iter().any(|way| way.rules > errs_by), ways.len()));
         // A game that had to be hunted through has far too many states to list.
         let can_list = finding.winnable == Answer::Yes && !(finding.is_hunted && self.is_large());
-        let mut plays = vec![self.shortest(others.remove(0), errs_by, can_list, &mut wins)];
+        // The shortest may be a mere dead end where this was a ruined save, so it stays in the running.
+        let nearest = if wants_more { others[0].clone() } else { others.remove(0) };
+        let mut plays = vec![self.shortest(nearest, errs_by, can_list, &mut wins)];
         let mut complete = false;
         if wants_more {
             for errs_by in [Rules::Logic, Rules::AnyTrick].into_iter().filter(|_| can_list) {
@@ -49,7 +63,8 @@ impl Inquiry<'_> {
                     }));
                 }
             }
-            plays.extend(others.into_iter().filter(|_| !complete).map(|ways| self.ended_at_loss(ways, wins_by)));
+            others.retain(|ways| !complete && plays.iter().all(|play| play.ways.last() != ways.last()));
+            plays.extend(others.into_iter().map(|ways| self.ended_at_loss(ways, wins_by)));
         }
         let mut last_steps: hashbrown::HashSet<Option<StepId>> = hashbrown::HashSet::new();
         plays.retain(|play| last_steps.insert(play.ways.last().map(|way| way.step)));
@@ -97,11 +112,11 @@ impl Inquiry<'_> {
 
     /// Ends `ways` at the first step after which the solver proves them lost.
     fn ended_at_loss(&self, mut ways: Vec<Way>, wins_by: Rules) -> Play {
-        let mut winnable_before = Answer::Unknown;
+        let (mut winnable_before, budget) = (Answer::Unknown, self.budget_for(Share::ALL_TRIALS));
         let is_lost = &mut |state: &State, _: &Budget| {
             let mut graph = self.system.mixed(wins_by);
             state.become_start(&mut graph);
-            let winnable = self.is_winnable(graph);
+            let winnable = self.is_winnable(graph, &budget);
             // The last state that is not lost is the one before the end.
             if winnable != Answer::No {
                 winnable_before = winnable;
@@ -110,7 +125,7 @@ impl Inquiry<'_> {
         };
         let is_cut = cut(self.system, &mut ways, is_lost, &Budget::new(self.budget)).is_ok();
         if !is_cut || ways.len() == 1 {
-            let from_start = || self.is_winnable(self.system.mixed(wins_by));
+            let from_start = || self.is_winnable(self.system.mixed(wins_by), &budget);
             winnable_before = if is_cut { from_start() } else { Answer::Unknown };
         }
         Play { ways, is_shortest: false, winnable_before }

@@ -9,10 +9,10 @@ use tracing::info_span;
 use super::Inquiry;
 use crate::analysis::Answer;
 use crate::model::StepId;
-use crate::play::{State, WhatIf};
+use crate::play::State;
 
 use crate::solve::space::{Gap, Rules, Stance, TrapSearch, Way, WinSearch, hunt, prove_safe};
-use crate::solve::{Budget, Exhausted, Query, Share, Solver, states_in};
+use crate::solve::{Budget, Exhausted, Query, Share, states_in};
 
 /// The first try at a proof gets at least this many states for each step of the game, if the budget has them.
 pub const STATES_PER_STEP: u64 = 24;
@@ -125,7 +125,8 @@ impl Evidence<'_> {
     fn gather(&mut self) {
         let Inquiry { analyzer, system, budget } = *self.inquiry;
         let (whole, steps) = (states_in(system.graph, budget), system.graph.steps.len() as u64);
-        let first = Share::FIRST_PROOF.of(whole).max(STATES_PER_STEP * steps).min(whole);
+        let share = if self.inquiry.is_large() { Share::FIRST_PROOF } else { Share::FIRST_SMALL_PROOF };
+        let first = share.of(whole).max(STATES_PER_STEP * steps).min(whole);
         info_span!("prove").in_scope(|| self.each_open(self.depth.stances(), |own, stance| own.prove(stance, first)));
         if self.can_lose(STRICT) == Answer::No {
             return;
@@ -133,8 +134,10 @@ impl Evidence<'_> {
         let mut route = Vec::new();
         let may_hunt = matches!(self.depth, Depth::Traps(_)) && self.can_lose(FOR_GOOD_IN_LOGIC) != Answer::Yes;
         if self.winnable == Answer::Unknown || may_hunt {
-            let solver = Solver { budget, ..analyzer.solver() };
-            let verdict = solver.solve_alone(&Query::route(WhatIf::default()), Share::QUERY);
+            let (query, budget) =
+                (Query { needs_route: may_hunt, ..Query::default() }, self.inquiry.budget_for(Share::QUERY));
+            let verdict = self.inquiry.solve(analyzer, &query, &budget);
+            self.states += budget.spent();
             self.winnable = verdict.wins().map_or(self.winnable, |wins| Some(wins).into());
             route = verdict.into_witness().map_or(route, |witness| witness.steps().to_vec());
         }
@@ -144,7 +147,7 @@ impl Evidence<'_> {
         }
         if let Depth::Traps(most) = self.depth {
             if !self.inquiry.is_large() {
-                let list = |own: &mut Self, stance: Stance| own.list_states(stance, first.min(budget));
+                let list = |own: &mut Self, stance: Stance| own.list_states(stance, Share::FIRST_PROOF.of(budget));
                 info_span!("list").in_scope(|| self.each_open(self.depth.stances(), list));
             }
             let hunt = |own: &mut Self, stance: Stance| own.hunt(stance, &route, most);

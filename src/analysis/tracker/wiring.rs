@@ -126,8 +126,9 @@ fn counters(compiled: &Compiled, spent_first: &[u32]) -> Vec<(u64, Vec<(u32, u32
     }
     for (currency, &counter) in compiled.context.currencies.iter().zip(&network.funds) {
         let unused = |key: ItemId| {
-            let open = graph.locks.iter().filter(|lock| lock.key == Some(key) && start.flags.contains(&lock.flag));
-            u64::from(copies(&start.held, key)).saturating_sub(open.count() as u64)
+            u64::from(
+                copies(&start.held, key).saturating_sub(graph.keys_spent(key, |flag| start.flags.contains(&flag))),
+            )
         };
         counts[counter] +=
             currency.var.map_or_else(|| unused(currency.worth[0].0), |var| graph.variables[var].start.max(0) as u64);

@@ -216,7 +216,7 @@ impl Lowering<'_> {
         let [open, closed] = [Leaf::Set, Leaf::Unset].map(|leaf| self.draft.circuit.leaf(leaf(lock.flag)));
         let mut paths: Paths = self.narrowed(&path, closed).into_iter().collect();
         if let Some(currency) = lock.key.and_then(|key| self.context.currency_of_key(key)) {
-            paths.iter_mut().for_each(|path| self.buy(Buyer::Lock(id), currency, 1, path));
+            paths.iter_mut().for_each(|path| self.buy(Buyer::Lock(id), currency, lock.keys, path));
         }
         for &price in &lock.prices {
             paths = self.each(paths, |this, path| this.price(price, Buyer::Lock(id), path));

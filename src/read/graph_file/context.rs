@@ -3,7 +3,7 @@
 use hashbrown::HashSet;
 
 use super::{MAX_NUMBER, Reader, keys};
-use crate::model::{Compare, Part, Rule, RuleId, Step, StepKind, Value, VarId, VarKind, Variable};
+use crate::model::{Compare, Part, Rule, RuleId, SavePoint, Step, StepKind, Value, VarId, VarKind, Variable};
 use crate::read::Problem;
 use crate::read::rule::{Symbol, Type, Unlisted, Words, WordsId, is_name};
 use crate::read::yaml::{Entry, Map, Node};
@@ -162,6 +162,7 @@ impl Reader<'_> {
                 let step = self.step(Step::new(StepKind::Action, name, None), outcome, node.span);
                 let empty = self.against_zero(id, Compare::Le);
                 let req = self.graph.exprs.all([empty, step.req]);
+                self.note_save(outcome, SavePoint::Step(self.graph.steps.next_idx()));
                 self.graph.add_step(Step { req, ..step });
             }
         }

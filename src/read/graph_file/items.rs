@@ -85,9 +85,8 @@ impl Reader<'_> {
         });
         let steps = at_spots.chain(elsewhere.into_iter().flatten().map(|entry| &entry.value));
         let keys = steps.filter_map(|step| step.as_map()?.get("key"));
-        for node in keys.chain(collect.iter().map(|entry| &entry.key)) {
-            self.declare_item(node, ItemKind::Resource);
-        }
+        keys.for_each(|key| _ = self.declare_copies(key, ItemKind::Resource));
+        collect.iter().for_each(|entry| _ = self.declare_item(&entry.key, ItemKind::Resource));
         for (name, span) in met_in_rules {
             self.declare_item_named(name, *span, ItemKind::Resource);
         }

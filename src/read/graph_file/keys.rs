@@ -16,10 +16,10 @@ pub const TOP: &[&str] = &[
     "anywhere", "pool", "fill", "items", "warps", "locks", "marks", "data", "health", "doing_without", "assumptions", "not_modelled", "$schema",
 ];
 pub const AREA: &[&str] = &["spots", "areas", "enter", "entering", "data", "name"];
-pub const SPOT: &[&str] = &["exits", "locations", "actions", "enter", "entering", "data", "coord", "name"];
+pub const SPOT: &[&str] = &["exits", "locations", "actions", "enter", "entering", "data", "coord", "name", "saves"];
 pub const EXIT: &[&str] = step_keys!["both", "back", "local"];
-pub const LOCATION: &[&str] = step_keys!["item", "event", "same_as", "role"];
-pub const ACTION: &[&str] = step_keys![];
+pub const LOCATION: &[&str] = step_keys!["item", "event", "same_as", "role", "forced"];
+pub const ACTION: &[&str] = step_keys!["saves"];
 /// What applies each time a step is taken, and so may differ on the way back.
 pub const TERMS: &[&str] = &["req", "price", "do", "before", "after", "millis", "seconds"];
 pub const LOCK: &[&str] = &["key", "first_price"];

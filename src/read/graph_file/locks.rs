@@ -45,9 +45,10 @@ impl Reader<'_> {
     }
 
     fn add_lock(&mut self, fields: Map, name: &str) -> LockId {
-        let key = fields.get("key").and_then(|key| self.declare_item(key, ItemKind::Resource));
+        let copies = fields.get("key").and_then(|key| self.declare_copies(key, ItemKind::Resource));
+        let (key, keys) = copies.map_or((None, 1), |(key, copies)| (Some(key), copies as u32));
         let prices = self.prices(fields, "first_price");
         let flag = self.graph.flags.push(name.to_owned());
-        self.graph.locks.push(Lock { name: name.to_owned(), flag, key, keys: 1, prices })
+        self.graph.locks.push(Lock { name: name.to_owned(), flag, key, keys, prices })
     }
 }

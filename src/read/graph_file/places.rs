@@ -1,7 +1,7 @@
 //! Declares areas, spots and locations, and keeps what is written at each for when rules can be lowered.
 
 use super::{Reader, keys};
-use crate::model::{Area, AreaId, EffectId, ItemId, ItemKind, LocationId, LocationRole, Span, SpotId};
+use crate::model::{Area, AreaId, EffectId, ItemId, ItemKind, LocationId, LocationRole, SavePoint, Span, SpotId};
 use crate::read::Problem;
 use crate::read::rule::Symbol;
 use crate::read::yaml::{Entry, Map, Node};
@@ -75,6 +75,7 @@ impl Reader<'_> {
         let shown = self.shown_name(fields, name.to_owned());
         let id = self.graph.add_spot(shown, area, Some(entry.key.span));
         self.graph.spots[id].coord = fields.get("coord").and_then(|coord| self.coord(coord));
+        self.note_save(fields, SavePoint::Spot(id));
         self.declare_place(name, entry.key.span, Symbol::Spot(id));
         let locations = self.section(fields, "locations").iter();
         let visits = locations.filter_map(|location| self.declare_location(location, name)).collect();

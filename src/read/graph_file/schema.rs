@@ -103,7 +103,7 @@ fn step(key: &str) -> Meaning {
         "first_price" => (named("price"), "What is paid the first time only."),
         "amount" => (named("amount"), "How much is paid."),
         "upfront" => (named("amount"), "The part that must be at hand under `--overdraft`."),
-        "key" => (named("name"), "An item of which one is used up the first time."),
+        "key" => (named("name"), "An item of which one is used up the first time, or several, as in `Key{3}`."),
         "count" => (named("amount"), "How many of this lock there are."),
         "lock" => (named("name"), "An entry of `locks`."),
         "do" => (named("rule"), "An effect, as in `^lever = true; ^coins += 5`."),
@@ -115,6 +115,10 @@ fn step(key: &str) -> Meaning {
         "name" => (named("name"), "The full name in answers and routes, if not the one in this file."),
         "both" => (named("switch"), "Whether the same exit also leads back."),
         "back" => (either([named("rule"), object(keys::TERMS, step)]), "A way back with a rule or terms of its own."),
+        "saves" => (named("switch"), "Whether the game can be saved here, which `softlock` says of each trap."),
+        "forced" => {
+            (named("switch"), "Whether this must be taken before anything else is done here, if its `req` holds.")
+        }
         "local" => (named("switch"), "Makes this a walk, which routes write as `Move to SPOT`."),
         "item" => (named("name"), "The pickup that lies here."),
         "event" => (named("name"), "The event that happens here. It is never shuffled."),

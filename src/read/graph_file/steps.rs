@@ -6,7 +6,7 @@ use hashbrown::{HashMap, HashSet};
 
 use super::places::{Outline, Visit};
 use super::{Reader, keys};
-use crate::model::{Compare, ItemId, LocationId, NONE, Span, SpotId, Step, StepKind, ValueId};
+use crate::model::{Compare, ItemId, LocationId, NONE, Rule, SavePoint, Span, SpotId, Step, StepKind, Value, ValueId};
 use crate::read::Problem;
 use crate::read::rule::Type;
 use crate::read::yaml::{Entry, Map, Node};
@@ -57,6 +57,13 @@ impl Reader<'_> {
         }
         anywhere.iter().for_each(|action| self.add_action(action, StepKind::Action, None));
         warps.iter().for_each(|warp| self.add_action(warp, StepKind::Warp, None));
+        self.hold_at_forced_pickups();
+    }
+
+    pub(super) fn note_save(&mut self, fields: Map, point: SavePoint) {
+        if self.switch(fields, "saves") == Some(true) {
+            self.graph.saves.push(point);
+        }
     }
 
     fn add_exit(&mut self, node: &Node, from: SpotId, exits: &mut Exits) {
@@ -137,7 +144,35 @@ impl Reader<'_> {
             StepKind::Location { location, instead }
         });
         let step = self.step(Step::new(kind, visit.name.clone(), Some(spot)), fields, visit.entry.key.span);
+        if self.switch(fields, "forced") == Some(true) {
+            if step.lock.is_some() || !step.prices.is_empty() {
+                let message = "a `forced` pickup cannot have a price or a key";
+                self.reading.report(Problem::error("conflicting-keys", visit.entry.key.span, message));
+            }
+            self.graph.forced.push(self.graph.steps.next_idx());
+        }
         self.add_while_alive(step);
+    }
+
+    /// While a forced pickup can be taken, no other step can at its spot.
+    fn hold_at_forced_pickups(&mut self) {
+        let graph = &mut self.graph;
+        for id in graph.forced.clone() {
+            let Step { from: Some(spot), req, .. } = graph.steps[id] else { continue };
+            let Some(location) = graph.steps[id].location() else { continue };
+            let can_take = if graph.health.is_some() { graph.exprs.rule(Rule::Survives(req)) } else { req };
+            let excuses =
+                [Rule::Flag(graph.locations[location].flag), Rule::Not(can_take)].map(|rule| graph.exprs.rule(rule));
+            let (may_go_on, position) = (graph.exprs.any(excuses), graph.exprs.value(Value::Position));
+            let is_elsewhere = graph.exprs.compare(position, Compare::Ne, spot.to_value());
+            let anywhere = graph.exprs.any([is_elsewhere, may_go_on]);
+            let here = graph.spots[spot].steps.iter().map(|&step| (step, may_go_on));
+            for (step, rule) in here.chain(graph.anywhere.iter().map(|&step| (step, anywhere))) {
+                if !graph.forced.contains(&step) {
+                    graph.steps[step].req = graph.exprs.all([graph.steps[step].req, rule]);
+                }
+            }
+        }
     }
 
     fn add_action(&mut self, entry: &Entry, kind: StepKind, spot: Option<SpotId>) {
@@ -152,6 +187,7 @@ impl Reader<'_> {
         fields.check_keys(keys::ACTION, "an action", self.reading);
         let name = self.shown_name(fields, name);
         let step = self.step(Step::new(kind, name, spot), fields, entry.key.span);
+        self.note_save(fields, SavePoint::Step(self.graph.steps.next_idx()));
         self.add_while_alive(step);
     }
 

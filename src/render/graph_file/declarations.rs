@@ -20,7 +20,7 @@ impl Writer<'_> {
         top.put("marks", names.marks.iter().map(|&mark| &*names.flags[mark]).collect::<Json>());
         let locks = graph.locks.iter().map(|lock| {
             let mut fields = Fields::default();
-            fields.put("key", lock.key.map(|key| &*graph.items[key].name));
+            fields.put("key", graph.keys_of(lock));
             fields.put("first_price", self.prices(&lock.prices));
             fields
         });

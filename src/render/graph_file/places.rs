@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 use serde_json::Value as Json;
 
 use super::{Fields, Writer, mapping};
-use crate::model::{AreaId, Datum, Effect, EffectId, Part, SpotId, StepKind, Value};
+use crate::model::{AreaId, Datum, Effect, EffectId, Part, SavePoint, SpotId, StepKind, Value};
 
 /// What lies directly in each area, or in none.
 type Contents = HashMap<Option<AreaId>, (Vec<SpotId>, Vec<AreaId>)>;
@@ -50,6 +50,7 @@ impl Writer<'_> {
         // Going by the shortest text keeps 0.1 from gaining the digits that tell a 32-bit float from a 64-bit one.
         let shortest = |axis: f32| axis.to_string().parse().unwrap_or(f64::from(axis));
         fields.put("coord", spot.coord.map(|coord| coord.map(shortest)));
+        fields.put("saves", graph.saves.contains(&SavePoint::Spot(id)).then_some(true));
         let values: Vec<i32> = graph.data.iter().map(|datum| datum.values[id]).collect();
         fields.put("data", self.data(&values, inherited));
         self.on_entry(spot.on_entry, &mut fields);

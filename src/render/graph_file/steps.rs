@@ -5,7 +5,9 @@ use serde_json::{Value as Json, json};
 
 use super::rules::INTEGER;
 use super::{Fields, Writer, mapping};
-use crate::model::{ItemId, LocationId, LocationRole, Price, RuleId, SpotId, Step, StepId, StepKind, ValueId, VarKind};
+use crate::model::{
+    ItemId, LocationId, LocationRole, Price, RuleId, SavePoint, SpotId, Step, StepId, StepKind, ValueId, VarKind,
+};
 use crate::read::{ROLES, word_for};
 
 impl Writer<'_> {
@@ -44,6 +46,8 @@ impl Writer<'_> {
             }
             self.destination(step.to, &mut fields);
             self.terms(step, &mut fields);
+            fields.put("forced", graph.forced.contains(&id).then_some(true));
+            fields.put("saves", graph.saves.contains(&SavePoint::Step(id)).then_some(true));
             owner.0.entry(section).or_insert_with(|| json!({}))[key] = fields.or_only("item");
         }
     }

@@ -29,13 +29,15 @@ pub struct Growth {
 /// Is shown each state that a search comes to.
 type Visitor<'v> = Option<&'v mut dyn FnMut(&State)>;
 
+/// Levels of which it is known whether they win, at one place and with one inventory.
+type Fates = SmallVec<[(Levels, bool); 1]>;
+
 pub struct WinSearch<'a> {
     pub system: &'a System<'a>,
     pub rules: Rules,
     pruning: WinPruning,
     store: Store,
-    /// Whether a state wins, for those of which that is known.
-    fates: HashMap<(InventoryId, Place), SmallVec<[(Levels, bool); 1]>>,
+    fates: HashMap<(InventoryId, Place), Fates>,
     /// The steps that were one of several to try, or were taken at once.
     branched: FixedBitSet,
 }

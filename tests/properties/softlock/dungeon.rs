@@ -146,7 +146,7 @@ impl Mason {
         let (some_step, gift) = (self.below(self.game.steps.len()), [KEYS[0], tool, PRIZE, WALLET][self.below(4)]);
         let (one, rest) = (Number::Const(1), Effect::Set(ENERGY, Number::Const(9)));
         let warp = |to: Place, req: Rule| Step { to: Some(to), terms: Terms::needing(req), ..Step::default() };
-        match self.below(14) {
+        match self.below(15) {
             0 | 1 => {
                 let amount = 1 + self.below(2) as i16;
                 self.game.steps[some_step].terms.price = vec![(ENERGY, amount)];
@@ -213,6 +213,12 @@ impl Mason {
                 self.chest(here, gift).terms.price = vec![(COINS, 2 + self.below(3) as i16)];
             }
             12 => self.exit(here, there, Rule::Free, Back::Same).first_price = vec![(ENERGY, 1)],
+            13 => {
+                let chest = self.chest(here, gift);
+                (chest.key, chest.more_keys) = (Some(KEYS[0]), 1);
+                self.chest(0, KEYS[0]);
+                self.chest(there, KEYS[0]);
+            }
             _ => {
                 // A wing that ends the game or does not, from which there is no way back.
                 self.game.spots.push(Spot::default());

@@ -5,11 +5,11 @@ use index_vec::IndexVec;
 use smallvec::{SmallVec, smallvec};
 
 use super::facts::Facts;
-use super::interpret::{Bounds, Inventory, Run};
+use super::interpret::{Amounts, Bounds, Inventory, Run};
 use super::ledger::{Entries, Ledger};
 use super::range::{Range, Truth};
 use crate::compile::Slot;
-use crate::model::{SpotId, VarId};
+use crate::model::{Arith, SpotId, VarId};
 use crate::solve::space::Set;
 use crate::solve::space::store::{Place, Store};
 use crate::solve::space::system::{Rules, System, Way};
@@ -42,6 +42,8 @@ pub struct Map<'a> {
     pub system: &'a System<'a>,
     pub facts: Facts,
     pub store: Store,
+    /// The indices of the levels of which a place says whether they have run out. That follows its context, as 0 or 1.
+    vital: Vec<usize>,
     pub places: Set<Place>,
     pub edges: IndexVec<EdgeId, Edge>,
     /// For each place, the end of its edges.
@@ -55,8 +57,9 @@ pub struct Map<'a> {
 impl<'a> Map<'a> {
     pub const START: PlaceId = PlaceId::from_raw_unchecked(0);
 
-    /// If the budget runs out, returns the variables that multiplied the places.
-    pub fn new(system: &'a System<'a>, rules: Rules, budget: &Budget) -> Result<Self, Vec<VarId>> {
+    /// The `vital` variables are levels, though running out of one can be of use. If the budget runs out, returns the
+    /// variables that multiplied the places.
+    pub fn new(system: &'a System<'a>, rules: Rules, vital: &[VarId], budget: &Budget) -> Result<Self, Vec<VarId>> {
         let (graph, slice, facts) = (system.graph, &system.slice, Facts::new(system));
         let mut widest: Bounds = slice.caps.indices().map(|slot| Range::exactly(facts.start(slot))).collect();
         for &slot in slice.relevant().flat_map(|(_, print)| print.writes.iter().chain(&print.spends)) {
@@ -68,22 +71,54 @@ impl<'a> Map<'a> {
             };
         }
         // Ranges are sound for any variable. They are too coarse for one of which less can be better.
-        let store = Store::new(system, |var| slice.is_level(graph, var) || graph.health == Some(var));
+        let store =
+            Store::new(system, |var| slice.is_level(graph, var) || graph.health == Some(var) || vital.contains(&var));
+        let vital = (0..store.levels.len()).filter(|&level| vital.contains(&store.levels[level])).collect();
         let (places, edges, ends, ledger, no_facts) = Default::default();
-        let mut map = Self { system, facts, store, places, edges, ends, ledger, widest, no_facts };
+        let mut map = Self { system, facts, store, vital, places, edges, ends, ledger, widest, no_facts };
+        map.bound_counts(rules);
         match map.explore(rules, budget) {
             Ok(()) => Ok(map),
             Err(Exhausted) => Err(map.store.varied()),
         }
     }
 
+    /// An item that only one-time steps give has no more copies than they give between them.
+    fn bound_counts(&mut self, rules: Rules) {
+        let (system, slice) = (self.system, &self.system.slice);
+        let mut most: IndexVec<Slot, i32> = slice.caps.indices().map(|slot| self.facts.start(slot)).collect();
+        for (step, print) in
+            slice.relevant().filter(|(_, print)| print.writes.iter().any(|&slot| slice.slots.is_item(slot)))
+        {
+            for rules in system.within(if print.reads_tricks { rules } else { Rules::Logic }) {
+                let anywhere = Run::new(
+                    system,
+                    system.play(rules).graph,
+                    &self.facts,
+                    self.anything(),
+                    Range::ANY,
+                    Amounts::new(),
+                );
+                for (slot, gain) in anywhere.take(step).gains {
+                    most[slot] = if print.guard.is_some() { most[slot].saturating_add(gain.high) } else { i32::MAX };
+                }
+            }
+        }
+        for item in system.graph.items.indices().map(|item| slice.slots.item(item)) {
+            self.widest[item].high = most[item];
+        }
+    }
+
     fn explore(&mut self, rules: Rules, budget: &Budget) -> Result<(), Exhausted> {
         let (system, slice) = (self.system, &self.system.slice);
-        let levels: Levels = smallvec![Range::ANY; self.store.levels.len()];
         let mut entries = Entries::default();
-        self.places.insert(self.store.place(&system.start, budget)?);
+        let start =
+            self.store.context.iter().chain(&self.store.levels).map(|&var| Range::exactly(system.start.values[var]));
+        self.places_within(start.collect(), Range::exactly(system.start.position.to_value()), budget)?;
         while let Some(&place) = self.places.get_index(self.ends.len()) {
             let from = self.ends.next_idx();
+            let mut levels: Levels = smallvec![Range::ANY; self.store.levels.len()];
+            self.fit_levels(from, &mut levels);
             let has_ended =
                 self.run(Rules::Logic, self.anything(), from, &levels).truth(system.graph.goal) == Truth::Always;
             let mut tried = 0;
@@ -96,10 +131,11 @@ impl<'a> Map<'a> {
                 }
                 entries.add(system, way.step, &run);
                 let is_plain = run.legal == Truth::Always && print.writes.is_empty() && print.spends.is_empty();
-                let ranges = run.values[..self.store.context.len()].iter().map(|&(_, range)| range);
-                let ranges: SmallVec<[Range; 8]> = ranges.chain([run.position]).collect();
+                let ranges =
+                    run.values[..self.store.context.len() + levels.len()].iter().map(|&(_, range)| range).collect();
+                let position = run.position;
                 drop(run);
-                let targets = self.places_within(&ranges, budget)?;
+                let targets = self.places_within(ranges, position, budget)?;
                 self.edges.push(Edge { from, way, is_plain: is_plain && targets.len() == 1, targets });
             }
             self.ends.push(self.edges.len());
@@ -109,8 +145,15 @@ impl<'a> Map<'a> {
         Ok(())
     }
 
-    /// `ranges` are those of the context, and last that of the spot.
-    fn places_within(&mut self, ranges: &[Range], budget: &Budget) -> Result<SmallVec<[PlaceId; 1]>, Exhausted> {
+    /// `ranges` are those of the context and then of the levels.
+    fn places_within(
+        &mut self,
+        mut ranges: SmallVec<[Range; 8]>,
+        position: Range,
+        budget: &Budget,
+    ) -> Result<SmallVec<[PlaceId; 1]>, Exhausted> {
+        let levels: Levels = ranges.drain(self.store.context.len()..).collect();
+        ranges.extend(self.vital.iter().map(|&level| is_left(levels[level])).chain([position]));
         let count = ranges.iter().fold(1, |count: usize, range| count.saturating_mul(range.len()));
         budget.spend(count - 1)?;
         let mut targets = SmallVec::new();
@@ -155,10 +198,22 @@ impl<'a> Map<'a> {
     pub fn arrivals(&self, edge: &Edge, run: &Run<'_>) -> SmallVec<[PlaceId; 1]> {
         let fits = |target: &PlaceId| {
             let place = self.places[target.index()];
-            let mut context = self.store.context_at(place).iter().zip(&run.values);
-            run.position.contains(place.spot.to_value()) && context.all(|(&value, (_, range))| range.contains(value))
+            let (context, levels) = run.values.split_at(self.store.context.len());
+            let ranges =
+                context.iter().map(|&(_, range)| range).chain(self.vital.iter().map(|&level| is_left(levels[level].1)));
+            let mut values = self.store.context_at(place).iter().zip(ranges);
+            run.position.contains(place.spot.to_value()) && values.all(|(&value, range)| range.contains(value))
         };
         edge.targets.iter().copied().filter(fits).collect()
+    }
+
+    /// Narrows `levels` to what `place` says of them.
+    pub fn fit_levels(&self, place: PlaceId, levels: &mut Levels) {
+        let is_left = &self.store.context_at(self.places[place.index()])[self.store.context.len()..];
+        for (&level, &is_left) in self.vital.iter().zip(is_left) {
+            let (arith, limit) = if is_left == 1 { (Arith::Max, Range::ONE) } else { (Arith::Min, Range::ZERO) };
+            levels[level] = levels[level].apply(arith, limit);
+        }
     }
 
     pub fn levels_after(&self, run: &Run<'_>) -> Levels {
@@ -174,4 +229,9 @@ impl<'a> Map<'a> {
         let graph = self.system.graph;
         graph.steps[edge.way.step].lock.map(|lock| self.system.slice.slots.flag(graph.locks[lock].flag))
     }
+}
+
+/// 1 where a level is above 0, and otherwise 0.
+fn is_left(level: Range) -> Range {
+    Range { low: level.low.clamp(0, 1), high: level.high.clamp(0, 1) }
 }

@@ -34,7 +34,7 @@ use self::realise::{Judge, realise};
 use super::Set;
 use super::system::{Stance, System, Way};
 use crate::compile::Slot;
-use crate::model::StepId;
+use crate::model::{Part, StepId, VarId};
 use crate::solve::{Budget, Exhausted, Share};
 
 /// How many cases of one hypothesis may survive with no play found for them, before it is given up.
@@ -65,11 +65,32 @@ pub struct Proof {
 /// `most` traps.
 pub fn prove_safe(system: &System<'_>, stance: Stance, most: usize, is_lost: &mut Judge<'_>, budget: &Budget) -> Proof {
     assert!(stance.wins_by <= stance.errs_by && *system.what_if == Default::default());
+    // It is nearly always enough to know of health whether it has run out, and how low it can be. Where it is not, a
+    // second proof tells every value apart.
+    let vital = system.graph.exprs.variables([Part::Rule(system.graph.alive)]);
+    if !vital.is_empty() {
+        let coarse = |budget: &Budget| prove_with(system, stance, &vital, most, is_lost, budget);
+        let coarse = budget.within(Share::COARSE_PROOF.of(budget.left()), coarse);
+        if coarse.gaps.is_empty() || !coarse.traps.is_empty() {
+            return coarse;
+        }
+    }
+    prove_with(system, stance, &[], most, is_lost, budget)
+}
+
+fn prove_with(
+    system: &System<'_>,
+    stance: Stance,
+    vital: &[VarId],
+    most: usize,
+    is_lost: &mut Judge<'_>,
+    budget: &Budget,
+) -> Proof {
     let too_large = |variables: Vec<_>| {
         let slots = variables.into_iter().map(|var| system.slice.slots.var(var)).collect();
         Proof { traps: Vec::new(), gaps: vec![Gap::Places(slots)], is_exhausted: true }
     };
-    let map = match Map::new(system, stance.errs_by, budget) {
+    let map = match Map::new(system, stance.errs_by, vital, budget) {
         Ok(map) => map,
         Err(variables) => return too_large(variables),
     };
@@ -77,9 +98,12 @@ pub fn prove_safe(system: &System<'_>, stance: Stance, most: usize, is_lost: &mu
     tracing::debug!(places = map.places.len(), edges = map.edges.len(), spent = budget.spent());
     let mut prover =
         Prover { invariants: &invariants, stance, is_lost, floods: Floods::default(), proof: Proof::default() };
-    // One trap or gap is enough for a step, whatever the context in which it is taken.
+    // One trap is enough for a step, whatever the context in which it is taken.
     let mut trapped: Set<Option<StepId>> = Set::default();
     for entry in entries(&invariants) {
+        if !vital.is_empty() && !prover.proof.gaps.is_empty() {
+            break;
+        }
         let step = entry.by.map(|edge| map.edges[edge].way.step);
         if prover.proof.traps.len() < most && !trapped.contains(&step) {
             let share = if step.is_some() { Share::ONE_DEAD_END.of(budget.left()) } else { budget.left() };

@@ -134,6 +134,7 @@ impl Search<'_> {
         if !self.has_floors {
             levels.iter_mut().for_each(|level| level.low = i32::MIN);
         }
+        self.map.fit_levels(place, &mut levels);
         if let Some(known) = &self.reach.levels[place] {
             let [falls, rises] = &mut self.changes[place];
             for (level, &known) in levels.iter_mut().zip(known) {
@@ -151,6 +152,7 @@ impl Search<'_> {
                     }
                 }
             }
+            self.map.fit_levels(place, &mut levels);
             if levels == *known {
                 return;
             }

@@ -1,0 +1,47 @@
+//! What a trap says about where the items should have been.
+
+use super::Inquiry;
+use super::remains::Remains;
+use super::verdict::{Finding, Verdict};
+use crate::model::{ItemId, LocationId};
+use crate::solve::Share;
+use crate::solve::space::Rules;
+
+/// For a placement that can be lost, or cannot be won. It only guides a repair, and proves nothing.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Lesson {
+    /// The locations that are out of reach in the trap and hold something that would help there.
+    pub withheld: Vec<LocationId>,
+    /// The locations inside the trap.
+    pub at_hand: Vec<LocationId>,
+    /// The locations that were visited on the way in.
+    pub on_the_way: Vec<LocationId>,
+}
+
+impl Inquiry<'_> {
+    pub(crate) fn lesson(&self, finding: &Finding) -> Lesson {
+        let (system, graph) = (self.system, self.system.graph);
+        let loss = finding.losses.first().map(|loss| (&loss.ways[..], loss.wins_by));
+        let at_start = (finding.verdict == Verdict::Unwinnable).then_some((&[][..], Rules::Logic));
+        let Some((ways, wins_by)) = loss.or(at_start) else { return Lesson::default() };
+        let Some(end) = system.end_of(ways) else { return Lesson::default() };
+        let remains = Remains::after(system, wins_by, &end, Share::POLISH.of(self.budget));
+        let lacking = remains.lacking(system);
+        let helps =
+            |item: ItemId| lacking.contains(&item) || graph.unpacked(item).iter().any(|item| lacking.contains(item));
+        let on_the_way = ways.iter().filter_map(|way| graph.steps[way.step].location()).collect();
+        let mut lesson = Lesson { on_the_way, ..Lesson::default() };
+        for (id, location) in graph.locations.iter_enumerated() {
+            // A location that holds nothing of use was left out of the search, and is taken to be open.
+            let is_open = remains.visits.contains(location.flag.index())
+                || !location.steps.iter().any(|&step| system.slice.is_relevant[step]);
+            let mut spots = location.steps.iter().filter_map(|&step| graph.steps[step].from);
+            if is_open && spots.any(|spot| remains.spots.contains(spot.index())) {
+                lesson.at_hand.push(id);
+            } else if !is_open && location.item.is_some_and(helps) {
+                lesson.withheld.push(id);
+            }
+        }
+        lesson
+    }
+}
