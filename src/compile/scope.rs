@@ -13,6 +13,8 @@ pub struct Scope {
     pub inputs: Vec<(Signal, Leaf)>,
     /// The ANDs and ORs, in order.
     pub junctions: Vec<Signal>,
+    /// The signals that add to a counter.
+    pub summands: Vec<Signal>,
     pub watchers: Rows<Signal, Watcher>,
 }
 
@@ -24,6 +26,9 @@ impl Scope {
     ) -> Self {
         let mut scope = Self { watchers: Rows::new(gates.len(), watchers), ..Self::default() };
         for signal in signals {
+            if scope.watchers[signal].iter().any(|watcher| matches!(watcher, Watcher::Add(..))) {
+                scope.summands.push(signal);
+            }
             match gates[signal] {
                 Gate::Leaf(leaf) if leaf.is_input() => scope.inputs.push((signal, leaf)),
                 Gate::All(_) | Gate::Any(_) => scope.junctions.push(signal),

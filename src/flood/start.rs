@@ -4,7 +4,7 @@ use index_vec::IndexVec;
 use smallvec::{SmallVec, smallvec};
 
 use super::{Condition, Flood, Observer, Scenario};
-use crate::compile::{Leaf, Levels, Signal, Store, Watcher};
+use crate::compile::{Leaf, Levels, Signal, Store};
 use crate::model::{FlagId, ItemId, NONE, SpotId, VarId};
 use crate::play::State;
 
@@ -60,9 +60,10 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
         while let Some(counter) = self.counters.pop() {
             self.read_off(counter);
         }
-        let watchers = &self.scope.watchers;
-        self.grown.retain(|&(signal, _)| watchers[signal].iter().any(|watcher| matches!(watcher, Watcher::Add(..))));
         self.evaluate_gates();
+        // That pass tells no watcher, and a counter has to hear of each summand that holds already.
+        let holding = self.scope.summands.iter().map(|&signal| (signal, self.signals[signal].clone()));
+        self.grown = holding.filter(|(_, when)| !cond.is_never(when)).collect();
     }
 
     #[inline]
