@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use spotflood::{Analyzer, DesignOptions, Fill, FillOptions, Mend, Options, Orders, Placement, Safety, Verdict};
 
-use crate::game::Game;
+use crate::game::{Game, Role};
 use crate::generate::{self, Flavour, MAX_STATES};
 use crate::load;
 use crate::shape::choices_by_order;
@@ -195,7 +195,13 @@ fn holding(game: &Game, items: &BTreeSet<String>) -> u64 {
 fn orders(game: &Game, progression: &BTreeSet<String>) -> Option<usize> {
     let locations = holding(game, progression);
     let graph = Twin::new(game).explore(MAX_STATES)?;
-    (is_safe(game)? && graph.visited() & locations == locations).then(|| choices_by_order(&graph, locations).len())
+    // A location that an effect marks as visited gives nothing.
+    let visits = graph.moves.iter().flatten().map(|(taken, _)| match game.steps[taken.step].role {
+        Role::Visit(location) => 1 << location,
+        _ => 0,
+    });
+    let collected = visits.fold(0, |all: u64, one| all | one);
+    (is_safe(game)? && collected & locations == locations).then(|| choices_by_order(game, &graph, locations).len())
 }
 
 /// How many spheres the locations that hold `progression` make, in a monotone game.
@@ -219,7 +225,11 @@ fn design_finds_the_true_optimum() {
         let found = analyzer.design(seed, &options).unwrap();
         let Some(best) = found.designs.first() else {
             let pickups = (0..game.items.len()).map(|item| game.item_name(item)).collect();
-            assert!(found.optimal && all.iter().all(|game| orders(game, &pickups).is_none()), "seed {seed}");
+            assert!(
+                found.optimal && all.iter().all(|game| orders(game, &pickups).is_none()),
+                "seed {seed}: {found}\n{}",
+                crate::write::yaml(&game)
+            );
             continue;
         };
         let progression =

@@ -10,23 +10,31 @@ fn every_verdict_is_right() {
     holds_for(30, |case| {
         let (game, twin, all) = (case.game, Twin::new(case.game), &case.graph.states);
         let near = closure(twin, all[0], |_, taken| travels(game, taken));
+        // What cannot be done has to hold against actions too.
+        let acting = closure(twin, all[0], |_, taken| !matches!(game.steps[taken.step].role, Role::Visit(_)));
         let can_take = |states: &[State], step: usize| {
             states.iter().any(|state| twin.successors(state).any(|(taken, _)| taken.step == step))
         };
         // Each test with whether it passes.
         let mut tests: Vec<(String, bool)> = Vec::new();
-        let mut both = |yes: &str, no: &str, target: String, holds: bool| {
-            tests.extend([(format!("{yes}: {target}"), holds), (format!("{no}: {target}"), !holds)]);
+        let mut both = |yes: &str, no: &str, target: String, [holds, may_hold]: [bool; 2]| {
+            tests.extend([(format!("{yes}: {target}"), holds), (format!("{no}: {target}"), !may_hold)]);
         };
         for spot in 0..game.spots.len() {
-            both("can_reach", "cannot_reach", format!("S{spot}"), near.iter().any(|state| state.spot == spot));
-            both("eventually_reaches", "never_reaches", format!("S{spot}"), all.iter().any(|state| state.spot == spot));
+            let reaches = |states: &[State]| states.iter().any(|state| state.spot == spot);
+            both("can_reach", "cannot_reach", format!("S{spot}"), [reaches(&near), reaches(&acting)]);
+            both("eventually_reaches", "never_reaches", format!("S{spot}"), [reaches(all); 2]);
         }
         for (id, step) in game.steps.iter().enumerate() {
             match (&step.role, step.at) {
-                (Role::Visit(_), _) => both("can_access", "cannot_access", game.visit_name(id), can_take(&near, id)),
+                (Role::Visit(_), _) => both(
+                    "can_access",
+                    "cannot_access",
+                    game.visit_name(id),
+                    [can_take(&near, id), can_take(&acting, id)],
+                ),
                 (Role::Action, Some(spot)) => {
-                    both("eventually_activates", "never_activates", format!("S{spot} > A{id}"), can_take(all, id))
+                    both("eventually_activates", "never_activates", format!("S{spot} > A{id}"), [can_take(all, id); 2])
                 }
                 _ => {}
             }

@@ -18,12 +18,14 @@ fn mask(game: &Game, is_wanted: impl Fn(&String) -> bool) -> u64 {
 }
 
 /// Every sequence in which a play can visit some of `locations`, as their bits.
-fn sequences(graph: &StateGraph, locations: u64) -> BTreeSet<Vec<u64>> {
+fn sequences(game: &Game, graph: &StateGraph, locations: u64) -> BTreeSet<Vec<u64>> {
     let mut open = vec![(0, Vec::new())];
     let mut seen: hashbrown::HashSet<(usize, Vec<u64>)> = open.iter().cloned().collect();
     while let Some((from, sequence)) = open.pop() {
-        for &(_, to) in &graph.moves[from] {
-            let new = graph.states[to].visited & !graph.states[from].visited & locations;
+        for &(taken, to) in &graph.moves[from] {
+            // A location that an effect marks as visited was not collected.
+            let new =
+                if let Role::Visit(location) = game.steps[taken.step].role { 1 << location & locations } else { 0 };
             let next = (to, sequence.iter().copied().chain((new != 0).then_some(new)).collect());
             open.extend(seen.insert(next.clone()).then_some(next));
         }
@@ -32,8 +34,8 @@ fn sequences(graph: &StateGraph, locations: u64) -> BTreeSet<Vec<u64>> {
 }
 
 /// For each of the longest sequences, how many choices there were at each step.
-pub fn choices_by_order(graph: &StateGraph, locations: u64) -> Vec<Vec<usize>> {
-    let all = sequences(graph, locations);
+pub fn choices_by_order(game: &Game, graph: &StateGraph, locations: u64) -> Vec<Vec<usize>> {
+    let all = sequences(game, graph, locations);
     let mut choices: BTreeMap<&[u64], usize> = BTreeMap::new();
     all.iter()
         .filter_map(|sequence| sequence.split_last())
@@ -53,7 +55,7 @@ fn orders_and_choices_equal_enumeration() {
         if locations.count_ones() > 7 {
             continue;
         }
-        let orders = choices_by_order(&graph, locations);
+        let orders = choices_by_order(&game, &graph, locations);
         let exact = (Orders::Exactly(orders.len() as u64), false, false);
         assert_eq!((measures.orders, measures.estimated, measures.upper_bound), exact, "seed {seed}");
         if let steps @ 2.. = orders[0].len() {
