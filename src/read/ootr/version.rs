@@ -45,6 +45,7 @@ impl Difference {
 }
 
 impl Version {
+    #[cfg(feature = "cli")]
     pub const OLDEST: Self = Self(7, 1, 0);
     /// The last release whose code the reader follows.
     pub const NEWEST: Self = Self(8, 2, 0);

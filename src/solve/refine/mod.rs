@@ -16,12 +16,15 @@ use super::find::{Planner, Task};
 use crate::compile::{Leaf, Store};
 use crate::model::{Effect, EffectId, Graph, Part, SpotId, StepId, VarId, VarKind};
 
+/// A projection that proves anything tries each step many times, so a smaller budget would only be wasted on it.
+const LEAST_STATES_A_STEP: u64 = 16;
+
 /// Adds to the task's impossible facts, and says whether it found any.
 pub fn refine(task: &Task<'_>, closed: &[StepId], budget: &Budget) -> bool {
     let compiled = task.compiled;
     let is_place = |&var: &VarId| matches!(compiled.context.stores[var], Store::Places(_));
     let variables: Vec<VarId> = compiled.graph.variables.indices().filter(is_place).collect();
-    if variables.is_empty() {
+    if variables.is_empty() || budget.left() < LEAST_STATES_A_STEP * compiled.graph.steps.len() as u64 {
         return false;
     }
     let _span = tracing::debug_span!("refine").entered();
