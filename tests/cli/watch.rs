@@ -79,7 +79,8 @@ fn watching_a_revision_makes_no_copy_of_it() {
     let mut child = command.env("TMPDIR", scratch.path()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
     assert!(BufReader::new(child.stderr.take().unwrap()).lines().any(|line| line.unwrap().starts_with("Watching")));
     assert_eq!(scratch.path().read_dir().unwrap().count(), 0);
-    assert!(shell(&format!("kill -INT {}", child.id())).success());
+    // A test run in the background ignores SIGINT, and so would its child.
+    assert!(shell(&format!("kill -TERM {}", child.id())).success());
     assert!(!child.wait().unwrap().success());
 }
 
