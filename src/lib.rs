@@ -187,8 +187,8 @@ pub use compile::Class;
 #[doc(hidden)]
 pub use analysis::Reductions;
 pub use analysis::{
-    Barrier, Cause, DoorKeys, Edit, Fix, LostLocation, Rescue, Saving, Softlock, SoftlockOptions, Trap, Unsettled,
-    Verdict,
+    Barrier, Cause, DoorKeys, Edit, Fix, LostLocation, Rescue, Saving, Softlock, SoftlockOptions, Trap, TrickUse,
+    Unsettled, Verdict,
 };
 
 // `fill`, `design` and `shape`.

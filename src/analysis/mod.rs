@@ -5,8 +5,8 @@ mod answer;
 mod approximation;
 mod check;
 mod design;
-mod dice;
-mod diff;
+pub(crate) mod dice;
+pub(crate) mod diff;
 mod error;
 mod fill;
 mod flatten;
@@ -28,10 +28,11 @@ mod required;
 mod requirement;
 mod rule_text;
 mod shape;
-pub(crate) mod snapshot;
+
 mod softlock;
 mod summary;
 pub(crate) mod tracker;
+mod trick_uses;
 mod tricks;
 mod why;
 mod withholding;
@@ -42,7 +43,10 @@ pub use approximation::Approximation;
 pub use check::{Check, CheckOptions, Finding, Level};
 pub use design::{Aim, Design, DesignOptions, Designs};
 pub(crate) use diff::ChangeGroup;
-pub use diff::{Change, Diff, Direction, Divergence, EditKind, Impact, Proof, RuleEdit, Shift, Variation, Version};
+pub use diff::{
+    Change, Diff, Direction, Divergence, EditKind, Impact, Proof, RuleEdit, Shift, Snapshot, SnapshotOptions,
+    Variation, Version,
+};
 pub use error::Error;
 pub use fill::{
     Attempts, Failures, Fill, FillObserver, FillOptions, FillTally, Filled, Mend, Obstacle, Placement, Safety,
@@ -63,10 +67,11 @@ pub use report::{Report, ReportOptions};
 pub use required::{Importance, Required, RequiredOptions, WinningRoute};
 pub use requirement::Requirement;
 pub use shape::{AreaShape, Measures, Orders, Shape};
-pub use snapshot::{Snapshot, SnapshotOptions};
+
 pub use softlock::{
     Barrier, Cause, DoorKeys, Edit, Fix, LostLocation, Reductions, Rescue, Saving, Softlock, SoftlockOptions, Trap,
     Unsettled, Verdict,
 };
+pub use trick_uses::TrickUse;
 pub use tricks::{Hardness, Mark};
 pub use why::{BlockedStep, Why, WhyOptions};

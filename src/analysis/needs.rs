@@ -6,16 +6,20 @@ use serde::Serialize;
 use tracing::info_span;
 
 use super::approximation::{Approximation, approximations};
-use super::flatten::Flat;
+use super::flatten::MAX_FLOOD_STEPS;
 use super::reach::{tracker_scenario, tracker_spent_first};
 use super::requirement::{Describer, Requirement};
+use super::trick_uses::TrickUse;
 use super::tricks::{Obstacles, Tricks, open_settings};
 use super::{Analyzer, Counts, Error, Mark, names};
 use crate::compile::Leaf;
-use crate::flood::{Bit, Diagrams, Flood, LaneSet, Scenario};
+use crate::flood::{Bit, Condition, Diagram, Diagrams, Flood, LaneSet, Lanes, Scenario};
 use crate::model::{Graph, ItemId, ItemKind, SettingId};
 use crate::play::MAX_COPIES;
 use crate::read::Problem;
+
+/// With more tricks than this as variables, a formula that is not quickly done is as a rule hopeless.
+const MANY_TRICKS: usize = 8;
 
 /// How formulas are worked out.
 #[derive(Clone, Debug)]
@@ -48,6 +52,8 @@ pub struct Needs {
     pub requirement: Requirement,
     /// For each item that is always needed, whether tricks would reach the target with a copy fewer.
     pub marks: BTreeMap<String, Mark>,
+    /// For each trick or setting that is a variable, whether it ever helps.
+    pub tricks: BTreeMap<String, TrickUse>,
     /// The rules that were let through unseen. If there are any, an inventory may be shown to reach more than it does.
     pub approximated: Vec<Approximation>,
 
@@ -84,8 +90,16 @@ impl Analyzer {
         })?;
         let (opened, also) = self.over(&options.over)?;
         let (analyzer, diagrams) = (opened.as_ref().unwrap_or(self), Diagrams::default());
-        let flat = analyzer.flatten(&diagrams, &also);
+        let tricks: Vec<ItemId> = also.iter().copied().filter(|&item| item >= graph.items.len()).collect();
+        let steps = if tricks.len() > MANY_TRICKS { MAX_FLOOD_STEPS / 8 } else { MAX_FLOOD_STEPS };
+        let (flat, _) = analyzer.flatten_with(&diagrams, &also, steps, |_| ());
         let diagram = if is_location { &flat.locations } else { &flat.spots }[target];
+        let tricks = if flat.over_budget && !tricks.is_empty() && diagram != Diagram::NEVER {
+            let reached = |flood: &Flood<'_, Lanes>| lanes_reaching(flood, &self.lanes, is_location, target);
+            self.on_threads(|| analyzer.sampled_trick_uses(&tricks, &also, reached))
+        } else {
+            analyzer.trick_uses(&tricks, &diagrams, diagram)
+        };
         let mut describer = Describer::new(analyzer.compiled(), &diagrams, options.limit);
         let requirement = describer.describe(diagram, analyzer.compiled().exact, flat.over_budget);
         let marks = self.on_threads(|| self.needs_marks(is_location, target, &requirement.always, &also));
@@ -93,6 +107,7 @@ impl Analyzer {
             target: target.to_owned(),
             requirement,
             marks,
+            tricks,
             approximated: analyzer.approximated_for_any_inventory(),
             assumptions: graph.assumptions.clone(),
         })
@@ -134,10 +149,7 @@ impl Analyzer {
                         let copies = |item: ItemId| if item == short[index].0 { short[index].1 } else { MAX_COPIES };
                         scenario.have.extend(varied.iter().map(|&item| (item, copies(item), lanes)));
                     },
-                    passed: &|flood| {
-                        let flat = Flat::read(compiled, lanes, flood);
-                        (if is_location { flat.locations } else { flat.spots })[target]
-                    },
+                    passed: &|flood| lanes_reaching(flood, lanes, is_location, target),
                 },
             )
         });
@@ -180,6 +192,18 @@ impl Analyzer {
         });
         Ok((opened, items))
     }
+}
+
+/// The lanes in which the location or spot of this name is reached.
+fn lanes_reaching(flood: &Flood<'_, Lanes>, lanes: &Lanes, is_location: bool, name: &str) -> LaneSet {
+    let graph = &flood.compiled().graph;
+    let spots = graph.spots.iter_enumerated().filter(|(_, spot)| !is_location && spot.name == name);
+    let ways =
+        graph.steps.iter_enumerated().filter(|(_, step)| is_location && step.name == name).filter_map(|(id, step)| {
+            let is_visited = graph.start.flags.contains(&graph.locations[step.location()?].flag);
+            Some(if is_visited { LaneSet::ALL } else { *flood.taken(id) })
+        });
+    spots.map(|(spot, _)| flood.reached(spot)).chain(ways).fold(LaneSet::NONE, |any, one| lanes.or(&any, &one))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -32,7 +32,7 @@ pub struct Args {
     /// Compare the graph with itself as it was at this Git revision
     #[arg(long, value_name = "REV")]
     git: Option<String>,
-    /// The Python that exports OoT Randomizer's tables from REV; naming one lets it run a REV that is not in HEAD's history
+    /// The Python that exports OoT Randomizer's tables from REV; naming one lets it run a REV that is not in the history of HEAD and origin/HEAD
     #[arg(long, value_name = "EXE", requires = "git")]
     python: Option<PathBuf>,
     #[command(flatten)]

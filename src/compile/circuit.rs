@@ -60,7 +60,8 @@ pub enum Leaf {
     /// An effect has given a copy, which is then counted once, or without limit if it can be had again.
     Gained {
         item: ItemId,
-        once: Option<Occasion>,
+        /// The occasion, and which of its copies of the item this is.
+        once: Option<(Occasion, u32)>,
     },
     /// The way back from this round trip has been reached.
     Returned(u32),
@@ -72,11 +73,15 @@ pub enum Leaf {
     Affords(PurchaseId, u32),
 }
 
-/// One of the copies that can be gained only once: the nth of its item given by a location or a starting item.
+/// Something that happens at most once in a play, by whichever step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Occasion {
-    Visit(LocationId, u32),
-    Start(ItemId, u32),
+    /// A step that asks for the flag to be unset sets it, as the steps of a location do.
+    Sets(FlagId),
+    /// A step that asks for the item to be lacking gives it.
+    FirstCopy(ItemId),
+    /// The effect of a starting item runs.
+    Start(ItemId),
 }
 
 impl Leaf {

@@ -2,7 +2,7 @@
 
 use super::points::unavoidable;
 use super::{Condition, Flood, LaneSet, Lanes, Observer, Scenario};
-use crate::compile::{Compiled, Leaf, Levels, Mode, ModeSet, PurchaseId, Store};
+use crate::compile::{Compiled, Leaf, Levels, Mode, ModeSet, NodeId, PurchaseId, Store};
 use crate::model::{SpotId, VarId, VarKind};
 
 /// A spot's access state in one case.
@@ -28,6 +28,11 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
     pub fn reached(&self, spot: SpotId) -> C::When {
         let arrivals = self.compiled.network.nodes[spot].iter().flat_map(|&(_, node)| &self.arrivals[node]);
         arrivals.fold(self.cond.never(), |union, arrival| self.cond.or(&union, &arrival.when))
+    }
+
+    /// When `node` is reached.
+    pub fn arrived(&self, node: NodeId) -> C::When {
+        self.arrivals[node].iter().fold(self.cond.never(), |union, arrival| self.cond.or(&union, &arrival.when))
     }
 
     /// The most that the refillable in `slot` holds anywhere, in any case.

@@ -3,10 +3,12 @@
 //! A price is paid once, and may be paid on the way to anything, so adding up prices along a path would count some
 //! twice. Prices are added only for purchases that a flood proves unavoidable, which are distinct by construction.
 
+use std::cell::LazyCell;
+
 use rayon::prelude::*;
 
-use super::{Flood, LANES, LaneSet, Lanes, Scenario};
-use crate::compile::{Compiled, Leaf, PurchaseId};
+use super::{Bit, Flood, LANES, LaneSet, Lanes, Scenario};
+use crate::compile::{Compiled, CounterId, Leaf, PurchaseId};
 use crate::model::ItemId;
 
 /// For each purchase, the least that any play has spent in the same currency before making it. This holds under
@@ -27,6 +29,21 @@ pub fn spent_first(compiled: &Compiled, lanes: &Lanes, have: &[(ItemId, u32)]) -
                 .fold(0, |sum: u32, other| sum.saturating_add(other.least))
         })
         .collect()
+}
+
+/// Whether the purchases that every win makes cost more, in some currency, than can ever be earned.
+pub fn is_win_too_dear(compiled: &Compiled, lanes: &Lanes, scenario: &Scenario<'_, bool>) -> bool {
+    let (network, base) = (&compiled.network, Scenario { until_won: true, ..scenario.in_each(LaneSet::ALL) });
+    let mut owed = vec![0_u32; network.funds.len()];
+    for purchase in unavoidable(compiled, lanes, &base, 1, |flood| vec![*flood.won()]).concat() {
+        let purchase = network.purchases[purchase];
+        owed[purchase.currency] = owed[purchase.currency].saturating_add(purchase.least);
+    }
+    let flood = LazyCell::new(|| Flood::run(compiled, &Bit, &Scenario { until_won: false, ..scenario.clone() }));
+    let is_short = |(&counter, owed): (&CounterId, u32)| {
+        (1..=network.counters[counter].most).contains(&owed) && !flood.tallies[counter].at_least(&Bit, owed)
+    };
+    network.funds.iter().zip(owed).any(is_short)
 }
 
 /// For each of `count` outcomes that `read` takes off a flood, the purchases without which it cannot come about.

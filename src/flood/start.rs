@@ -44,10 +44,8 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
             self.unbought[*purchase] = cond.or(&self.unbought[*purchase], when);
         }
         if scenario.states.is_empty() {
-            let unused = |key: ItemId| {
-                let spent = graph.keys_spent(key, |flag| graph.start.flags.contains(&flag));
-                stocks[key].first().map_or(0, |stock| stock.held).saturating_sub(spent)
-            };
+            let spent = graph.keys_spent_of_each(|flag| graph.start.flags.contains(&flag));
+            let unused = |key: ItemId| stocks[key].first().map_or(0, |stock| stock.held).saturating_sub(spent[key]);
             let levels = self.context(&|var| graph.variables[var].start, &unused, &scenario.cases);
             self.arrive(network.prelude, levels, scenario.cases.clone(), O::Mark::default());
         }
@@ -162,7 +160,8 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
 
     fn enter(&mut self, state: &State, when: &C::When) {
         let compiled = self.compiled;
-        let levels = self.context(&|var| state.values[var], &|key| state.keys_in_hand(&compiled.graph, key), when);
+        let spent = compiled.graph.keys_spent_of_each(|flag| state.flag(flag));
+        let levels = self.context(&|var| state.values[var], &|key| state.counts[key].saturating_sub(spent[key]), when);
         for (var, store) in compiled.context.stores.iter_enumerated() {
             if let Store::Places(sources) = store {
                 self.point(sources, state.values[var], when);

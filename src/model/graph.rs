@@ -328,6 +328,15 @@ impl Graph {
         open.fold(0, |spent: u32, lock| spent.saturating_add(lock.keys))
     }
 
+    /// The same for every item at once.
+    pub fn keys_spent_of_each(&self, is_set: impl Fn(FlagId) -> bool) -> IndexVec<ItemId, u32> {
+        let mut spent: IndexVec<ItemId, u32> = self.items.iter().map(|_| 0).collect();
+        for lock in self.locks.iter().filter(|lock| is_set(lock.flag)) {
+            lock.key.into_iter().for_each(|key| spent[key] = spent[key].saturating_add(lock.keys));
+        }
+        spent
+    }
+
     /// What a lock takes, as a graph file spells it: `Key`, or `Key{3}`.
     pub fn keys_of(&self, lock: &Lock) -> Option<String> {
         let name = &self.items[lock.key?].name;

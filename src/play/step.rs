@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::eval::Eval;
 use super::{State, WhatIf};
 use crate::model::{
-    AreaId, Effect, EffectId, Graph, ItemId, Lock, RuleId, SpotId, Step, StepId, VarId, VarKind, Withholding,
+    AreaId, Effect, EffectId, Graph, ItemId, Lock, LockId, RuleId, SpotId, Step, StepId, VarId, VarKind, Withholding,
 };
 
 /// A game under a what-if, ready to be played.
@@ -18,6 +18,8 @@ pub struct Play<'g> {
     ceilings: IndexVec<ItemId, u32>,
     empty: FixedBitSet,
     have: Vec<(ItemId, u32)>,
+    /// Each lock that takes keys, with its kind of key. Sorted.
+    locks: Vec<(ItemId, LockId)>,
 }
 
 /// Why a step cannot be taken.
@@ -50,7 +52,9 @@ impl<'g> Play<'g> {
         }
         let mut empty = FixedBitSet::with_capacity(graph.locations.len());
         empty.extend(what_if.empty.iter().map(|location| location.index()));
-        Self { graph, ceilings, empty, have: what_if.have.clone() }
+        let mut locks: Vec<_> = graph.locks.iter_enumerated().filter_map(|(id, lock)| Some((lock.key?, id))).collect();
+        locks.sort_unstable();
+        Self { graph, ceilings, empty, have: what_if.have.clone(), locks }
     }
 
     pub fn start(&self) -> State {
@@ -151,7 +155,7 @@ impl<'g> Play<'g> {
         }
         let closed = self.closed_lock(state, step);
         if let Some(&Lock { key: Some(key), keys, .. }) = closed
-            && state.keys_in_hand(graph, key) < keys
+            && self.keys_in_hand(state, key) < keys
         {
             return Err(Illegal::NoKey(key));
         }
@@ -214,6 +218,13 @@ impl<'g> Play<'g> {
         }
         run.effect(step.after);
         run.refused.map_or(Ok(run.collected), |item| Err(Illegal::Withheld(item)))
+    }
+
+    /// As [`State::keys_in_hand`], without a look at the locks of other keys.
+    fn keys_in_hand(&self, state: &State, key: ItemId) -> u32 {
+        let own = self.locks[self.locks.partition_point(|lock| lock.0 < key)..].iter().take_while(|lock| lock.0 == key);
+        let open = own.map(|&(_, lock)| &self.graph.locks[lock]).filter(|lock| state.flag(lock.flag));
+        open.fold(state.counts[key], |left, lock| left.saturating_sub(lock.keys))
     }
 
     fn closed_lock(&self, state: &State, step: &Step) -> Option<&'g Lock> {

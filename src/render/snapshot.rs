@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 
 use super::formula::lines;
 use super::text::{WIDTH, printable};
-use crate::analysis::snapshot::{AND_MORE, Digest, SIGNATURE, Stored, VERSION};
+use crate::analysis::diff::snapshot::{AND_MORE, Digest, SIGNATURE, Stored, VERSION};
 use crate::analysis::{Formula, Snapshot};
 
 impl Display for Snapshot {

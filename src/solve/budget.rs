@@ -26,6 +26,8 @@ impl Share {
     pub const QUESTION: Self = Self { times: 64, over: 1 };
     /// For the one query that a whole answer rests on.
     pub const FIRST_QUERY: Self = Self { times: 8, over: 1 };
+    /// For a second try at a query, when it is the only one left open.
+    pub const LAST_QUERY: Self = Self { times: 12, over: 1 };
     /// For a query whose verdict is part of the answer.
     pub const QUERY: Self = Self { times: 2, over: 1 };
     /// For one of the many queries by which an answer is explained or sharpened.
@@ -37,6 +39,8 @@ impl Share {
     /// For whether tricks get round one required item, and all of them. Every `required` asks that, so it has to be quick.
     pub const MARK: Self = Self { times: 1, over: 10 };
     pub const ALL_MARKS: Self = Self { times: 4, over: 1 };
+    /// For the SAT solver of `--importance`, out of those.
+    pub const ALL_SAT_CALLS: Self = Self { times: 5, over: 1 };
     /// For listing states that are all kept.
     pub const LISTING: Self = Self { times: 1, over: 10 };
 
@@ -48,6 +52,9 @@ impl Share {
     /// For a first search of exact states, which settles a small game before the longest search for a route begins.
     pub const FIRST_REFUTATION: Self = Self { times: 1, over: 64 };
     pub const LAST_REFUTATION: Self = Self { times: 1, over: 4 };
+
+    /// For the first try at one location, of what all those of `--importance` have.
+    pub const FIRST_SAT_CALL: Self = Self { times: 1, over: 500 };
 
     /// For the first try at a proof of safety, so that a game with far too many places soon goes to the hunt.
     pub const FIRST_PROOF: Self = Self { times: 1, over: 16 };
@@ -65,6 +72,8 @@ impl Share {
     pub const SHORTEST: Self = Self { times: 1, over: 4 };
     /// For listing every step that can lose the game.
     pub const ALL_TRAPS: Self = Self { times: 2, over: 1 };
+    /// For the last try at proving a repair or a placement safe. A trap turns up early if at all, and a proof runs to the end.
+    pub const LONG_PROOF: Self = Self { times: 1, over: 2 };
     /// For judging one repair of a softlock.
     pub const ONE_REPAIR: Self = Self { times: 1, over: 4 };
     /// For judging all of them.
@@ -75,7 +84,9 @@ impl Share {
     pub const ONE_PLACEMENT: Self = Self { times: 1, over: 10 };
     /// For all of a seed's placements that are not proved safe. In some games every placement has a softlock.
     pub const UNSAFE_PLACEMENTS: Self = Self { times: 20, over: 1 };
-    /// For all of its searches that find no route.
+    /// For the whole search of `design`, unless the user says how many layouts to try.
+    pub const ALL_LAYOUTS: Self = Self { times: 12, over: 1 };
+    /// For all of a seed's searches that find no route.
     pub const UNROUTED_PLACEMENTS: Self = Self { times: 20, over: 1 };
 
     pub fn of(self, states: u64) -> u64 {

@@ -5,6 +5,8 @@
 mod bounds;
 mod budget;
 pub mod find;
+mod listing;
+mod pivotal;
 mod query;
 mod refine;
 pub mod space;
@@ -17,7 +19,9 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 
 pub use self::budget::{Budget, Exhausted, Share};
+pub use self::find::States;
 use self::find::StepFacts;
+pub use self::listing::{Transition, list_states};
 pub use self::query::{Blame, Hints, Query, Solution, Strategy, Verdict, Witness};
 use crate::compile::Compiled;
 use crate::flood::{self, Lanes, Scenario};

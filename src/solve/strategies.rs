@@ -97,6 +97,7 @@ impl Run<'_> {
             self.probe_nearby()?;
         }
         self.probe(Suspects::Each, true)?;
+        self.add_up_prices()?;
         self.find(Patience::STEADY)?;
         self.refute_by_cases()?;
         self.refute(Share::FIRST_REFUTATION)?;
@@ -123,6 +124,10 @@ impl Run<'_> {
     fn upper_bound(&self, strategy: Strategy) -> Turn {
         let scenario = Scenario { until_won: true, coarse: false, ..self.scenario.clone() };
         lost_if(strategy, !*Flood::run(self.solver.compiled, &Bit, &scenario).won())
+    }
+
+    fn add_up_prices(&self) -> Turn {
+        lost_if(Strategy::Probe, flood::is_win_too_dear(self.solver.compiled, self.solver.lanes, &self.scenario))
     }
 
     /// The step that undid a similar route is most often close to where it failed, and a few lanes flood far faster than all.

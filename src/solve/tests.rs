@@ -6,7 +6,7 @@ use crate::flood::{Lanes, Simd};
 use crate::play::WhatIf;
 use crate::read::{LoadOptions, Reading, load_text};
 
-fn with_solver<T>(text: &str, budget: u64, ask: impl FnOnce(Solver<'_>) -> T) -> T {
+pub(super) fn with_solver<T>(text: &str, budget: u64, ask: impl FnOnce(Solver<'_>) -> T) -> T {
     let mut reading = Reading::default();
     let graph = load_text("game.yaml", text, &LoadOptions::default(), &mut reading);
     let graph = graph.unwrap_or_else(|| panic!("{:?}", reading.problems));
@@ -78,8 +78,28 @@ fn two_doors() -> String {
 }
 
 #[test]
+fn doors_that_no_win_avoids_are_added_up() {
+    assert_eq!(settled(&two_doors()), (Some(false), Strategy::Probe));
+    assert_eq!(settled(&two_doors().replace("Mat: Key", "Mat: Key, Pot: Key")).0, Some(true));
+}
+
+#[test]
 fn a_key_that_is_short_is_refuted_whatever_else_lies_about() {
-    assert_eq!(settled(&two_doors()), (Some(false), Strategy::Refute));
+    // Either room has a second door, so no one door is unavoidable.
+    let doors = "{to: East, key: Key}, {to: West, key: Key}";
+    let text = two_doors().replace(doors, &format!("{doors}, {{to: Porch, both: true}}"));
+    assert_eq!(settled(&format!("{text}\n  Porch: {{exits: [{doors}]}}")), (Some(false), Strategy::Refute));
+}
+
+#[test]
+fn a_step_that_shuts_itself_gives_its_items_once() {
+    let game = |rule: &str| {
+        let wall = format!("{{req: {rule}, do: $collect(Rubble); $collect(Flask)}}");
+        format!("start: A\ngoal: Flask{{2}}\nspots: {{A: {{actions: {{Kick: {wall}, Bomb: {wall}}}}}}}")
+    };
+    assert_eq!(settled(&game("not Rubble")), (Some(false), Strategy::Bounds));
+    assert_eq!(settled(&game("'not Rubble{2}'")).0, Some(true));
+    assert_eq!(settled(&game("not Rubble or Flask")).0, Some(true));
 }
 
 #[test]

@@ -185,3 +185,48 @@ fn a_large_count_is_found_without_counting_up_to_it() {
     let required = answer(graph, &["required"]);
     assert_eq!((&required["required"], &required["undecided_counts"]), (&json!({"Rupee": 987_654_321}), &json!({})));
 }
+
+#[test]
+fn many_what_ifs_get_the_answers_that_few_do() {
+    // With this many, those that one win does without get no lane. Each third room needs the next one's item twice over.
+    let rooms = 900;
+    let room = |room: usize| {
+        let rule = if room % 3 == 0 { format!("K{room}{{2}}") } else { format!("K{room} or Spare{room}") };
+        let locations = json!({"a": format!("K{room}"), "b": format!("K{room}"), "c": format!("Spare{room}")});
+        let exit = json!({"to": format!("R{}", room + 1), "req": rule, "back": true});
+        (format!("R{room}"), json!({"locations": locations, "exits": [exit]}))
+    };
+    let mut spots: Json = (0..rooms).map(room).collect();
+    spots[format!("R{rooms}")] = json!({});
+    let graph = json!({"start": "R0", "goal": {"at": format!("R{rooms}")}, "spots": spots}).to_string();
+    let required = answer(&graph, &["required", "--locations"]);
+    let twice: Json = (0..rooms).step_by(3).map(|room| (format!("K{room}"), json!(2))).collect();
+    assert_eq!(required["required"], twice);
+    assert_eq!(required["required_locations"].as_array().unwrap().len(), 2 * rooms / 3);
+    assert_eq!((&required["undecided"], &required["undecided_locations"]), (&json!([]), &json!([])));
+}
+
+#[test]
+fn a_location_that_is_only_marked_as_visited_is_not_within_reach() {
+    // The one key must go into the goal's door or the vault's, and the flood lets it open both.
+    let graph = "start: Yard\ngoal: {at: Yard, req: Gem}\npool: {Gem: 1}\nfill: {fixed: [Yard > Mat]}\nspots:
+  Yard:
+    locations: {Mat: Key, Cart: , Bell: {event: Rung, do: \"$visit(`Vault > Chest`)\"}}
+    exits: [{to: Hall, key: Key}, {to: Annex, key: Key}]
+  Hall: {locations: {Lever: {event: Left}}}
+  Annex: {locations: {Lever: {event: Right}}, exits: [{to: Vault, req: Left, both: true}]}
+  Vault: {locations: {Chest: }}";
+    assert_eq!(on(graph, &["fill", "--allow-softlocks"]).status, 0);
+    assert_ne!(on(graph, &["fill", "--allow-softlocks", "--reach-all", "--attempts", "5"]).status, 0);
+}
+
+#[test]
+fn the_tricks_that_help_come_with_an_inventory() {
+    let graph = "start: Yard\ngoal: {at: Roof}\ntricks: [clip, hover, swim]\nspots:
+  Yard: {locations: {a: Hook, b: Bomb}, exits: [{to: Roof, req: Hook or Bomb and clip or Hook and hover}, {to: Pond, req: swim}]}
+  Roof:
+  Pond:";
+    let tricks = &answer(graph, &["needs", "Roof", "--over", "tricks"])["tricks"];
+    assert_eq!(tricks["clip"], json!({"helps": "yes", "witness": {"Bomb": 1, "clip": 1}}));
+    assert_eq!([&tricks["hover"]["helps"], &tricks["swim"]["helps"]], ["no", "no"]);
+}

@@ -331,3 +331,32 @@ fn names_cannot_format_markdown() {
     let run = edited(&[("Rack: Hook", "Rack: Hook\n      \"@all | `<b>\": Bomb")], &["--format", "markdown"]);
     assert!(run.stdout.contains("| added | `` Hall > @all \\| `<b> `` |"), "{}{}", run.stdout, run.stderr);
 }
+
+#[test]
+fn a_way_out_is_compared_as_well_as_the_way_in() {
+    let game = |down: &str, up: &str| {
+        format!(
+            "start: Yard\ngoal: Crown\nspots: {{Yard: {{locations: {{a: Rope, b: Claws, c: Crown, d: Lamp}}, exits: [{{to: Floor, req: {down}}}]}}}}
+areas: {{Well: {{spots: {{Floor: {{exits: [{{to: Ledge, both: true}}], locations: {{Mud: Coin}}}}, Ledge: {{exits: [{up}]}}}}}}}}"
+        )
+    };
+    let compared =
+        |old: &str, new: &str| -> Value { serde_json::from_str(&between(old, new, &["--json"]).stdout).unwrap() };
+    let way_out = |diff: &Value| {
+        let [only] = &diff["ways_out"].as_array().unwrap()[..] else { panic!("{diff}") };
+        assert_eq!(only["causes"], json!([0]));
+        json!([only["change"], only["witness"], only["old"], only["new"]])
+    };
+    let roped = game("Lamp", "{to: Yard, req: Rope}");
+    let either = game("Lamp", "{to: Yard, req: Rope or Claws}");
+    assert_eq!(way_out(&compared(&roped, &either)), json!(["looser", {"Claws": 1, "Lamp": 1}, "false", "Claws"]));
+    assert_eq!(way_out(&compared(&either, &roped)), json!(["stricter", {"Claws": 1, "Lamp": 1}, "Claws", "false"]));
+    // The way out is the same, but a player can now come to it with less.
+    let guarded = game("Lamp and Rope", "{to: Yard, req: Rope}");
+    assert_eq!(way_out(&compared(&guarded, &roped)), json!(["stricter", {"Lamp": 1}, null, "Rope"]));
+
+    let final_drop = |old: bool| json!({"Yard ==> Floor (1)": {"old": old, "new": !old}});
+    assert_eq!(compared(&roped, &game("Lamp", ""))["points_of_no_return"], final_drop(false));
+    assert_eq!(compared(&game("Lamp", ""), &roped)["points_of_no_return"], final_drop(true));
+    assert_eq!(compared(&roped, &either)["points_of_no_return"], json!({}));
+}

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use serde_json::{Value as Json, json};
-use spotflood::{Analyzer, Answer, Game, LoadOptions, Options, RequiredOptions};
+use spotflood::{Analyzer, Answer, Game, Importance, LoadOptions, Options, RequiredOptions};
 
 use crate::{analyzer, corpus, expected, expected_of_kind, starting_with, strings};
 
@@ -102,4 +102,22 @@ fn a_multiworld_of_two_copies_of_a_seed_requires_its_locations_in_each() {
         alone.iter().flat_map(|name| [1, 2].map(|world| format!("{name} [W{world}]"))).collect();
     both.sort();
     assert_eq!((answer.required_locations, answer.undecided_locations), (Some(both), Some(Vec::new())));
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn the_importance_of_every_location_is_settled() {
+    let mut asked = RequiredOptions::default();
+    asked.importance = true;
+    // Drawing minimal sets at random, with no SAT solver, finds these many too.
+    [("adult_start", 72), ("default", 127), ("keysanity", 70), ("tournament", 127)].par_iter().for_each(
+        |&(seed, sometimes)| {
+            let mut load = LoadOptions::default();
+            load.spoiler = Some(corpus(&format!("ootr/seeds/{seed}.json")));
+            let importance =
+                analyzer("ootr/data", &load, &Options::default()).required(&asked).unwrap().importance.unwrap();
+            let count = |wanted: Importance| importance.values().filter(|&&is| is == wanted).count();
+            assert_eq!((count(Importance::Sometimes), count(Importance::Undecided)), (sometimes, 0), "{seed}");
+        },
+    );
 }

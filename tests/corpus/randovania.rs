@@ -2,9 +2,9 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 use serde_json::Value as Json;
-use spotflood::{Analyzer, Answer, Game, LoadOptions, Options, RequiredOptions};
+use spotflood::{Analyzer, Answer, Counts, Game, LoadOptions, NeedsOptions, Options, RequiredOptions};
 
-use crate::{corpus, expected_of_kind, starting_with, strings};
+use crate::{analyzer, corpus, expected_of_kind, starting_with, strings};
 
 fn load(expected: &Json, options: &LoadOptions) -> Game {
     Game::load(corpus("randovania").join(expected["graph"].as_str().unwrap()), options).unwrap()
@@ -59,6 +59,9 @@ fn faults(name: &str, expected: &Json) -> Vec<String> {
     if answer.winnable != if expected["beatable"] == true { Answer::Yes } else { Answer::No } {
         return vec![format!("{name}: winnable is {:?}", answer.winnable)];
     }
+    if !answer.undecided.is_empty() || !answer.undecided_counts.is_empty() {
+        return vec![format!("{name}: undecided are {:?} and {:?}", answer.undecided, answer.undecided_counts)];
+    }
     let [required, undecided] = [answer.required_locations, answer.undecided_locations].map(Option::unwrap);
     let verdict = |location: &String| match (required.contains(location), undecided.contains(location)) {
         (true, _) => "required",
@@ -101,4 +104,30 @@ fn check_is_silent_about_spawn_points_and_what_only_they_lead_to() {
             assert!(check.findings.iter().all(|finding| finding.id != "unreachable-spot"), "{check}");
         }
     }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn each_trick_that_is_said_to_help_does_so_for_its_witness() {
+    let (graph, target) =
+        ("randovania/games/prime1/logic_database", "Magmoor Caverns/Plasma Processing/Pickup (Plasma Beam)");
+    let (mut load, mut asked) = (LoadOptions::default(), NeedsOptions::default());
+    (load.spoiler, asked.over) = (Some(corpus("randovania/seeds/prime1/starter.rdvgame")), vec!["tricks".to_owned()]);
+    let needs = analyzer(graph, &load, &Options::default()).needs(target, &asked).unwrap();
+    assert!(needs.requirement.over_budget);
+    let reaches = |witness: &Counts| {
+        let (mut load, mut options) = (load.clone(), Options::default());
+        let (tricks, items): (Vec<_>, _) =
+            witness.clone().into_iter().partition(|(name, _)| needs.tricks.contains_key(name));
+        load.set = tricks.iter().map(|(trick, level)| (trick.replace(" (trick)", ""), level.to_string())).collect();
+        (load.tricks, options.have) = (Some(0), items);
+        analyzer(graph, &load, &options).reach().locations.iter().any(|location| location == target)
+    };
+    let shown: Vec<_> = needs.tricks.iter().filter_map(|(trick, one)| Some((trick, one.witness.clone()?))).collect();
+    assert!(shown.len() >= 15, "{needs}");
+    shown.into_par_iter().for_each(|(trick, mut witness)| {
+        assert!(reaches(&witness), "{trick}");
+        *witness.get_mut(trick).unwrap() -= 1;
+        assert!(!reaches(&witness), "{trick}");
+    });
 }

@@ -3,8 +3,11 @@
 //! This looks at the map alone, with every step open that any play might take. It misses a return that is barred
 //! only for lack of an item, which is `softlock`'s question, and never reports one that can be made.
 
+use std::collections::BTreeSet;
+
 use fixedbitset::FixedBitSet;
 use hashbrown::HashSet;
+use index_vec::{IndexVec, index_vec};
 use indexmap::IndexMap;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
@@ -13,13 +16,53 @@ use super::grouping::Grouping;
 use super::lint::{Lint, listed};
 use super::survey::Survey;
 use super::{Finding, solver};
-use crate::model::{Graph, LocationRole, Part, Rule, RuleId, SpotId, StepId, Value, ValueId};
+use crate::analysis::Analyzer;
+use crate::compile::Compiled;
+use crate::model::{Graph, LocationRole, Part, Rule, RuleId, SpotId, StepId, Value, ValueId, VarId};
+
+/// What any play might do.
+struct Possible<'a> {
+    compiled: &'a Compiled,
+    reached: &'a IndexVec<SpotId, bool>,
+    taken: &'a IndexVec<StepId, bool>,
+    /// The spots that some positional variables may hold. Any other may hold any.
+    places: &'a [(VarId, Vec<i32>)],
+}
+
+struct PointOfNoReturn {
+    step: StepId,
+    /// The strongly connected component that it leads into.
+    component: usize,
+    left_behind: Vec<String>,
+}
 
 pub fn lint(graph: &Graph, survey: &Survey, findings: &mut Vec<Finding>) {
-    let map = map(graph, survey);
+    let Survey { compiled, reached, taken, places, .. } = survey;
+    for PointOfNoReturn { step, component, left_behind } in find(graph, &Possible { compiled, reached, taken, places })
+    {
+        let name = graph.step_name(step);
+        let message = format!("after `{name}` there is no way back");
+        let finding = Lint::POINT_OF_NO_RETURN.at(graph.steps[step].span, message, [name]);
+        let help = format!("it leaves behind {}", listed(&left_behind));
+        findings.push(finding.help(help).grouped_by(Grouping::Cause(component.to_string())));
+    }
+}
+
+impl Analyzer {
+    /// The names of the steps, with every step open that the settings leave. That holds wherever items lie.
+    pub(crate) fn points_of_no_return(&self) -> BTreeSet<String> {
+        let (graph, compiled) = (&self.graph, self.compiled());
+        let reached = &compiled.network.nodes.iter().map(|nodes| !nodes.is_empty()).collect();
+        let possible = Possible { compiled, reached, taken: &index_vec![true; graph.steps.len()], places: &[] };
+        find(graph, &possible).into_iter().map(|point| graph.step_name(point.step)).collect()
+    }
+}
+
+fn find(graph: &Graph, possible: &Possible<'_>) -> Vec<PointOfNoReturn> {
+    let (map, mut points) = (map(graph, possible), Vec::new());
     let (mut things, mut lying): (Vec<String>, Vec<(usize, SpotId)>) = Default::default();
     for location in graph.locations.iter().filter(|location| location.role != LocationRole::Automatic) {
-        let ways = location.steps.iter().filter(|&&step| survey.taken[step]);
+        let ways = location.steps.iter().filter(|&&step| possible.taken[step]);
         lying.extend(ways.filter_map(|&step| Some((things.len(), graph.steps[step].from?))));
         things.push(location.name.clone());
     }
@@ -54,18 +97,11 @@ pub fn lint(graph: &Graph, survey: &Survey, findings: &mut Vec<Finding>) {
         let [from, to] = [edge.source(), edge.target()].map(|node| region_of[node.index()]);
         let is_final = |&step: &StepId| ahead[from] != ahead[to] && !wins(graph, step) && told.insert(step);
         if let Some(step) = edge.weight.filter(is_final) {
-            let left: Vec<String> = ahead[from].difference(&ahead[to]).map(|thing| things[thing].clone()).collect();
-            let name = graph.step_name(step);
-            let finding = Lint::POINT_OF_NO_RETURN.at(
-                graph.steps[step].span,
-                format!("after `{name}` there is no way back"),
-                [name],
-            );
-            findings.push(
-                finding.help(format!("it leaves behind {}", listed(&left))).grouped_by(Grouping::Cause(to.to_string())),
-            );
+            let left_behind = ahead[from].difference(&ahead[to]).map(|thing| things[thing].clone()).collect();
+            points.push(PointOfNoReturn { step, component: to, left_behind });
         }
     }
+    points
 }
 
 /// Whether the goal is met after `step` whenever it can be taken, so that play ends there.
@@ -93,13 +129,13 @@ fn lasts(graph: &Graph, rule: RuleId) -> bool {
 
 /// A node for each spot, and after them a hub for each step whose destination varies. A step is named on the edge that
 /// it begins with.
-fn map(graph: &Graph, survey: &Survey) -> DiGraph<(), Option<StepId>> {
+fn map(graph: &Graph, possible: &Possible<'_>) -> DiGraph<(), Option<StepId>> {
     let mut map = DiGraph::new();
     graph.spots.iter().for_each(|_| _ = map.add_node(()));
     let mut hubs: IndexMap<ValueId, NodeIndex> = IndexMap::new();
-    let folded = &survey.compiled.graph;
-    for (from, moves) in survey.compiled.moves.iter_enumerated().filter(|&(from, _)| survey.reached[from]) {
-        for step in moves.iter().map(|one| one.step).filter(|&step| survey.taken[step]) {
+    let folded = &possible.compiled.graph;
+    for (from, moves) in possible.compiled.moves.iter_enumerated().filter(|&(from, _)| possible.reached[from]) {
+        for step in moves.iter().map(|one| one.step).filter(|&step| possible.taken[step]) {
             let Some(to) = folded.steps[step].to else { continue };
             // A step that can be taken anywhere may be final from one spot and not from the next.
             let named = graph.steps[step].from.map(|_| step);
@@ -115,11 +151,11 @@ fn map(graph: &Graph, survey: &Survey) -> DiGraph<(), Option<StepId>> {
     }
     for (to, hub) in hubs {
         let known =
-            survey.places.iter().find(|&&(var, _)| folded.exprs[to] == Value::Var(var)).map(|(_, places)| places);
+            possible.places.iter().find(|&&(var, _)| folded.exprs[to] == Value::Var(var)).map(|(_, places)| places);
         let spots = graph
             .spots
             .indices()
-            .filter(|&spot| survey.reached[spot] && known.is_none_or(|known| known.contains(&spot.to_value())));
+            .filter(|&spot| possible.reached[spot] && known.is_none_or(|known| known.contains(&spot.to_value())));
         spots.for_each(|spot| _ = map.add_edge(hub, NodeIndex::new(spot.index()), None));
     }
     map

@@ -1,6 +1,6 @@
 //! One way to place the locks and the items that open something.
 
-use super::studio::Studio;
+use super::evaluator::Evaluator;
 use crate::analysis::dice::Dice;
 use crate::analysis::fill::pool::{Cells, arrangements};
 
@@ -14,10 +14,10 @@ pub struct Layout {
 
 impl Layout {
     /// Every layout, if there are no more than `limit`.
-    pub fn all(studio: &Studio<'_>, limit: usize) -> Option<Vec<Self>> {
-        let passages: Vec<usize> = (0..studio.board.blank.placement.lockable.len()).collect();
-        let locks = arrangements(&studio.locks, |_| &passages, passages.len(), limit)?;
-        let cells = studio.board.pool.arrangements(limit / locks.len().max(1))?;
+    pub fn all(evaluator: &Evaluator<'_>, limit: usize) -> Option<Vec<Self>> {
+        let passages: Vec<usize> = (0..evaluator.template.blank.placement.lockable.len()).collect();
+        let locks = arrangements(&evaluator.locks, |_| &passages, passages.len(), limit)?;
+        let cells = evaluator.template.pool.arrangements(limit / locks.len().max(1))?;
         let with_locks = |cells: &Cells| -> Vec<Self> {
             locks.iter().map(|locks| Self { cells: cells.clone(), locks: locks.clone() }).collect()
         };
@@ -25,8 +25,8 @@ impl Layout {
     }
 
     /// Moves one lock or one item at random, in exchange for whatever is in its new place if that may go in the old.
-    pub fn nudge(&mut self, studio: &Studio<'_>, dice: &mut Dice) {
-        let pool = &studio.board.pool;
+    pub fn nudge(&mut self, evaluator: &Evaluator<'_>, dice: &mut Dice) {
+        let pool = &evaluator.template.pool;
         let locked =
             self.locks.iter().enumerate().filter(|(_, lock)| lock.is_some()).map(|(passage, _)| (passage, None));
         let filled = self.cells.iter().copied().enumerate().filter(|(_, item)| item.is_some());

@@ -1,17 +1,19 @@
 //! Searches for the placement of items and locks that makes a game least linear, among those that are proved safe.
 
 mod climb;
+mod evaluator;
 mod layout;
-mod studio;
 
 use rayon::prelude::*;
 use serde::Serialize;
 use tracing::info_span;
 
+use self::evaluator::{Evaluator, Grade};
 use self::layout::Layout;
-use self::studio::{Grade, Studio};
 use super::fill::obstacle;
 use super::{Analyzer, Error, Measures, Obstacle, Placement, Safety};
+
+use crate::solve::Budget;
 
 /// Every layout is tried if there are no more than this many for each try. Most then fail at the first flood.
 const LAYOUTS_PER_TRY: usize = 10;
@@ -51,7 +53,7 @@ pub struct DesignOptions {
     pub min_depth: usize,
     /// How many designs to return.
     pub top: usize,
-    /// How many layouts the search may try. By default the larger the game, the fewer.
+    /// How many layouts the search may try. By default the larger the game, the fewer, and the budget may end it sooner.
     pub tries: Option<usize>,
     /// Adds every pickup that the game has placed to the pool.
     pub shuffle: bool,
@@ -123,24 +125,24 @@ impl Analyzer {
     pub fn design(&self, seed: u64, options: &DesignOptions) -> Result<Designs, Error> {
         let _span = info_span!("design").entered();
         self.on_threads(|| {
-            let studio = Studio::new(self, options, seed)?;
+            let evaluator = Evaluator::new(self, options, seed)?;
             let by_size = || (WORK / self.graph.steps.len().max(1)).clamp(TRIES.0, TRIES.1);
             let tries = options.tries.unwrap_or_else(by_size);
             // Locks only ever close a way, so what cannot be won without them cannot be won with them.
-            let obstacle = obstacle::at_first_sight(&studio.board, studio.checks_safety);
-            let mut findings = match Layout::all(&studio, tries.saturating_mul(LAYOUTS_PER_TRY)) {
+            let obstacle = obstacle::at_first_sight(&evaluator.template, evaluator.checks_safety);
+            let mut findings = match Layout::all(&evaluator, tries.saturating_mul(LAYOUTS_PER_TRY)) {
                 _ if obstacle.is_some() => {
                     Findings { is_complete: obstacle.iter().all(Obstacle::rules_out_all), ..Findings::default() }
                 }
-                Some(layouts) => try_all(&studio, layouts),
-                None => climb::search(&studio, tries),
+                Some(layouts) => try_all(&evaluator, layouts),
+                None => climb::search(&evaluator, tries),
             };
             findings.good.sort_by(|left, right| (right.0, &left.1).cmp(&(left.0, &right.1)));
             findings.good.dedup_by(|left, right| left.1 == right.1);
             let best = findings.good.par_iter().take(options.top);
             let mut designs: Vec<Design> =
-                best.filter_map(|(_, layout, safety)| studio.present(layout, *safety)).collect();
-            designs.sort_by_key(|design| std::cmp::Reverse(studio.score(&design.measures)));
+                best.filter_map(|(_, layout, safety)| evaluator.present(layout, *safety)).collect();
+            designs.sort_by_key(|design| std::cmp::Reverse(evaluator.score(&design.measures)));
             Ok(Designs {
                 designs,
                 aim: options.aim,
@@ -156,10 +158,11 @@ impl Analyzer {
 }
 
 /// Measures every layout, and then proves the best ones until enough have passed.
-fn try_all(studio: &Studio<'_>, layouts: Vec<Layout>) -> Findings {
+fn try_all(evaluator: &Evaluator<'_>, layouts: Vec<Layout>) -> Findings {
     /// Proofs that run side by side. It is fixed, so that the answer does not depend on the number of threads.
     const BATCH: usize = 16;
-    let mut graded: Vec<_> = layouts.into_par_iter().map(|layout| (studio.assess(&layout), layout)).collect();
+    let mut graded: Vec<_> =
+        layouts.into_par_iter().map(|layout| (evaluator.assess(&layout, &Budget::new(0)), layout)).collect();
     let mut findings = Findings {
         good: Vec::new(),
         tried: graded.len(),
@@ -169,14 +172,14 @@ fn try_all(studio: &Studio<'_>, layouts: Vec<Layout>) -> Findings {
     graded.retain(|(assessment, _)| matches!(assessment.grade, Grade::Scored(_)));
     graded.sort_by_key(|(assessment, _)| std::cmp::Reverse(assessment.grade));
     for batch in graded.chunks(BATCH) {
-        let proofs: Vec<_> = batch.par_iter().map(|(_, layout)| studio.prove(layout)).collect();
+        let proofs: Vec<_> = batch.par_iter().map(|(_, layout)| evaluator.prove(layout, &Budget::new(0))).collect();
         for ((assessment, layout), proof) in batch.iter().zip(proofs) {
             match proof {
                 Ok(safety) => findings.good.push((assessment.grade, layout.clone(), safety)),
                 Err(flaw) => findings.is_complete &= flaw.is_proved() || !findings.good.is_empty(),
             }
         }
-        if findings.good.len() >= studio.options.top {
+        if findings.good.len() >= evaluator.options.top {
             break;
         }
     }

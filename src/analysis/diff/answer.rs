@@ -28,6 +28,11 @@ pub struct Diff {
     pub spots: Vec<Change>,
     /// How the goal's needs differ, if they do.
     pub goal: Option<Change>,
+    /// In rooms where a step was edited: a spot that some inventory now reaches and cannot leave the room from (`Stricter`), or
+    /// can leave it from at last (`Looser`). The formulas say what leaving takes.
+    pub ways_out: Vec<Change>,
+    /// For each step, whether no step leads back from it to all that was in reach before.
+    pub points_of_no_return: BTreeMap<String, Shift<bool>>,
     /// The edits that make some step, helper or declaration mean something else under some settings.
     pub edits: Vec<RuleEdit>,
     /// The new name of each spot, location or item that was renamed. All else goes by the new names.
@@ -234,6 +239,7 @@ pub(crate) struct ChangeGroup<'a> {
     pub locations: Vec<&'a Change>,
     pub spots: Vec<&'a Change>,
     pub goal: Option<&'a Change>,
+    pub ways_out: Vec<&'a Change>,
 }
 
 impl Diff {
@@ -243,6 +249,7 @@ impl Diff {
         self.changes.iter().for_each(|change| groups.entry(&change.causes).or_default().locations.push(change));
         self.spots.iter().for_each(|change| groups.entry(&change.causes).or_default().spots.push(change));
         self.goal.iter().for_each(|change| groups.entry(&change.causes).or_default().goal = Some(change));
+        self.ways_out.iter().for_each(|change| groups.entry(&change.causes).or_default().ways_out.push(change));
         let with_causes = |(causes, group): (&[usize], _)| ChangeGroup {
             causes: causes.iter().map(|&cause| &self.edits[cause]).collect(),
             ..group
@@ -252,7 +259,7 @@ impl Diff {
 
     /// Marks the edits that a change was traced to.
     pub(super) fn mark_causes(&mut self) {
-        for change in self.changes.iter().chain(&self.spots).chain(&self.goal) {
+        for change in self.changes.iter().chain(&self.spots).chain(&self.goal).chain(&self.ways_out) {
             change.causes.iter().for_each(|&cause| self.edits[cause].impact = Impact::Traced);
         }
     }
@@ -275,6 +282,8 @@ impl Diff {
             || self.softlock.is_some()
             || self.play.is_some()
             || !self.marks.is_empty()
+            || !self.ways_out.is_empty()
+            || !self.points_of_no_return.is_empty()
             || self.variations.iter().any(|variation| variation.diff.has_effect)
     }
 }

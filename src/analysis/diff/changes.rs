@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use hashbrown::HashMap;
 
 use super::answer::{Change, Diff, Direction};
+use crate::analysis::Formula;
 use crate::analysis::flatten::Flat;
 use crate::analysis::formula::Factoring;
-use crate::analysis::{Counts, Formula};
 use crate::flood::{Condition, Diagram, Diagrams, Variable, Window};
 
 /// The most steps that comparing two diagrams may take, and all of them together.
@@ -54,7 +54,7 @@ pub fn list<W>(
 /// Returns whether every pair was compared in full.
 pub fn compare(diagrams: &Diagrams, flats: [&Flat<Need>; 2], diff: &mut Diff) -> bool {
     let _span = tracing::info_span!("changes").entered();
-    let mut comparer = Comparer { diagrams, factoring: Factoring::new(diagrams) };
+    let mut comparer = Comparer::new(diagrams);
     let mut known: HashMap<[Option<Need>; 2], Option<Change>> = HashMap::new();
     let mut is_complete = true;
     diagrams.within(MAX_TOTAL_STEPS, || {
@@ -85,14 +85,18 @@ pub fn presence<T>(sides: [Option<T>; 2]) -> Option<Direction> {
     }
 }
 
-struct Comparer<'a> {
+pub struct Comparer<'a> {
     diagrams: &'a Diagrams,
     factoring: Factoring<'a>,
 }
 
 type Held = BTreeMap<Variable, u32>;
 
-impl Comparer<'_> {
+impl<'a> Comparer<'a> {
+    pub fn new(diagrams: &'a Diagrams) -> Self {
+        Self { diagrams, factoring: Factoring::new(diagrams) }
+    }
+
     fn change(&mut self, needs: [Option<Need>; 2]) -> Option<Change> {
         let diagrams = self.diagrams;
         let is_whole = needs.iter().flatten().all(|need| need.is_whole);
@@ -103,18 +107,15 @@ impl Comparer<'_> {
         });
         let (gained, lost) = (diagrams.and_not(&new, &old), diagrams.and_not(&old, &new));
         let direction = presence(needs).or(Direction::of(gained != Diagram::NEVER, lost != Diagram::NEVER))?;
-        let witnesses: Vec<Held> = [gained, lost].into_iter().filter_map(|gap| smallest(diagrams, gap)).collect();
-        let mut named = witnesses.iter().filter(|_| is_whole).map(|held| self.named(held));
+        let witnesses: Vec<Held> = [gained, lost].into_iter().filter_map(|gap| diagrams.smallest(gap)).collect();
+        let mut named = witnesses.iter().filter(|_| is_whole).map(|held| diagrams.named(held));
         let change = Change { witness: named.next(), lost_witness: named.next(), ..Change::new("", direction) };
         let [old, new] = self.cut_down([old, new], &witnesses);
         Some(Change { old: needs[0].and(old), new: needs[1].and(new), ..change })
     }
 
-    fn named(&self, held: &Held) -> Counts {
-        held.iter().map(|(&variable, &count)| (self.diagrams.name(variable).to_string(), count)).collect()
-    }
-
-    fn cut_down(&mut self, sides: [Diagram; 2], witnesses: &[Held]) -> [Option<Formula>; 2] {
+    /// The two formulas, less what they share. Long ones keep only the items that bear on `witnesses`.
+    pub fn cut_down(&mut self, sides: [Diagram; 2], witnesses: &[Held]) -> [Option<Formula>; 2] {
         let diagrams = self.diagrams;
         let listings = sides.map(|side| diagrams.list(side));
         let mut read: BTreeSet<Variable> = listings.iter().flat_map(|one| one.thresholds().into_keys()).collect();
@@ -127,7 +128,7 @@ impl Comparer<'_> {
                 let count = |variable: Variable| held.get(&variable).map_or(0, |&count| i64::from(count));
                 let mut rest = listing.through(|variable| Window::shifted(count(variable)));
                 for _ in 0..COMPLETIONS {
-                    let Some(more) = smallest(diagrams, rest) else { break };
+                    let Some(more) = diagrams.smallest(rest) else { break };
                     kept.extend(more.keys());
                     rest = diagrams.and_not(&rest, &holding(diagrams, more));
                 }
@@ -152,25 +153,6 @@ pub fn always_needed(diagrams: &Diagrams, diagram: Diagram) -> Diagram {
     }
     let bounds = diagrams.list(diagram).bounds(true).into_iter().filter(|range| range.least > 0);
     holding(diagrams, bounds.rev().map(|range| (range.variable, range.least)))
-}
-
-/// An inventory of `diagram` with the fewest copies in all.
-fn smallest(diagrams: &Diagrams, diagram: Diagram) -> Option<Held> {
-    if diagram.is_constant() {
-        return (diagram == Diagram::ALWAYS).then(Held::new);
-    }
-    let tests = diagrams.list(diagram).tests;
-    let mut costs: Vec<u64> = vec![u64::MAX, 0];
-    for test in &tests {
-        costs.push(costs[test.low].min(costs[test.high].saturating_add(test.least.into())));
-    }
-    let (mut held, mut place) = (Held::new(), costs.len() - 1);
-    while let Some(test) = place.checked_sub(2).map(|index| tests[index]) {
-        let does_without = costs[test.low] == costs[place];
-        held.extend((!does_without).then_some((test.variable, test.least)));
-        place = if does_without { test.low } else { test.high };
-    }
-    Some(held)
 }
 
 /// Sets aside the conditions that both have, then the alternatives that both have, and so on inwards.

@@ -7,9 +7,11 @@ use hashbrown::HashSet;
 use super::answer::{Diff, Proof};
 use super::changes::{self, Need};
 use super::edits::{Edits, NEW, OLD};
+use super::ways_out::{self, Touched};
 use super::{blame, plays, sample};
+use crate::analysis::flatten::MAX_FLOOD_STEPS;
 use crate::analysis::{Analyzer, Counts};
-use crate::flood::Diagrams;
+use crate::flood::{Diagrams, Flood};
 use crate::model::{Graph, ItemKind, LocationRole};
 
 pub const INEXACT: &str = "The flood is not exact for this game, so play may differ where needs do not.";
@@ -90,6 +92,9 @@ pub fn compare(analyzers: [&Analyzer; 2], edits: Edits, depth: Depth, witnesses:
         diff.compare_layouts([&old.layout(), &new.layout()]);
         diff.compare_outcomes([before.as_ref(), after.as_ref()]);
     }
+    if !is_same && depth >= Depth::Softlocks {
+        diff.compare_points_of_no_return(analyzers.map(Analyzer::points_of_no_return).each_ref());
+    }
     if depth == Depth::Softlocks {
         diff.compare_softlocks(rayon::join(|| old.quick_softlock_verdict(), || new.quick_softlock_verdict()).into());
     }
@@ -122,14 +127,19 @@ fn compare_needs(
     diff: &mut Diff,
 ) -> bool {
     let diagrams = Diagrams::default();
+    let graphs = analyzers.map(|analyzer| &analyzer.graph);
+    let touched = Touched::new(graphs, edits);
     let flatten = |side: usize| {
-        let flat = (depth != Depth::Samples)
-            .then(|| analyzers[side].flatten(&diagrams, &[]))
-            .filter(|flat| !flat.over_budget)?;
-        Some(flat.map(|&diagram| Need { diagram, is_whole: true }))
+        let ways_out = |flood: &Flood<'_, Diagrams>| touched.ways_out(&diagrams, flood);
+        let (flat, ways_out) = analyzers[side].flatten_with(&diagrams, &[], MAX_FLOOD_STEPS, ways_out);
+        (!flat.over_budget).then_some((flat.map(|&diagram| Need { diagram, is_whole: true }), ways_out?))
     };
-    let flats = flatten(NEW).and_then(|new| Some([flatten(OLD)?, new]));
-    if flats.is_some_and(|flats| changes::compare(&diagrams, flats.each_ref(), diff)) {
+    if depth != Depth::Samples
+        && let Some((new, new_ways)) = flatten(NEW)
+        && let Some((old, old_ways)) = flatten(OLD)
+        && changes::compare(&diagrams, [&old, &new], diff)
+    {
+        diff.ways_out = ways_out::compare(&diagrams, &[old_ways, new_ways], |spot| !old.spots.contains_key(spot));
         return true;
     }
     sample::compare(analyzers, edits, witnesses, diff);

@@ -1,10 +1,10 @@
 //! How two versions of a game differ in meaning.
 //!
 //! There are two questions. What was edited? `logic` compares the versions piece by piece with every setting left open,
-//! and only that, with `harmless`, can prove that nothing changed. `digest` does the same for a snapshot.
+//! and only that, with `harmless`, can prove that nothing changed. `digest` does the same for a `snapshot`, which is a version that was stored.
 //!
 //! What did the edits do? `games` compares the answers under the settings given: `changes` or `sample` for what each
-//! place needs, `blame` to trace that to `edits`, and `outcomes` and `plays` for what play makes of it. `variations` does
+//! place needs, `ways_out` for leaving it, `blame` to trace that to `edits`, and `outcomes` and `plays` for what play makes of it. `variations` does
 //! so again under the settings that `settings` proposes. None of these proves an edit harmless by finding nothing.
 
 mod answer;
@@ -24,18 +24,18 @@ mod plays;
 mod renames;
 mod sample;
 mod settings;
+pub(crate) mod snapshot;
 mod stored;
 mod terms;
 #[cfg(test)]
 mod tests;
 mod variations;
 mod version;
+mod ways_out;
 
 pub(crate) use answer::ChangeGroup;
 pub use answer::{Change, Diff, Direction, Divergence, EditKind, Impact, Proof, RuleEdit, Shift, Variation};
-pub(crate) use changes::always_needed;
-pub(crate) use digest::{Digest, Digests};
-pub(crate) use logic::Logic;
+pub use snapshot::{Snapshot, SnapshotOptions};
 pub use version::Version;
 
 use self::edits::Edits;

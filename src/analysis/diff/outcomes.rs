@@ -38,6 +38,11 @@ impl Diff {
         }
     }
 
+    pub(super) fn compare_points_of_no_return(&mut self, [old, new]: [&BTreeSet<String>; 2]) {
+        let shift = |step: &String| (step.clone(), Shift { old: old.contains(step), new: new.contains(step) });
+        self.points_of_no_return = old.symmetric_difference(new).map(shift).collect();
+    }
+
     /// It comes after the layouts.
     pub(super) fn compare_outcomes(&mut self, sides: [Option<&Outcome>; 2]) {
         let [Some(old), Some(new)] = sides else {

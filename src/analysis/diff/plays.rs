@@ -1,5 +1,6 @@
 //! Compares two small games by listing every state of each.
 
+use fixedbitset::FixedBitSet;
 use hashbrown::HashSet;
 use indexmap::IndexSet;
 
@@ -10,6 +11,7 @@ use crate::analysis::Analyzer;
 use crate::flood::{Bit, Flood, Scenario};
 use crate::model::{Graph, ItemKind, LocationRole, StepId};
 use crate::play::{Play, Route, State, WhatIf};
+use crate::solve::{States, Transition, list_states};
 
 /// States are listed up to this many bytes, which gives up on a large game early.
 const MAX_BYTES: usize = 16 << 20;
@@ -33,8 +35,10 @@ pub fn bear_out_flood(analyzer: &Analyzer) -> bool {
     let (graph, compiled) = (&analyzer.graph, analyzer.compiled());
     let Some(space) = Space::explore(graph, analyzer.budget) else { return false };
     let flood = Flood::run(compiled, &Bit, &Scenario { spent_first: analyzer.spent_first(), ..Scenario::fresh(true) });
+    let mut set = FixedBitSet::with_capacity(graph.flags.len());
+    space.states.iter().for_each(|state| set.union_with(&state.flags));
     let mut flooded = graph.locations.iter_enumerated().filter(|&(location, _)| flood.visited(location));
-    flooded.all(|(_, location)| space.states.iter().any(|state| state.flag(location.flag)))
+    flooded.all(|(_, location)| set.contains(location.flag.index()))
 }
 
 /// A state in terms that both versions share: the spot and whether it wins, the items and the locations visited. Each
@@ -44,7 +48,7 @@ type View = Vec<(usize, u32)>;
 struct Space<'a> {
     graph: &'a Graph,
     /// Nearest the start first.
-    states: IndexSet<State>,
+    states: States,
     /// For each state but the first, the state and the step that it was found by.
     found_by: Vec<(usize, StepId)>,
 }
@@ -53,22 +57,15 @@ impl<'a> Space<'a> {
     fn explore(graph: &'a Graph, budget: u64) -> Option<Self> {
         let play = Play::new(graph, &WhatIf::default());
         let bytes = size_of::<State>() + 4 * (graph.items.len() + graph.variables.len()) + graph.flags.len() / 8;
-        let limit = usize::try_from(budget).unwrap_or(usize::MAX).min(MAX_BYTES / bytes);
-        let (mut space, mut next) =
-            (Self { graph, states: IndexSet::from_iter([play.start()]), found_by: Vec::new() }, 0);
-        while let Some(state) = space.states.get_index(next).cloned() {
-            for step in play.candidates(state.position).filter(|&step| play.check(&state, step).is_ok()) {
-                let mut after = state.clone();
-                if play.take(&mut after, step).is_ok() && space.states.insert(after) {
-                    space.found_by.push((next, step));
-                }
+
+        let mut found_by = Vec::new();
+        let note = |one: Transition<'_>| {
+            if one.is_new {
+                found_by.push((one.from, one.step));
             }
-            next += 1;
-            if space.states.len() > limit {
-                return None;
-            }
-        }
-        Some(space)
+        };
+        let states = list_states(&play, |spot| play.candidates(spot), budget.min((MAX_BYTES / bytes) as u64), note)?;
+        Some(Self { graph, states, found_by })
     }
 
     fn views(&self, words: &mut IndexSet<String>) -> Vec<View> {
@@ -79,8 +76,8 @@ impl<'a> Space<'a> {
         let locations = graph.locations.iter().filter(|location| location.role != LocationRole::Automatic);
         let flags: Vec<_> = locations.map(|location| (location.flag, word('f', &names.flags[location.flag]))).collect();
         let spots: Vec<usize> = names.spots.iter().map(|name| word('s', name)).collect();
-        let view = |state: &State| {
-            let mut view = vec![(spots[state.position.index()], play.wins(state).into())];
+        let view = |state: State| {
+            let mut view = vec![(spots[state.position.index()], play.wins(&state).into())];
             view.extend(items.iter().map(|&(item, name)| (name, state.counts[item])).filter(|&(_, count)| count > 0));
             view.extend(flags.iter().filter(|&&(flag, _)| state.flag(flag)).map(|&(_, name)| (name, 1)));
             view.sort_unstable();

@@ -193,12 +193,15 @@ impl Variation {
     /// Without what `main` has found already.
     fn less(mut self, main: &Diff) -> Self {
         let diff = &mut self.diff;
-        for (own, known) in [(&mut diff.changes, &main.changes), (&mut diff.spots, &main.spots)] {
+        for (own, known) in
+            [(&mut diff.changes, &main.changes), (&mut diff.spots, &main.spots), (&mut diff.ways_out, &main.ways_out)]
+        {
             let known: BTreeSet<_> = known.iter().map(|change| (&change.location, change.change)).collect();
             own.retain(|change| !known.contains(&(&change.location, change.change)));
         }
         diff.goal.take_if(|goal| main.goal.as_ref().is_some_and(|known| known.change == goal.change));
         diff.softlock.take_if(|shift| main.softlock == Some(*shift));
+        diff.points_of_no_return.retain(|step, shift| main.points_of_no_return.get(step) != Some(shift));
         diff.play.take_if(|_| main.has_effect);
         diff.has_effect = diff.shows_effect();
         diff.differs = diff.has_effect;

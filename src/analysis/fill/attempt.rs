@@ -1,9 +1,9 @@
 //! One attempt at a placement, which stops wherever it needs to know what is within reach.
 
-use super::board::Case;
 use super::pool::{Cells, Pool, Turn};
+use super::template::Case;
 use crate::analysis::dice::Dice;
-use crate::analysis::softlock::Lesson;
+use crate::analysis::softlock::Surroundings;
 use crate::model::ItemId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,11 +34,11 @@ pub enum Flaw {
         item: ItemId,
         taken: Vec<(usize, ItemId)>,
     },
-    Unwinnable(Lesson),
+    Unwinnable(Surroundings),
     /// It took so many states to find.
     Softlock {
         states: u64,
-        lesson: Lesson,
+        surroundings: Surroundings,
     },
     /// Every location was to be in reach, and one is not.
     OutOfReach,
@@ -107,7 +107,7 @@ impl Attempt {
             return if won || self.method == Method::Mended {
                 Ok(Some(draft))
             } else {
-                Err(Flaw::Unwinnable(Lesson::default()))
+                Err(Flaw::Unwinnable(Surroundings::default()))
             };
         }
         for (index, &item) in waiting.iter().enumerate() {

@@ -6,8 +6,8 @@
 use std::collections::BTreeMap;
 
 use super::attempt::{Attempt, Draft, Flaw, Method};
-use super::board::{Board, Case};
 use super::pool::Cells;
+use super::template::{Case, Template};
 use super::{Failures, Obstacle};
 use crate::analysis::dice::Dice;
 use crate::model::ItemId;
@@ -49,7 +49,7 @@ struct Lane {
 }
 
 pub struct Batch<'a> {
-    pub board: &'a Board,
+    pub template: &'a Template,
     pub method: Method,
     /// After how many attempts a seed gives up, and after how many that came as far as the judge.
     pub attempts: u64,
@@ -70,12 +70,12 @@ impl Batch<'_> {
         let mut lanes: Vec<Lane> = Vec::new();
         while jobs.iter().any(|job| !job.is_over) {
             self.hand_out(&mut jobs, &mut lanes);
-            let reached = self.board.flood(&lanes.iter().map(|lane| lane.attempt.case()).collect::<Vec<Case<'_>>>());
+            let reached = self.template.flood(&lanes.iter().map(|lane| lane.attempt.case()).collect::<Vec<Case<'_>>>());
             let mut indices = 0..;
             lanes.retain_mut(|lane| {
                 let index = indices.next().unwrap_or_default();
                 let in_reach = |slot: usize| reached.slots[slot].contains(index);
-                let end = lane.attempt.advance(&self.board.pool, in_reach, reached.won.contains(index)).transpose();
+                let end = lane.attempt.advance(&self.template.pool, in_reach, reached.won.contains(index)).transpose();
                 end.map(|end| jobs[lane.job].ended.insert(lane.number, end)).is_none()
             });
             jobs.iter_mut().for_each(|job| self.review(job, &mut judge));
@@ -92,8 +92,8 @@ impl Batch<'_> {
         for (index, job) in jobs.iter_mut().enumerate().filter(|(_, job)| !job.is_over) {
             let failed = job.outcome.failures.total();
             let until = (failed + 1 + failed / FAILURES_PER_LANE).min(self.attempts);
-            while job.started < until && lanes.len() < self.board.lanes() {
-                match Attempt::new(&self.board.pool, self.method.of(job.started), job.outcome.seed, job.started) {
+            while job.started < until && lanes.len() < self.template.lanes() {
+                match Attempt::new(&self.template.pool, self.method.of(job.started), job.outcome.seed, job.started) {
                     Ok(attempt) => lanes.push(Lane { job: index, number: job.started, attempt }),
                     Err(flaw) => _ = job.ended.insert(job.started, Err(flaw)),
                 }
@@ -140,9 +140,9 @@ impl Batch<'_> {
                     job.on_routes = job.on_routes.saturating_add(states);
                 }
             }
-            if job.on_softlocks > Share::UNSAFE_PLACEMENTS.of(self.board.budget()) {
+            if job.on_softlocks > Share::UNSAFE_PLACEMENTS.of(self.template.budget()) {
                 outcome.spent = Some(Obstacle::SafetyOutOfBudget);
-            } else if job.on_routes > Share::UNROUTED_PLACEMENTS.of(self.board.route_budget()) {
+            } else if job.on_routes > Share::UNROUTED_PLACEMENTS.of(self.template.route_budget()) {
                 outcome.spent = Some(Obstacle::RoutesOutOfBudget);
             }
             let is_spent =

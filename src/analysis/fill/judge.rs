@@ -6,18 +6,18 @@ use hashbrown::HashMap;
 use serde::Serialize;
 
 use super::attempt::{Flaw, Method};
-use super::board::{Board, Case};
 use super::mend::Mender;
 use super::pool::Cells;
 use super::steer::steer;
+use super::template::{Case, Template};
 use super::{FillOptions, Mend};
 use crate::analysis::dice::Dice;
-use crate::analysis::softlock::{Depth, Lesson};
+use crate::analysis::softlock::{Depth, Surroundings};
 use crate::analysis::{Analyzer, Answer, Verdict};
 use crate::flood::{Bit, Flood, Scenario};
 use crate::model::{Graph, ItemId, LocationId, LocationRole, Rule, RuleId, StepId};
-use crate::play::{Play, WhatIf};
-use crate::solve::{self, Query, Share, Solver};
+use crate::play::WhatIf;
+use crate::solve::{self, Query, Share, Solver, Witness};
 
 /// What shows that a placement can be won.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -44,20 +44,21 @@ pub enum Safety {
 }
 
 impl Safety {
-    /// For a game whose items are all placed.
-    pub(crate) fn prove(placed: &Analyzer) -> Result<Self, Flaw> {
+    /// For a game whose items are all placed. It also returns the states that it took.
+    pub(crate) fn prove(placed: &Analyzer) -> (Result<Self, Flaw>, u64) {
         placed.inquire(placed.share_for_proof(Share::ONE_PLACEMENT), |inquiry| {
-            let finding = inquiry.find(Depth::UntilFault);
+            let finding = inquiry.with_long_proof().find(Depth::UntilFault);
             let states = finding.states;
-            match (finding.verdict, finding.errs_in_logic, finding.can_softlock) {
+            let outcome = match (finding.verdict, finding.errs_in_logic, finding.can_softlock) {
                 (Verdict::Safe, ..) => Ok(Self::Safe),
-                (Verdict::Unwinnable, ..) => Err(Flaw::Unwinnable(inquiry.lesson(&finding))),
+                (Verdict::Unwinnable, ..) => Err(Flaw::Unwinnable(inquiry.surroundings(&finding))),
                 (_, Answer::Yes, _) | (_, _, Answer::Yes) => {
-                    Err(Flaw::Softlock { states, lesson: inquiry.lesson(&finding) })
+                    Err(Flaw::Softlock { states, surroundings: inquiry.surroundings(&finding) })
                 }
                 (_, Answer::No, Answer::No) if placed.graph.not_modelled.is_empty() => Ok(Self::NeedsTricks),
                 _ => Err(Flaw::Unproved { states }),
-            }
+            };
+            (outcome, states)
         })
     }
 }
@@ -70,7 +71,7 @@ pub struct Proof {
 }
 
 pub struct Judge<'a> {
-    pub board: &'a Board,
+    pub template: &'a Template,
     pub is_exact: bool,
     pub checks_safety: bool,
     pub reaches_all: bool,
@@ -81,11 +82,11 @@ pub struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(board: &'a Board, options: &FillOptions) -> Self {
-        let (graph, is_exact) = (&board.blank, board.is_exact());
+    pub fn new(template: &'a Template, options: &FillOptions) -> Self {
+        let (graph, is_exact) = (&template.blank, template.is_exact());
         let has_tricks = graph.settings.iter().any(|setting| setting.trick.is_some_and(|top| top > setting.value));
         Self {
-            board,
+            template,
             is_exact,
             checks_safety: !options.allow_softlocks && !graph.placement.allows_softlocks,
             reaches_all: options.reach_all,
@@ -101,11 +102,11 @@ impl<'a> Judge<'a> {
 
     /// `known` is a route that wins the placement.
     fn prove_with(&self, cells: &[Option<ItemId>], known: Option<Vec<StepId>>) -> Result<Proof, Flaw> {
-        let placed = LazyCell::new(|| self.board.placed(cells));
+        let placed = LazyCell::new(|| self.template.placed(cells));
         let safety = match (self.checks_safety, self.is_always_safe) {
             (false, _) => Safety::Unchecked,
             (true, true) => Safety::Safe,
-            (true, false) => Safety::prove(&placed)?,
+            (true, false) => Safety::prove(&placed).0?,
         };
         let route = if known.is_some() || self.is_exact { known } else { Some(route(&placed)?) };
         if self.reaches_all {
@@ -119,35 +120,36 @@ impl<'a> Judge<'a> {
     pub fn in_turn(&self) -> impl FnMut(&mut Cells, Method, Dice) -> Result<Proof, Flaw> + '_ {
         let mut known: HashMap<Cells, Result<Proof, Flaw>> = HashMap::new();
         // Copying a large game takes as long as playing it.
-        let mut workshop: Option<(Mender<'_>, Graph)> = None;
+        let mut mender: Option<(Mender<'_>, Graph)> = None;
         move |cells, method, mut dice| {
-            let board = self.board;
+            let template = self.template;
             let mut prove = |cells: &Cells| {
-                known.entry(board.pool.opening_part(cells)).or_insert_with_key(|part| self.prove(part)).clone()
+                known.entry(template.pool.opening_part(cells)).or_insert_with_key(|part| self.prove(part)).clone()
             };
             let mut judged = if method == Method::Mended {
-                let (mender, written) = workshop.get_or_insert_with(|| (Mender::new(board), board.blank.clone()));
+                let (mender, written) = mender.get_or_insert_with(|| (Mender::new(template), template.blank.clone()));
                 let steps = mender.mend(cells, &mut dice)?;
-                board.lay_out(cells, written);
-                self.prove_with(cells, Some(replayed(written, steps)?))
+                template.lay_out(cells, written);
+                let witness = Witness::replay(written, &WhatIf::default(), None, &steps);
+                self.prove_with(cells, Some(witness.ok_or(Flaw::Undecided { states: 0 })?.steps().to_vec()))
             } else {
                 prove(cells)
             };
             // Each swap pins a slot, so this ends.
             let (mut is_pinned, mut spent) = (vec![false; cells.len()], 0);
-            while let Err(Flaw::Unwinnable(lesson) | Flaw::Softlock { lesson, .. }) = &judged
+            while let Err(Flaw::Unwinnable(surroundings) | Flaw::Softlock { surroundings, .. }) = &judged
                 && self.steers
-                && spent < board.budget()
-                && steer(&board.pool, cells, &mut is_pinned, lesson, &mut dice).is_some()
+                && spent < template.budget()
+                && steer(&template.pool, cells, &mut is_pinned, surroundings, &mut dice).is_some()
             {
                 spent += if let Err(Flaw::Softlock { states, .. }) = judged {
                     states
                 } else {
-                    board.blank.steps.len() as u64
+                    template.blank.steps.len() as u64
                 };
                 // The proofs take it for granted that the flood wins.
-                let is_hopeless = self.is_exact && !board.flood(&[Case { cells, assumed: &[] }]).won.contains(0);
-                judged = if is_hopeless { Err(Flaw::Unwinnable(Lesson::default())) } else { prove(cells) };
+                let is_hopeless = self.is_exact && !template.flood(&[Case { cells, assumed: &[] }]).won.contains(0);
+                judged = if is_hopeless { Err(Flaw::Unwinnable(Surroundings::default())) } else { prove(cells) };
             }
             if let Err(Flaw::Softlock { states, .. } | Flaw::Unproved { states }) = &mut judged {
                 *states += spent;
@@ -174,8 +176,13 @@ fn reaches_all(placed: &Analyzer) -> Result<(), Flaw> {
         game.goal = game.exprs.all(flags);
         match route(&placed.with_graph(game)) {
             Ok(steps) => {
-                let (end, _) = Play::new(graph, &WhatIf::default()).follow(&steps);
-                unvisited.retain(|&id| !end.flag(graph.locations[id].flag));
+                // An effect may set a location's flag, and that gives nothing of what lies there.
+                unvisited.retain(|&id| !steps.iter().any(|&step| graph.steps[step].location() == Some(id)));
+                if let [only] = wanted[..]
+                    && unvisited.contains(&only)
+                {
+                    return Err(Flaw::Undecided { states: 0 });
+                }
             }
             Err(_) if wanted.len() > 1 => {}
             Err(Flaw::Unwinnable(_)) => return Err(Flaw::OutOfReach),
@@ -197,13 +204,7 @@ pub fn route(placed: &Analyzer) -> Result<Vec<StepId>, Flaw> {
     let solver = Solver { budget: Share::ONE_PLACEMENT.of(placed.budget), ..placed.solver() };
     match solver.solve_alone(&Query::route(WhatIf::default()), Share::QUERY) {
         solve::Verdict::Wins(Some(witness)) => Ok(witness.steps().to_vec()),
-        solve::Verdict::Loses => Err(Flaw::Unwinnable(Lesson::default())),
+        solve::Verdict::Loses => Err(Flaw::Unwinnable(Surroundings::default())),
         _ => Err(Flaw::Undecided { states: solver.states(Share::WHOLE) }),
     }
-}
-
-fn replayed(graph: &Graph, steps: Vec<StepId>) -> Result<Vec<StepId>, Flaw> {
-    let play = Play::new(graph, &WhatIf::default());
-    let (state, legal) = play.follow(&steps);
-    if legal == steps.len() && play.wins(&state) { Ok(steps) } else { Err(Flaw::Undecided { states: 0 }) }
 }

@@ -1,10 +1,10 @@
 //! Tries every placement of the items that open something, in a game that has few.
 
 use super::attempt::Flaw;
-use super::board::Case;
 use super::judge::{Judge, Proof};
 use super::obstacle::Obstacle;
 use super::pool::{Cells, Pool};
+use super::template::Case;
 use crate::analysis::dice::Dice;
 
 /// The most placements that are all tried.
@@ -24,13 +24,13 @@ pub struct LastResort {
 impl LastResort {
     /// `None` if there are too many placements.
     pub fn new(judge: &Judge<'_>) -> Option<Self> {
-        let (board, pool) = (judge.board, &judge.board.pool);
+        let (template, pool) = (judge.template, &judge.template.pool);
         let mut all = pool.arrangements(MAX_ARRANGEMENTS)?;
         all.retain(|cells| pool.scatter(&mut cells.clone(), |item| !pool.opens[item], &mut Dice::new(0, 0)).is_ok());
         let mut hopeful: Vec<&Cells> = Vec::new();
-        for batch in all.chunks(board.lanes()) {
+        for batch in all.chunks(template.lanes()) {
             let cases: Vec<Case<'_>> = batch.iter().map(|cells| Case { cells, assumed: &[] }).collect();
-            hopeful.extend(board.flood(&cases).won.lanes().filter_map(|lane| batch.get(lane)));
+            hopeful.extend(template.flood(&cases).won.lanes().filter_map(|lane| batch.get(lane)));
         }
         Dice::new(0, 0).shuffle(&mut hopeful);
         let (mut working, mut winnable, mut is_proved) = (Vec::new(), 0, hopeful.len() <= MAX_PROOFS);

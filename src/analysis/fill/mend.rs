@@ -4,8 +4,8 @@
 //! of the placements that it allows can be won, and most are a few swaps from one that can.
 
 use super::attempt::Flaw;
-use super::board::Board;
 use super::pool::{Cells, Pool, Turn};
+use super::template::Template;
 use crate::analysis::dice::Dice;
 use crate::model::{Graph, ItemId, LocationId, RuleId, StepId};
 use crate::play::{Play, WhatIf};
@@ -18,7 +18,7 @@ const EVICTIONS: usize = 8;
 const SWAPS: usize = 8;
 
 pub struct Mender<'a> {
-    board: &'a Board,
+    template: &'a Template,
     /// The folded game, which holds the placement that is being mended.
     graph: Graph,
 }
@@ -35,23 +35,24 @@ struct Mending<'a> {
 }
 
 impl<'a> Mender<'a> {
-    pub fn new(board: &'a Board) -> Self {
-        let mut graph = board.compiled().graph.clone();
-        graph.steps.iter_mut().skip(board.blank.steps.len()).for_each(|giver| giver.req = RuleId::FALSE);
-        Self { board, graph }
+    pub fn new(template: &'a Template) -> Self {
+        let mut graph = template.compiled().graph.clone();
+        graph.steps.iter_mut().skip(template.blank.steps.len()).for_each(|giver| giver.req = RuleId::FALSE);
+        Self { template, graph }
     }
 
     /// A route that wins `cells` as they are afterwards. It has been played only on the folded graph.
     pub fn mend(&mut self, cells: &mut Cells, dice: &mut Dice) -> Result<Vec<StepId>, Flaw> {
-        let (board, is_pinned) = (self.board, vec![false; cells.len()]);
-        board.lay_out(cells, &mut self.graph);
-        let mut mending = Mending { pool: &board.pool, graph: &mut self.graph, cells, is_pinned, evictions: 0, dice };
-        let (mut trail, budget) = (Trail::default(), Budget::new(board.route_budget()));
+        let (template, is_pinned) = (self.template, vec![false; cells.len()]);
+        template.lay_out(cells, &mut self.graph);
+        let mut mending =
+            Mending { pool: &template.pool, graph: &mut self.graph, cells, is_pinned, evictions: 0, dice };
+        let (mut trail, budget) = (Trail::default(), Budget::new(template.route_budget()));
         // Each round pins a slot or evicts an item.
         while mending.evictions <= EVICTIONS {
             let (movable, play) = (mending.movable(), Play::new(mending.graph, &WhatIf::default()));
             let lacking =
-                match Tour::new(board.compiled(), board.step_facts(), &play, &movable, &budget).run(&mut trail) {
+                match Tour::new(template.compiled(), template.step_facts(), &play, &movable, &budget).run(&mut trail) {
                     Halt::Won => return Ok(trail.steps),
                     Halt::Lacks(lacking) => lacking,
                     Halt::GaveUp => break,

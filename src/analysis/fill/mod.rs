@@ -1,12 +1,11 @@
 //! Places a pool of items so that the game can be won.
 //!
-//! `attempt` draws a placement with the help of floods on the `board`, `batch` runs many attempts in the lanes of each
+//! `attempt` draws a placement with the help of floods on the `template`, `batch` runs many attempts in the lanes of each
 //! flood, and `judge` proves what comes out, since a flood alone is generous. `steer` moves items until the proof finds
 //! no trap. Where only a win is proved, `mend` moves them until a play gets through.
 
 pub(super) mod attempt;
 pub(super) mod batch;
-pub(super) mod board;
 pub(super) mod judge;
 mod last_resort;
 mod mend;
@@ -15,6 +14,7 @@ mod outcome;
 mod placement;
 pub(super) mod pool;
 mod steer;
+pub(super) mod template;
 
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
@@ -25,13 +25,13 @@ use tracing::info_span;
 
 use self::attempt::Method;
 use self::batch::{Batch, Outcome};
-use self::board::Board;
 use self::judge::{Judge, Proof};
 pub use self::judge::{Safety, WinProof};
 use self::last_resort::LastResort;
 pub use self::obstacle::Obstacle;
 pub use self::outcome::{Attempts, Failures, Fill, FillTally, Filled, Unfilled};
 pub use self::placement::Placement;
+use self::template::Template;
 use super::{Analyzer, Error};
 use crate::flood::LANES;
 use crate::model::ItemId;
@@ -108,15 +108,15 @@ impl Analyzer {
     /// The placement of one seed, which is the same on every machine.
     pub fn fill(&self, seed: u64, options: &FillOptions) -> Result<Fill, Error> {
         self.on_threads(|| {
-            let board = self.board_to_fill(options)?;
-            let filler = Filler { judge: Judge::new(&board, options), options, last_resort: OnceLock::new() };
+            let template = self.template_to_fill(options)?;
+            let filler = Filler { judge: Judge::new(&template, options), options, last_resort: OnceLock::new() };
             if let Some(unfilled) = filler.hopeless(seed) {
                 return Ok(Fill::Failed(unfilled));
             }
             let outcome = filler.run(&[seed], &()).swap_remove(0);
             let Some((cells, proof)) = &outcome.placed else { return Ok(Fill::Failed(filler.unfilled(&outcome))) };
             // One seed can afford a route even where the flood is proof enough.
-            let placed = board.placed(cells);
+            let placed = template.placed(cells);
             let route = proof.route.clone().or_else(|| judge::route(&placed).ok());
             let filled = filler.filled(&outcome, cells, &Proof { route: route.clone(), ..*proof });
             Ok(Fill::Placed(Filled {
@@ -138,19 +138,19 @@ impl Analyzer {
             return Err(Problem::error("limit", None, format!("the last seed is {}", u64::MAX)).into());
         }
         self.on_threads(|| {
-            let board = self.board_to_fill(options)?;
-            let filler = Filler { judge: Judge::new(&board, options), options, last_resort: OnceLock::new() };
+            let template = self.template_to_fill(options)?;
+            let filler = Filler { judge: Judge::new(&template, options), options, last_resort: OnceLock::new() };
             Ok(filler.tally(first_seed, count, observer))
         })
     }
 
-    fn board_to_fill(&self, options: &FillOptions) -> Result<Board, Error> {
+    fn template_to_fill(&self, options: &FillOptions) -> Result<Template, Error> {
         self.check_locks_placed()?;
-        let board = Board::new(self, self.graph.clone(), options.shuffle);
-        if board.pool.copies.is_empty() {
+        let template = Template::new(self, self.graph.clone(), options.shuffle);
+        if template.pool.copies.is_empty() {
             return Err(nothing_to_place());
         }
-        Ok(board)
+        Ok(template)
     }
 }
 
@@ -182,14 +182,15 @@ impl Filler<'_> {
         } else {
             (Method::Assumed, proofs)
         };
-        let batch = Batch { board: self.judge.board, method, attempts, proofs, progress: &|| observer.progress() };
+        let batch =
+            Batch { template: self.judge.template, method, attempts, proofs, progress: &|| observer.progress() };
         let (mut outcomes, mut judge) = (Vec::new(), self.judge.in_turn());
         // A batch ends at the first seed that gives up.
         while outcomes.len() < seeds.len() {
             outcomes.extend(batch.run(&seeds[outcomes.len()..], &mut judge));
             let Some(last) = outcomes.last_mut().filter(|last| last.placed.is_none()) else { break };
             let resort = self.last_resort(last).filter(|_| !self.options.uniform);
-            last.placed = resort.and_then(|resort| resort.pick(&self.judge.board.pool, last.seed));
+            last.placed = resort.and_then(|resort| resort.pick(&self.judge.template.pool, last.seed));
             if last.placed.is_none() {
                 break;
             }
@@ -208,7 +209,7 @@ impl Filler<'_> {
     }
 
     fn tally(&self, first_seed: u64, count: u64, observer: &impl FillObserver) -> FillTally {
-        let (graph, slots) = (&self.judge.board.blank, &self.judge.board.pool.slots);
+        let (graph, slots) = (&self.judge.template.blank, &self.judge.template.pool.slots);
         let (uniform, assumptions, stopped) =
             (self.options.uniform, graph.assumptions.clone(), self.hopeless(first_seed));
         let mut tally = FillTally { first_seed, uniform, assumptions, stopped, ..FillTally::default() };
@@ -246,29 +247,29 @@ impl Filler<'_> {
     }
 
     fn filled(&self, outcome: &Outcome<Proof>, cells: &[Option<ItemId>], proof: &Proof) -> Filled {
-        let board = self.judge.board;
+        let template = self.judge.template;
         Filled {
             seed: outcome.seed,
-            placement: Placement::new(&board.blank, &board.pool.slots, cells, &[]),
+            placement: Placement::new(&template.blank, &template.pool.slots, cells, &[]),
             attempts: Attempts::new(outcome.failures, true),
             mended: outcome.is_mended,
             proof: if proof.route.is_some() { WinProof::Route } else { WinProof::ExactFlood },
             safety: proof.safety,
-            assumptions: board.blank.assumptions.clone(),
+            assumptions: template.blank.assumptions.clone(),
             route: None,
         }
     }
 
     fn hopeless(&self, seed: u64) -> Option<Unfilled> {
-        let Judge { board, checks_safety, reaches_all, .. } = self.judge;
-        let never_in_reach = || reaches_all.then(|| obstacle::never_in_reach(board)).flatten();
-        let obstacle = obstacle::at_first_sight(board, checks_safety).or_else(never_in_reach)?;
+        let Judge { template, checks_safety, reaches_all, .. } = self.judge;
+        let never_in_reach = || reaches_all.then(|| obstacle::never_in_reach(template)).flatten();
+        let obstacle = obstacle::at_first_sight(template, checks_safety).or_else(never_in_reach)?;
         Some(self.blocked(seed, Failures::default(), vec![obstacle]))
     }
 
     fn unfilled(&self, outcome: &Outcome<Proof>) -> Unfilled {
         let first = outcome.spent.clone().or_else(|| self.last_resort(outcome)?.obstacle.clone());
-        let no_room = obstacle::in_hindsight(self.judge.board, outcome, self.options.uniform);
+        let no_room = obstacle::in_hindsight(self.judge.template, outcome, self.options.uniform);
         self.blocked(outcome.seed, outcome.failures, first.into_iter().chain(no_room).collect())
     }
 

@@ -6,9 +6,9 @@ use hashbrown::HashSet;
 use serde::Serialize;
 
 use super::batch::Outcome;
-use super::board::Board;
 use super::judge::is_listed;
 use super::pool::Crowd;
+use super::template::Template;
 use crate::analysis::dice::Dice;
 use crate::model::{Effect, FlagId, ItemId, Part, Rule};
 
@@ -102,31 +102,31 @@ impl Obstacle {
 }
 
 /// Why no placement can pass, if that takes no more than a few floods to see.
-pub fn at_first_sight(board: &Board, checks_safety: bool) -> Option<Obstacle> {
-    let causes = &board.blank.not_modelled;
+pub fn at_first_sight(template: &Template, checks_safety: bool) -> Option<Obstacle> {
+    let causes = &template.blank.not_modelled;
     let unprovable = || (checks_safety && !causes.is_empty()).then(|| Obstacle::NotModelled { causes: causes.clone() });
-    never_winnable(board).or_else(unprovable)
+    never_winnable(template).or_else(unprovable)
 }
 
-pub fn never_in_reach(board: &Board) -> Option<Obstacle> {
-    let (graph, flood) = (&board.blank, board.flood_with_all());
+pub fn never_in_reach(template: &Template) -> Option<Obstacle> {
+    let (graph, flood) = (&template.blank, template.flood_with_all());
     let unreached = graph.locations.indices().filter(|&id| is_listed(graph, id) && !flood.visited(id).contains(0));
     let locations: Vec<String> = unreached.map(|id| graph.locations[id].name.clone()).collect();
     (!locations.is_empty()).then_some(Obstacle::NeverInReach { locations })
 }
 
-fn never_winnable(board: &Board) -> Option<Obstacle> {
-    let pool = &board.pool;
-    if let Some(crowded) = crowded(board) {
+fn never_winnable(template: &Template) -> Option<Obstacle> {
+    let pool = &template.pool;
+    if let Some(crowded) = crowded(template) {
         return Some(crowded);
     }
-    if let Some(out_of_reach) = goal_out_of_reach(board) {
+    if let Some(out_of_reach) = goal_out_of_reach(template) {
         return Some(out_of_reach);
     }
     // Let every item lie in all its slots at once. If that cannot win, no one placement can.
     let mut found: Vec<ItemId> = Vec::new();
     loop {
-        let reached = board.flood_any_placement(&found);
+        let reached = template.flood_any_placement(&found);
         if reached.won.contains(0) {
             return None;
         }
@@ -138,15 +138,15 @@ fn never_winnable(board: &Board) -> Option<Obstacle> {
         if more.len() <= found.len() {
             let short =
                 kinds().map(|copies| (copies, within_reach(copies[0]))).filter(|(copies, most)| *most < copies.len());
-            let items = short.map(|(copies, most)| (board.blank.items[copies[0]].name.clone(), most as u32));
+            let items = short.map(|(copies, most)| (template.blank.items[copies[0]].name.clone(), most as u32));
             return Some(Obstacle::LockedAway { items: items.collect() });
         }
         found = more;
     }
 }
 
-fn goal_out_of_reach(board: &Board) -> Option<Obstacle> {
-    let (graph, flood) = (&board.blank, board.flood_with_all());
+fn goal_out_of_reach(template: &Template) -> Option<Obstacle> {
+    let (graph, flood) = (&template.blank, template.flood_with_all());
     if flood.won().contains(0) {
         return None;
     }
@@ -169,8 +169,8 @@ fn goal_out_of_reach(board: &Board) -> Option<Obstacle> {
 }
 
 /// Whether the pool fails to fit its slots, whatever is within reach.
-fn crowded(board: &Board) -> Option<Obstacle> {
-    let (pool, graph) = (&board.pool, &board.blank);
+fn crowded(template: &Template) -> Option<Obstacle> {
+    let (pool, graph) = (&template.pool, &template.blank);
     let Crowd { items, slots } =
         pool.scatter(&mut vec![None; pool.slots.len()], |_| true, &mut Dice::new(0, 0)).err()?;
     let copies = graph.pool.iter().filter(|(item, _)| items.contains(item)).map(|&(_, copies)| u64::from(copies)).sum();
@@ -179,9 +179,9 @@ fn crowded(board: &Board) -> Option<Obstacle> {
 }
 
 /// The items that a seed which gave up had nowhere to put.
-pub fn in_hindsight<P>(board: &Board, outcome: &Outcome<P>, uniform: bool) -> Vec<Obstacle> {
-    let (graph, pool) = (&board.blank, &board.pool);
-    let ever = board.flood_any_placement(&pool.copies);
+pub fn in_hindsight<P>(template: &Template, outcome: &Outcome<P>, uniform: bool) -> Vec<Obstacle> {
+    let (graph, pool) = (&template.blank, &template.pool);
+    let ever = template.flood_any_placement(&pool.copies);
     let name = |slot: usize| graph.locations[pool.slots[slot]].name.clone();
     // A uniform draw that meets another item says nothing about what is in reach.
     let mut stuck: Vec<_> = outcome.stuck.iter().filter(|_| !uniform).collect();

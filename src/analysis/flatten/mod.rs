@@ -32,6 +32,17 @@ impl Analyzer {
     /// The variables are the pickups, by name, and count the copies held besides the game's own starting ones. The
     /// items in `also` are variables too, and play does not give them.
     pub(crate) fn flatten(&self, diagrams: &Diagrams, also: &[ItemId]) -> Flat {
+        self.flatten_with(diagrams, also, MAX_FLOOD_STEPS, |_| ()).0
+    }
+
+    /// The same in at most `steps`, with whatever else `read` takes off the flood if that is within them.
+    pub(crate) fn flatten_with<T>(
+        &self,
+        diagrams: &Diagrams,
+        also: &[ItemId],
+        steps: u64,
+        read: impl FnOnce(&Flood<'_, Diagrams>) -> T,
+    ) -> (Flat, Option<T>) {
         let (graph, compiled) = (&self.graph, self.compiled());
         let _span = info_span!("flatten").entered();
         let spent_first = self.on_threads(|| tracker_spent_first(compiled, &self.lanes));
@@ -39,19 +50,20 @@ impl Analyzer {
         let mut varied = inventory.order();
         varied.retain(|item| graph.items[*item].kind == ItemKind::Pickup || also.contains(item));
         let found = given_outside_checks(graph);
-        let flat = diagrams.within(MAX_FLOOD_STEPS, || {
+        let flat = diagrams.within(steps, || {
             let mut scenario = tracker_scenario(graph, Diagram::ALWAYS, &spent_first);
             scenario.uncounted = also.to_vec();
             let mut over_budget = false;
             for &item in &varied {
                 over_budget |= !inventory.vary(diagrams, item, found[item] && !also.contains(&item), &mut scenario);
             }
-            Flat { over_budget, ..Flat::read(compiled, diagrams, &SymbolicFlood::run(compiled, diagrams, &scenario)) }
+            let flood = SymbolicFlood::run(compiled, diagrams, &scenario);
+            (Flat { over_budget, ..Flat::read(compiled, diagrams, &flood) }, Some(read(&flood)))
         });
         flat.unwrap_or_else(|| {
             let mut scenario = tracker_scenario(graph, LaneSet::ALL, &spent_first);
             (scenario.uncounted, scenario.may_lack_all) = (also.to_vec(), true);
-            self.always_needed(diagrams, &inventory, &varied, &scenario)
+            (self.always_needed(diagrams, &inventory, &varied, &scenario), None)
         })
     }
 

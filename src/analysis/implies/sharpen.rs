@@ -8,8 +8,7 @@ use crate::analysis::{Analyzer, Counts};
 use crate::flood::{Condition, Diagram, Flood, LANES, LaneSet, Scenario};
 use crate::model::{ItemId, Rule, Withholding};
 use crate::play::{Play, WhatIf};
-use crate::solve::find::States;
-use crate::solve::{Budget, Query, Share};
+use crate::solve::{Budget, Query, Share, Transition, list_states};
 
 /// The copies held of each of the pickups, in their order.
 type Held = Vec<u32>;
@@ -24,27 +23,17 @@ impl Holdings<'_> {
         let what_if = WhatIf::default();
         let play = Play::new(&compiled.graph, &what_if);
         let mut least: IndexVec<ItemId, Vec<Held>> = index_vec![Vec::new(); compiled.graph.items.len()];
-        let (mut states, mut next) = (States::default(), play.start());
-        states.insert(&next, None);
-        let (mut visited, mut seen) = (0, 1);
-        while visited < seen {
-            (seen as u64 <= limit).then_some(())?;
-            let state = states.get(visited);
-            for candidate in &compiled.moves[state.position] {
-                next.restore(&state);
-                let Ok(collected) = play.take(&mut next, candidate.step) else { continue };
-                seen += usize::from(states.insert(&next, (!collected).then_some(visited)).1);
-                let first = |item: &ItemId| collected && state.counts[*item] == 0 && next.counts[*item] > 0;
-                for item in compiled.graph.items.indices().filter(first) {
-                    let held: Held = self.pickups.iter().map(|&pickup| state.counts[pickup]).collect();
-                    if !least[item].iter().any(|known| covers(&held, known)) {
-                        least[item].retain(|known| !covers(known, &held));
-                        least[item].push(held);
-                    }
+        let note = |Transition { before, after, .. }: Transition<'_>| {
+            let is_first = |&item: &ItemId| before.counts[item] == 0 && after.counts[item] > 0;
+            for item in compiled.graph.items.indices().filter(is_first) {
+                let held: Held = self.pickups.iter().map(|&pickup| before.counts[pickup]).collect();
+                if !least[item].iter().any(|known| covers(&held, known)) {
+                    least[item].retain(|known| !covers(known, &held));
+                    least[item].push(held);
                 }
             }
-            visited += 1;
-        }
+        };
+        list_states(&play, |spot| compiled.moves[spot].iter().map(|one| one.step), limit, note)?;
         Some(least)
     }
 

@@ -53,6 +53,11 @@ impl Case {
         }
     }
 
+    /// Forgets the searches that settled nothing.
+    pub fn reopen(&mut self) {
+        self.open_from = u32::MAX;
+    }
+
     /// What to search next. The upper bound's count is most often right, so that comes before any bisection.
     pub fn next(&self, is_monotone: impl FnOnce(Question) -> bool) -> Option<Question> {
         let (least, end) = (self.question.cap(), self.enough.min(self.open_from));

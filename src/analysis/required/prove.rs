@@ -66,6 +66,16 @@ impl Prover<'_> {
     }
 
     pub fn settle_the_rest(&mut self, work: &mut Work) {
+        self.ask_each(Share::QUERY, work);
+        // With many open, the game is beyond the search, and a longer one would only keep the user waiting.
+        if self.open() == 1 && self.blames.iter().any(|blame| blame.budget_may_help) {
+            self.blames.clear();
+            self.cases.iter_mut().for_each(Case::reopen);
+            self.ask_each(Share::LAST_QUERY, work);
+        }
+    }
+
+    fn ask_each(&mut self, share: Share, work: &mut Work) {
         let (solver, supply, first) = (self.solver, self.supply, self.proofs[0].steps.clone());
         // A detour is simplest if it keeps to what the first route collects.
         let mut off_route = FixedBitSet::with_capacity(solver.graph.steps.len());
@@ -82,8 +92,7 @@ impl Prover<'_> {
             let hints = Hints { similar: &first, avoid: Some(&off_route), needed: Some(&needed) };
             let queries: Vec<Query<'_>> =
                 batch.iter().map(|(_, question)| Query { hints, ..Query::route(question.what_if()) }).collect();
-            for ((index, question), solution) in
-                batch.into_iter().zip(solver.solve_all(&queries, Share::QUERY, &self.budget))
+            for ((index, question), solution) in batch.into_iter().zip(solver.solve_all(&queries, share, &self.budget))
             {
                 self.take_in(index, question, solution, work);
             }

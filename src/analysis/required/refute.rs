@@ -1,5 +1,6 @@
 //! Floods every what-if at once, a lane each, to find those that cannot win.
 
+use fixedbitset::FixedBitSet;
 use index_vec::{IndexVec, index_vec};
 
 use super::case::Case;
@@ -7,9 +8,10 @@ use crate::analysis::Answer;
 use crate::analysis::withholding::{Question, Supply};
 use crate::play::MAX_COPIES;
 
-use crate::flood::{Condition, Flood, LANES, LaneSet, Scenario};
+use crate::flood::{Bit, Condition, Flood, LANES, LaneSet, Scenario};
 use crate::model::ItemId;
 use crate::solve::Solver;
+use crate::solve::find::steps_used;
 
 /// For each watched item that might be gained, the copies of others that any play holds when it first gains one.
 pub type Implied = IndexVec<ItemId, Option<Vec<(ItemId, u32)>>>;
@@ -23,6 +25,16 @@ pub struct Refuter<'a> {
     /// Whether to leave refillables out.
     pub coarse: bool,
 }
+
+/// What one win of the flood does without. No lane need ask about that.
+struct Spared {
+    /// For each item, a cap with which it wins.
+    enough: IndexVec<ItemId, u32>,
+    locations: FixedBitSet,
+}
+
+/// With no more batches than this, finding what is spared takes about as long as it saves.
+const FEW_BATCHES: usize = 2;
 
 /// A batch's lanes that win, and those that gain each watched item. The last lane supposes nothing.
 struct Outcome {
@@ -43,8 +55,17 @@ impl Refuter<'_> {
         let open = cases.iter().enumerate().filter(|(_, case)| case.wins == Answer::Unknown);
         let mut next: Vec<Lane> = open.map(|(index, case)| (index, case.question)).collect();
         next.retain(|&(_, question)| self.is_worth_a_lane(question));
+        let is_long = self.watched.is_empty() && next.len() > FEW_BATCHES * CONTROL;
+        let spared = is_long.then(|| self.spared(&next)).flatten();
+        let ends = spared.as_ref().map_or(&self.supply.copies, |spared| &spared.enough);
+        next.retain(|&(_, question)| match question {
+            Question::AtMost(item, copies) => copies < ends[item],
+            Question::Empty(location) => {
+                spared.as_ref().is_none_or(|spared| !spared.locations.contains(location.index()))
+            }
+        });
         loop {
-            let lanes = self.widen(&next);
+            let lanes = self.widen(&next, ends);
             let batches: Vec<&[Lane]> = if lanes.is_empty() { vec![&[]] } else { lanes.chunks(CONTROL).collect() };
             let outcomes = self.flood_each(&batches);
             if !outcomes[0].won.contains(CONTROL) {
@@ -77,7 +98,7 @@ impl Refuter<'_> {
                 let large =
                     next.extract_if(.., |&mut (_, question)| self.supply.is_monotone(self.solver.compiled, question));
                 let large = large.map(|(index, _)| index).collect();
-                self.bisect(cases, large);
+                self.bisect(cases, large, ends);
             }
             if next.is_empty() {
                 let unbounded = (0..cases.len()).filter(|&index| {
@@ -85,20 +106,50 @@ impl Refuter<'_> {
                         && self.supply.is_monotone(self.solver.compiled, cases[index].question)
                 });
                 let unbounded = unbounded.collect();
-                self.bisect(cases, unbounded);
+                self.bisect(cases, unbounded, ends);
                 return Some(implied);
             }
         }
     }
 
+    /// The steps that a win uses are only a guess at what it needs, so it is flooded again with all else withheld at once.
+    fn spared(&self, lanes: &[Lane]) -> Option<Spared> {
+        let (compiled, graph) = (self.solver.compiled, &self.solver.compiled.graph);
+        let mut scenario = Scenario { coarse: self.coarse, ..self.solver.scenario(true) };
+        let mut spared = Spared {
+            enough: index_vec![0; graph.items.len()],
+            locations: FixedBitSet::with_capacity(graph.locations.len()),
+        };
+        spared.locations.insert_range(..);
+        let mut steps = steps_used(compiled, &scenario)?;
+        steps.sort_unstable();
+        steps.dedup();
+        for step in steps.into_iter().map(|step| &graph.steps[step]) {
+            step.location().into_iter().for_each(|location| spared.locations.remove(location.index()));
+            graph.item_of(step).into_iter().for_each(|item| spared.enough[item] += 1);
+        }
+        for &(item, copies) in &graph.start.have {
+            spared.enough[item] = spared.enough[item].saturating_add(copies);
+        }
+        for (enough, &all) in spared.enough.iter_mut().zip(&self.supply.copies) {
+            *enough = if all == u32::MAX { all } else { all.min(*enough) };
+        }
+        for &(_, question) in lanes {
+            match question {
+                Question::AtMost(item, _) => scenario.at_most.push((item, spared.enough[item], true)),
+                Question::Empty(at) if spared.locations.contains(at.index()) => scenario.empty.push((at, true)),
+                Question::Empty(_) => {}
+            }
+        }
+        Flood::run(compiled, &Bit, &scenario).won().then_some(spared)
+    }
+
     /// Raises each of these cases to the lowest cap with which the flood wins, trying as many at a time as there are lanes.
-    fn bisect(&self, cases: &mut [Case], open: Vec<usize>) {
+    fn bisect(&self, cases: &mut [Case], open: Vec<usize>, ends: &IndexVec<ItemId, u32>) {
         let item = |case: &Case| if let Question::AtMost(item, _) = case.question { Some(item) } else { None };
         // With each case, its item and a cap that is not known to lose.
-        let mut open: Vec<(usize, ItemId, u32)> = open
-            .into_iter()
-            .filter_map(|index| item(&cases[index]).map(|item| (index, item, self.supply.copies[item])))
-            .collect();
+        let mut open: Vec<(usize, ItemId, u32)> =
+            open.into_iter().filter_map(|index| item(&cases[index]).map(|item| (index, item, ends[item]))).collect();
         loop {
             open.retain(|&(index, _, end)| cases[index].question.cap() < end);
             let Some(width) = (CONTROL as u64).checked_div(open.len() as u64).map(|width| width.max(1)) else { return };
@@ -129,9 +180,9 @@ impl Refuter<'_> {
 
     /// Adds each item's next few caps, as far as the last batch has lanes to spare. If one more batch holds them all, it
     /// adds all, since that batch can run beside the others and a second round cannot.
-    fn widen(&self, next: &[Lane]) -> Vec<Lane> {
+    fn widen(&self, next: &[Lane], ends: &IndexVec<ItemId, u32>) -> Vec<Lane> {
         let caps = |&(_, question): &Lane, width: u32| match question {
-            Question::AtMost(item, copies) => width.min(self.supply.copies[item] - copies),
+            Question::AtMost(item, copies) => width.min(ends[item].saturating_sub(copies)),
             Question::Empty(_) => 1,
         };
         let lanes = |width: u32| next.iter().map(|lane| caps(lane, width) as usize).sum::<usize>();

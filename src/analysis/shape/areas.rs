@@ -4,7 +4,7 @@ use index_vec::{IndexVec, index_vec};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Measures, Survey};
+use super::{Floods, Measures};
 use crate::model::{AreaId, LocationId};
 
 /// The shape of one area, for a player who collects everything outside it as soon as that can be had.
@@ -34,18 +34,18 @@ struct Contents {
 }
 
 struct Areas<'s> {
-    survey: &'s Survey<'s>,
+    floods: &'s Floods<'s>,
     contents: IndexVec<AreaId, Contents>,
     /// The areas that are listed, by the area that they lie in.
     children: IndexVec<AreaId, Vec<AreaId>>,
 }
 
 /// The areas that hold progression, and the groups of them that can be done in any order.
-pub fn shapes(survey: &Survey<'_>, spheres: &[Vec<LocationId>], seed: u64) -> (Vec<AreaShape>, Vec<Vec<String>>) {
-    let graph = &survey.compiled.graph;
+pub fn shapes(floods: &Floods<'_>, spheres: &[Vec<LocationId>], seed: u64) -> (Vec<AreaShape>, Vec<Vec<String>>) {
+    let graph = &floods.compiled.graph;
     let mut contents = index_vec![Contents::default(); graph.areas.len()];
     for (sphere, layer) in (1..).zip(spheres) {
-        for &location in layer.iter().filter(|location| survey.progression.binary_search(location).is_ok()) {
+        for &location in layer.iter().filter(|location| floods.progression.binary_search(location).is_ok()) {
             let spot = graph.locations[location].steps.first().and_then(|&step| graph.steps[step].from);
             for area in spot.into_iter().flat_map(|spot| graph.areas_of(spot)) {
                 let own = &mut contents[area];
@@ -63,7 +63,7 @@ pub fn shapes(survey: &Survey<'_>, spheres: &[Vec<LocationId>], seed: u64) -> (V
     for area in listed {
         graph.areas[area].parent.map_or(&mut outermost, |parent| &mut children[parent]).push(area);
     }
-    let areas = Areas { survey, contents, children };
+    let areas = Areas { floods, contents, children };
     let families = std::iter::once(&outermost).chain(&areas.children);
     let groups = families.flat_map(|siblings| areas.any_order(siblings)).map(|group| areas.names(&group)).collect();
     (areas.shapes(&outermost, seed), groups)
@@ -71,9 +71,9 @@ pub fn shapes(survey: &Survey<'_>, spheres: &[Vec<LocationId>], seed: u64) -> (V
 
 impl Areas<'_> {
     fn shapes(&self, siblings: &[AreaId], seed: u64) -> Vec<AreaShape> {
-        let graph = &self.survey.compiled.graph;
+        let graph = &self.floods.compiled.graph;
         let each: Vec<Vec<LocationId>> = siblings.iter().map(|&area| self.contents[area].locations.clone()).collect();
-        let lost = self.survey.cut_off(&each, &each.concat());
+        let lost = self.floods.cut_off(&each, &each.concat());
         let family = |&area: &AreaId| {
             let Contents { locations, first_sphere, last_sphere } = &self.contents[area];
             let needed = siblings.iter().zip(&lost).filter(|&(&other, lost)| other != area && self.is_cut(area, lost));
@@ -83,7 +83,7 @@ impl Areas<'_> {
                 first_sphere: *first_sphere,
                 last_sphere: *last_sphere,
                 needs: self.names(&needed.map(|(&other, _)| other).collect::<Vec<AreaId>>()),
-                measures: self.survey.measure(locations, seed),
+                measures: self.floods.measure(locations, seed),
             };
             std::iter::once(own).chain(self.shapes(&self.children[area], seed))
         };
@@ -110,7 +110,7 @@ impl Areas<'_> {
             others.flat_map(|&area| self.contents[area].locations.iter().copied()).collect()
         };
         let others: Vec<Vec<LocationId>> = group.iter().map(|&first| all_but(Some(first))).collect();
-        group.iter().zip(self.survey.cut_off(&others, &all_but(None))).all(|(&first, lost)| !self.is_cut(first, &lost))
+        group.iter().zip(self.floods.cut_off(&others, &all_but(None))).all(|(&first, lost)| !self.is_cut(first, &lost))
     }
 
     fn is_cut(&self, area: AreaId, lost: &[LocationId]) -> bool {
@@ -118,6 +118,6 @@ impl Areas<'_> {
     }
 
     fn names(&self, areas: &[AreaId]) -> Vec<String> {
-        areas.iter().map(|&area| self.survey.compiled.graph.areas[area].name.clone()).collect()
+        areas.iter().map(|&area| self.floods.compiled.graph.areas[area].name.clone()).collect()
     }
 }

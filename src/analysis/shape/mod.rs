@@ -1,9 +1,9 @@
 //! Spheres, and how nonlinear a game is.
 
 mod areas;
+mod floods;
 mod orders;
 mod plays;
-mod survey;
 
 use std::collections::BTreeMap;
 
@@ -11,11 +11,12 @@ use serde::Serialize;
 use tracing::info_span;
 
 pub use self::areas::AreaShape;
+pub(crate) use self::floods::Floods;
 pub use self::orders::Orders;
-pub(crate) use self::survey::Survey;
 use super::progression::key_items;
 use super::{Analyzer, Error};
 use crate::model::{Graph, LocationId};
+use crate::solve::Share;
 
 /// The order in which a game opens up, and how much of that order is the player's choice.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -73,9 +74,9 @@ impl Analyzer {
     pub fn spheres(&self) -> Result<Vec<Vec<String>>, Error> {
         self.check_placed()?;
         let compiled = self.compiled();
-        let survey = self.on_threads(|| Survey::new(compiled, &self.lanes, self.budget));
-        let layers = survey.spheres(&survey::holding(compiled, &key_items(compiled))).layers;
-        Ok(survey.named(&layers))
+        let floods = self.on_threads(|| Floods::new(compiled, &self.lanes, self.budget));
+        let layers = floods.spheres(&floods::holding(compiled, &key_items(compiled))).layers;
+        Ok(floods.named(&layers))
     }
 
     /// `seed` picks the sample, where there are too many orders to count.
@@ -84,12 +85,12 @@ impl Analyzer {
         let (graph, compiled) = (&self.graph, self.compiled());
         let _span = info_span!("shape").entered();
         Ok(self.on_threads(|| {
-            let survey = Survey::new(compiled, &self.lanes, self.budget);
-            let listed = survey::holding(compiled, &key_items(compiled));
-            let spheres = survey.spheres(&listed);
+            let floods = Floods::new(compiled, &self.lanes, self.budget);
+            let listed = floods::holding(compiled, &key_items(compiled));
+            let spheres = floods.spheres(&listed);
             let (measures, (areas, any_order)) = rayon::join(
-                || survey.measure(&survey.progression, seed),
-                || areas::shapes(&survey, &spheres.layers, seed),
+                || floods.measure(&floods.progression, seed),
+                || areas::shapes(&floods, &spheres.layers, seed),
             );
             let held = |&location: &LocationId| {
                 let ways = spheres.ways.get(&location).unwrap_or(&graph.locations[location].steps);
@@ -97,7 +98,7 @@ impl Analyzer {
                 (!items.is_empty()).then(|| (graph.locations[location].name.clone(), items))
             };
             Shape {
-                spheres: survey.named(&spheres.layers),
+                spheres: floods.named(&spheres.layers),
                 goal_after: spheres.goal_after,
                 unreached: sorted_names(graph, &spheres.unreached),
                 items: listed.iter().filter_map(held).collect(),
@@ -110,7 +111,7 @@ impl Analyzer {
     }
 }
 
-impl Survey<'_> {
+impl Floods<'_> {
     /// What picks the sample of orders, unless the user does.
     pub const SEED: u64 = 1;
 
@@ -120,13 +121,20 @@ impl Survey<'_> {
 
     /// The measures of `locations`. Any others are collected as soon as they can be, and take no step.
     pub fn measure(&self, locations: &[LocationId], seed: u64) -> Measures {
+        self.measure_with_cost(locations, seed).0
+    }
+
+    /// The same, with the states that it counts as.
+    pub fn measure_with_cost(&self, locations: &[LocationId], seed: u64) -> (Measures, u64) {
         let layers = self.spheres(locations).layers;
         let reached = layers.concat();
-        let played = self.plays().and_then(|plays| orders::count(plays.through(&reached), seed));
+        let played = self.plays().and_then(|plays| orders::count(plays.through(&reached), seed, self.budget));
         let upper_bound = played.is_none() && !self.compiled.exact;
-        let count = played.or_else(|| orders::count(self.through(&reached), seed)).expect("a flood always answers");
+        let count = played
+            .or_else(|| orders::count(self.through(&reached), seed, self.budget))
+            .expect("a flood always answers");
         let alone = layers.iter().filter(|layer| layer.len() == 1);
-        Measures {
+        let measures = Measures {
             locations: reached.len(),
             depth: layers.len(),
             width: layers.iter().map(Vec::len).max().unwrap_or(0),
@@ -138,7 +146,9 @@ impl Survey<'_> {
             log10_orders: rounded(count.log10),
             estimated: count.estimated,
             upper_bound,
-        }
+        };
+        let listed = if self.compiled.exact { 0 } else { Share::LISTING.of(self.budget) };
+        (measures, if upper_bound { listed + count.steps } else { count.steps })
     }
 }
 

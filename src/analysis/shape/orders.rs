@@ -13,9 +13,8 @@ use serde::Serialize;
 use crate::analysis::dice::Dice;
 use crate::flood::LANES;
 
-/// The most steps out of one layer, and out of all of them, that are followed exactly. Sixteen free locations fit.
-const EXACT_STEPS: usize = 110_000;
-const EXACT_STEPS_IN_ALL: usize = 1_000_000;
+/// How many of the steps that the budget pays for may lie in one layer. At the default, sixteen free locations fit.
+const LAYERS_A_BUDGET: u64 = 9;
 /// How many steps out of each layer a sample follows.
 const SAMPLE: usize = LANES;
 
@@ -47,6 +46,8 @@ pub struct Count {
     pub estimated: bool,
     pub mean_choices: f64,
     pub least_choices: usize,
+    /// How many steps from one layer to the next it looked at.
+    pub steps: u64,
 }
 
 /// The orders that lead to one point.
@@ -83,8 +84,8 @@ impl Paths {
 
 type Layer<P> = IndexMap<P, Paths, hashbrown::DefaultHashBuilder>;
 
-/// Counts the longest orders. `None` if the frontier gave up.
-pub fn count<F: Frontier>(mut frontier: F, seed: u64) -> Option<Count> {
+/// Counts the longest orders, exactly as far as `budget` steps go. `None` if the frontier gave up.
+pub fn count<F: Frontier>(mut frontier: F, seed: u64, budget: u64) -> Option<Count> {
     let start = Paths { exact: Some(1), weight: 1.0, choices: 0.0, least: usize::MAX, least_before_last: usize::MAX };
     let mut layer: Layer<F::Progress> = [(frontier.start(), start)].into_iter().collect();
     let mut dice = Dice::new(seed, 0);
@@ -96,8 +97,8 @@ pub fn count<F: Frontier>(mut frontier: F, seed: u64) -> Option<Count> {
         if steps == 0 {
             break;
         }
-        followed += steps;
-        let samples = steps > SAMPLE && (estimated || steps > EXACT_STEPS || followed > EXACT_STEPS_IN_ALL);
+        followed += steps as u64;
+        let samples = steps > SAMPLE && (estimated || steps as u64 > budget / LAYERS_A_BUDGET || followed > budget);
         estimated |= samples;
         let total: f64 = layer.values().zip(&choices).map(|(paths, own)| paths.weight * own.len() as f64).sum();
         // Systematic sampling: lay the weights end to end, and take what lies under each tooth of a comb.
@@ -129,6 +130,7 @@ pub fn count<F: Frontier>(mut frontier: F, seed: u64) -> Option<Count> {
         orders: all.exact.map_or_else(|| Orders::About(about()), Orders::Exactly),
         log10: all.weight.log10() + f64::from(exponent),
         estimated,
+        steps: followed,
         mean_choices: all.choices / length.max(1) as f64,
         least_choices: if length < 2 { all.choices as usize } else { all.least_before_last },
     })
@@ -166,14 +168,14 @@ mod tests {
 
     #[test]
     fn a_count_past_64_bits_is_rounded_but_not_estimated() {
-        let count = count(Chains(vec![50, 50]), 0).unwrap();
+        let count = count(Chains(vec![50, 50]), 0, 1_000_000).unwrap();
         assert_eq!((count.orders, count.estimated), (Orders::About(1.009e29), false));
     }
 
     #[test]
     fn estimates_are_within_a_factor_of_two_even_past_the_range_of_a_float() {
         for chains in [vec![3; 12], vec![1, 2, 3, 4, 5, 6, 7, 8, 9], vec![2; 100]] {
-            let count = count(Chains(chains.clone()), 1).unwrap();
+            let count = count(Chains(chains.clone()), 1, 1_000_000).unwrap();
             assert!(count.estimated && matches!(count.orders, Orders::About(..=1e308)));
             assert!((count.log10 - log10_multinomial(&chains)).abs() < 0.3, "{chains:?}: {}", count.log10);
         }

@@ -1,23 +1,19 @@
 //! Every exact state of a small game, so that orders respect spent keys, one-way drops and all else that the flood pools.
 
-use std::ops::Range;
-
 use fixedbitset::FixedBitSet;
 
 use super::orders::Frontier;
 use crate::compile::Compiled;
-use crate::model::{EffectId, LocationId, LocationRole, Step};
+use crate::model::{EffectId, LocationId, LocationRole, SpotId, Step, StepId};
 use crate::play::{Play, WhatIf};
-use crate::solve::find::States;
+use crate::solve::{Transition, list_states};
 
 /// How many times one count may look at each state, on average, before it leaves the job to the flood.
 const LOOKS: usize = 200;
 
 pub struct Plays {
-    /// Each state's part of `moves`. State 0 is the start.
-    rows: Vec<Range<usize>>,
-    /// The state that each move leads to, and the location that it visits.
-    moves: Vec<(u32, Option<LocationId>)>,
+    /// For each state, where each move leads and the location that it visits. State 0 is the start.
+    moves: Vec<Vec<(u32, Option<LocationId>)>>,
     location_count: usize,
 }
 
@@ -26,36 +22,22 @@ impl Plays {
     pub fn explore(compiled: &Compiled, progression: &[LocationId], limit: u64) -> Option<Self> {
         let graph = &compiled.graph;
         let (play, idle) = (Play::new(graph, &WhatIf::default()), idle_locations(compiled, progression));
-        let mut plays = Self { rows: Vec::new(), moves: Vec::new(), location_count: graph.locations.len() };
-        let (mut states, mut next) = (States::default(), play.start());
-        let mut count = states.insert(&next, None).0 + 1;
-        while plays.rows.len() < count {
-            if count as u64 > limit {
-                return None;
-            }
-            let (index, first) = (plays.rows.len(), plays.moves.len());
-            let state = states.get(index);
-            for step in compiled.moves[state.position].iter().map(|candidate| candidate.step) {
-                let location = graph.steps[step].location();
-                if location.is_some_and(|location| idle.contains(location.index())) {
-                    continue;
-                }
-                next.restore(&state);
-                let Ok(collected) = play.take(&mut next, step) else { continue };
-                let (successor, is_new) = states.insert(&next, (!collected).then_some(index));
-                count += usize::from(is_new);
-                plays.moves.push((successor as u32, location));
-            }
-            plays.rows.push(first..plays.moves.len());
-        }
-        Some(plays)
+        let is_tried = |&step: &StepId| graph.steps[step].location().is_none_or(|at| !idle.contains(at.index()));
+        let steps_at = |spot: SpotId| compiled.moves[spot].iter().map(|one| one.step).filter(is_tried);
+        let mut moves = vec![Vec::new()];
+        let note = |one: Transition<'_>| {
+            moves.resize_with(moves.len().max(one.to + 1), Vec::new);
+            moves[one.from].push((one.to as u32, graph.steps[one.step].location()));
+        };
+        list_states(&play, steps_at, limit, note)?;
+        Some(Self { moves, location_count: graph.locations.len() })
     }
 
     pub fn through(&self, locations: &[LocationId]) -> impl Frontier + '_ {
         let mut choice_of = vec![None; self.location_count];
         locations.iter().enumerate().for_each(|(choice, location)| choice_of[location.index()] = Some(choice));
-        let seen = FixedBitSet::with_capacity(self.rows.len());
-        Played { plays: self, choice_of, seen, looks_left: LOOKS * self.rows.len().max(10_000) }
+        let seen = FixedBitSet::with_capacity(self.moves.len());
+        Played { plays: self, choice_of, seen, looks_left: LOOKS * self.moves.len().max(10_000) }
     }
 }
 
@@ -87,7 +69,7 @@ struct Played<'p> {
 impl Played<'_> {
     /// Where each move leads, and which of the counted locations it visits.
     fn moves(&self, state: u32) -> impl Iterator<Item = (u32, Option<usize>)> + '_ {
-        let moves = self.plays.moves[self.plays.rows[state as usize].clone()].iter();
+        let moves = self.plays.moves[state as usize].iter();
         moves.map(|&(to, location)| (to, location.and_then(|location| self.choice_of[location.index()])))
     }
 

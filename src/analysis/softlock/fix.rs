@@ -19,6 +19,8 @@ use crate::solve::{Budget, Share};
 const MOST_EDITS: usize = 4;
 /// How many repairs of each kind are offered.
 const OFFERED: usize = 3;
+/// Once one repair is proved, there is budget for about this many further proofs.
+const MORE_PROOFS: u64 = 6;
 /// How many unfinished repairs of each kind are carried on with another edit.
 const CARRIED: usize = 3;
 
@@ -191,6 +193,7 @@ impl Mender<'_> {
             let mut graph = draft.graph.clone();
             repair.apply(&mut graph);
             let edited = self.analyzer.with_graph(graph);
+            let before = self.budget.left();
             let Some(Judgement { verdict, loss, is_better }) = self.judge(&edited, &draft.loss, share) else {
                 continue;
             };
@@ -201,7 +204,13 @@ impl Mender<'_> {
                 if keeps_reach() {
                     self.fixes.push(fix);
                     done.push(repair);
-                    self.budget = Budget::new(self.budget.left().min(Share::MORE_REPAIRS.of(self.analyzer.budget)));
+                    // The others will cost about as much to prove as the first.
+                    if self.fixes.len() == 1 {
+                        let more = Share::MORE_REPAIRS
+                            .of(self.analyzer.budget)
+                            .max(MORE_PROOFS * (before - self.budget.left()));
+                        self.budget = Budget::new(self.budget.left().min(more));
+                    }
                 }
             } else if self.fixes.is_empty() {
                 let last_step = |loss: &Loss| loss.ways.last().map(|way| way.step);
@@ -228,7 +237,7 @@ impl Mender<'_> {
             if is_spoilt == Ok(false) {
                 return None;
             }
-            let finding = inquiry.find(Depth::Verdict);
+            let finding = inquiry.with_long_proof().find(Depth::Verdict);
             _ = self.budget.spend(finding.states as usize);
             let loss = finding.losses.first().filter(|_| self.fixes.is_empty()).map(|loss| {
                 let mut wins = WinSearch::new(system, loss.wins_by);

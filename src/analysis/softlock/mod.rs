@@ -3,11 +3,11 @@
 mod fix;
 mod hook;
 mod keys;
-mod lesson;
 mod open;
 mod remains;
 mod repair;
 mod rescue;
+mod surroundings;
 mod trap;
 mod traps;
 mod verdict;
@@ -17,9 +17,9 @@ use tracing::info_span;
 
 pub use self::fix::{Edit, Fix};
 pub use self::keys::DoorKeys;
-pub(crate) use self::lesson::Lesson;
 pub use self::open::{Cause, Unsettled};
 pub use self::rescue::Rescue;
+pub(crate) use self::surroundings::Surroundings;
 pub use self::trap::{Barrier, LostLocation, Saving, Trap};
 use self::traps::Play;
 pub(crate) use self::verdict::Depth;
@@ -99,6 +99,8 @@ pub(crate) struct Inquiry<'a> {
     system: &'a System<'a>,
     /// For each search.
     budget: u64,
+    /// For the last try at a proof of safety.
+    proof_budget: u64,
 }
 
 impl Analyzer {
@@ -128,7 +130,7 @@ impl Analyzer {
         let compiled = self;
         let system =
             System::new(Setup { graph, tricks: Some(&tricks), compiled, what_if, closed: &[], from: None, reduces });
-        ask(&Inquiry { analyzer: self, system: &system, budget })
+        ask(&Inquiry { analyzer: self, system: &system, budget, proof_budget: budget })
     }
 }
 
@@ -139,6 +141,11 @@ impl Compiles for Analyzer {
 }
 
 impl Inquiry<'_> {
+    /// For a placement or a repair, which is of use only once it is proved safe.
+    pub(crate) fn with_long_proof(&self) -> Self {
+        Self { proof_budget: self.budget.max(Share::LONG_PROOF.of(self.analyzer.budget)), ..*self }
+    }
+
     fn answer(&self, options: &SoftlockOptions) -> Softlock {
         let (system, graph) = (self.system, self.system.graph);
         let wants_many = options.all || !graph.saves.is_empty();

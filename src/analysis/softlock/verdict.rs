@@ -123,7 +123,7 @@ impl Inquiry<'_> {
 
 impl Evidence<'_> {
     fn gather(&mut self) {
-        let Inquiry { analyzer, system, budget } = *self.inquiry;
+        let Inquiry { analyzer, system, budget, proof_budget } = *self.inquiry;
         let (whole, steps) = (states_in(system.graph, budget), system.graph.steps.len() as u64);
         let share = if self.inquiry.is_large() { Share::FIRST_PROOF } else { Share::FIRST_SMALL_PROOF };
         let first = share.of(whole).max(STATES_PER_STEP * steps).min(whole);
@@ -153,6 +153,7 @@ impl Evidence<'_> {
             let hunt = |own: &mut Self, stance: Stance| own.hunt(stance, &route, most);
             info_span!("hunt").in_scope(|| self.each_open(&[FOR_GOOD_IN_LOGIC, FOR_GOOD], hunt));
         }
+        let whole = states_in(system.graph, proof_budget);
         if first < whole {
             self.attempts.retain(|&(.., is_exhausted)| !is_exhausted);
             info_span!("prove")

@@ -12,6 +12,8 @@ use super::{Revision, git, output};
 use crate::analysis::Error;
 use crate::read::{DiskFiles, Files, LoadOptions, Problem, export_tables};
 
+const UPSTREAM: &str = "refs/remotes/origin/HEAD";
+
 /// Where the reader looks for the tables of the folder `data`.
 pub fn usual_folder(data: &Path) -> PathBuf {
     checkout_of(data).join("tables")
@@ -43,16 +45,19 @@ impl Revision {
         if is_committed || modules.all(|module| text(&past, &module) == text(&DiskFiles, &module)) {
             return Ok(None);
         }
-        // The export runs the revision's code. The user has run that of the working tree, and so vouches for its history.
-        let is_ancestor =
-            output(git(&self.tree.root).args(["merge-base", "--is-ancestor", &self.tree.commit, "HEAD"])).is_ok();
-        if !is_ancestor && self.python.is_none() {
+        // The export runs the revision's code. A branch that is checked out for review may be a stranger's, so the revision
+        // must also have been merged upstream.
+        let passes = |args: &[&str]| output(git(&self.tree.root).args(args)).is_ok();
+        let leads_to = |tip: &str| passes(&["merge-base", "--is-ancestor", &self.tree.commit, tip]);
+        let is_merged = leads_to(UPSTREAM) || !passes(&["rev-parse", "--verify", UPSTREAM]);
+        if !(leads_to("HEAD") && is_merged) && self.python.is_none() {
             let message = format!(
                 "`{}` has other Python than the working tree, so its tables must be exported from it",
                 self.name
             );
-            let help =
-                format!("that runs its code, and it is no ancestor of HEAD; if you trust it, pass `--python {PYTHON}`");
+            let help = format!(
+                "that runs its code, and it is not in the history of both HEAD and origin/HEAD; if you trust it, pass `--python {PYTHON}`"
+            );
             return Err(Problem::error("missing-tables", None, message).help(help).into());
         }
         let scratch = |error| unwritable(&std::env::temp_dir(), &error);

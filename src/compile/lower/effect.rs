@@ -13,7 +13,7 @@ use crate::compile::Mode;
 use crate::compile::circuit::{Leaf, Occasion, Signal};
 use crate::compile::classify::Store;
 use crate::compile::network::{Change, Filter, FilterId, Levels, NodeId, Shift};
-use crate::model::{Arith, Effect, EffectId, ItemId, LocationId, NONE, Part, SpotId, StepId, VarId, Withholding};
+use crate::model::{Arith, Effect, EffectId, ItemId, NONE, Part, SpotId, StepId, VarId, Withholding};
 
 /// Past this many paths through one step, levels are taken to be full.
 const MAX_PATHS: usize = 256;
@@ -43,19 +43,13 @@ impl Path {
     }
 }
 
-/// Why the gains of a step can happen only once.
-#[derive(Clone, Copy)]
-pub enum Once {
-    Visit(LocationId),
-    Start(ItemId),
-}
-
 /// The step being lowered.
 pub struct Run {
     pub from: NodeId,
     pub step: Option<StepId>,
     pub withholding: Withholding,
-    pub once: Option<Once>,
+    /// Why the gains of this step can happen only once.
+    pub once: Option<Occasion>,
     pub entering: Option<SpotId>,
     pub in_hook: bool,
     pub target: Option<(SpotId, Signal)>,
@@ -196,10 +190,7 @@ impl Lowering<'_> {
     /// Gains a copy by an effect, and runs `collect` if the copy is not withheld.
     fn gain(&mut self, item: ItemId, collect: EffectId, paths: Paths) -> Paths {
         let nth = *self.run.gains.entry(item).and_modify(|nth| *nth += 1).or_insert(0);
-        let once = self.run.once.map(|once| match once {
-            Once::Visit(location) => Occasion::Visit(location, nth),
-            Once::Start(start) => Occasion::Start(start, nth),
-        });
+        let once = self.run.once.map(|occasion| (occasion, nth));
         paths.iter().for_each(|path| self.grant(path, Signal::TRUE, Leaf::Gained { item, once }));
         let withheld = self.withheld(item);
         let allowed = self.draft.circuit.leaf(Leaf::Allowed(item));

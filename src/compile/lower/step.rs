@@ -3,16 +3,16 @@
 use smallvec::SmallVec;
 
 use super::draft::{Buyer, DraftEdge, Place};
-use super::effect::{Once, Paths, Run};
+use super::effect::{Paths, Run};
 use super::value::{Symbol, surely};
 use super::{Hub, Lowering, Path};
-use crate::compile::circuit::{Leaf, Signal};
+use crate::compile::circuit::{Leaf, Occasion, Signal};
 use crate::compile::classify::Store;
 use crate::compile::network::{Change, Filter, FilterId, NodeId, Shift};
 use crate::compile::{Mode, Move};
 use crate::model::{
-    AreaId, Arith, Effect, EffectId, ItemId, LocationId, LockId, Part, Price, SpotId, Step, StepId, ValueId, VarId,
-    Withholding,
+    AreaId, Arith, Effect, EffectId, Graph, ItemId, LocationId, LockId, Part, Price, Rule, RuleId, SpotId, Step,
+    StepId, ValueId, VarId, Withholding,
 };
 
 /// A level that a step raises is followed point by point only over a range this small; otherwise it goes to its top.
@@ -58,7 +58,7 @@ impl Lowering<'_> {
         next: &mut Vec<(Mode, NodeId)>,
     ) {
         self.run = Run::new(from, None, Withholding::GivesNothing);
-        self.run.once = once.map(Once::Start);
+        self.run.once = once.map(Occasion::Start);
         let mut ends = Vec::new();
         for (gate, effect) in choices {
             for path in self.effect(effect, [Path { gate, ..Path::new(Some(self.graph.start.spot), mode) }].into()) {
@@ -84,7 +84,7 @@ impl Lowering<'_> {
         let graph = self.graph;
         let step = &graph.steps[candidate.step];
         self.run = Run::new(node, Some(candidate.step), graph.withholding);
-        self.run.once = step.location().map(Once::Visit);
+        self.run.once = candidate.collects.then(|| occasion(graph, step, candidate.req)).flatten();
         let mut paths = self.begin(step, candidate, Path::new(Some(spot), mode));
         if paths.is_empty() {
             return self.emit([]);
@@ -373,6 +373,39 @@ impl Lowering<'_> {
             }
         }
         self.draft.filters.id(filter)
+    }
+}
+
+/// What keeps `step` from being taken twice, where its rule is `req`.
+fn occasion(graph: &Graph, step: &Step, req: RuleId) -> Option<Occasion> {
+    if let Some(location) = step.location() {
+        return Some(Occasion::Sets(graph.locations[location].flag));
+    }
+    let conjuncts = match &graph.exprs[req] {
+        Rule::All(operands) => &operands[..],
+        _ => std::slice::from_ref(&req),
+    };
+    let surely = |wanted: &dyn Fn(&Effect) -> bool| {
+        [step.before, step.effect, step.after].into_iter().any(|effect| surely_runs(graph, effect, wanted))
+    };
+    conjuncts.iter().find_map(|&conjunct| {
+        let Rule::Not(negated) = graph.exprs[conjunct] else { return None };
+        match graph.exprs[negated] {
+            Rule::Flag(flag) => surely(&|effect| *effect == Effect::Visit(flag)).then_some(Occasion::Sets(flag)),
+            // A step that goes ahead without its withheld copy can be taken again.
+            Rule::Has(item, 1) if graph.withholding == Withholding::StepRefused => {
+                let gives = |effect: &Effect| [Effect::Add(item), Effect::Collect(item)].contains(effect);
+                surely(&gives).then_some(Occasion::FirstCopy(item))
+            }
+            _ => None,
+        }
+    })
+}
+
+fn surely_runs(graph: &Graph, effect: EffectId, wanted: &dyn Fn(&Effect) -> bool) -> bool {
+    match &graph.exprs[effect] {
+        Effect::Sequence(effects) => effects.iter().any(|&effect| surely_runs(graph, effect, wanted)),
+        other => wanted(other),
     }
 }
 

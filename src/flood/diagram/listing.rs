@@ -53,6 +53,32 @@ impl Diagrams {
         store.spend(listing.tests.len() as u64);
         listing
     }
+
+    /// An inventory of `diagram` with the fewest copies in all.
+    pub fn smallest(&self, diagram: Diagram) -> Option<BTreeMap<Variable, u32>> {
+        if diagram.is_constant() {
+            return (diagram == Diagram::ALWAYS).then(BTreeMap::new);
+        }
+        let tests = self.list(diagram).tests;
+        let mut costs: Vec<u64> = vec![u64::MAX, 0];
+        for test in &tests {
+            costs.push(costs[test.low].min(costs[test.high].saturating_add(test.least.into())));
+        }
+        let (mut held, mut place) = (BTreeMap::new(), costs.len() - 1);
+        while let Some(test) = place.checked_sub(2).map(|index| tests[index]) {
+            if costs[test.low] == costs[place] {
+                place = test.low;
+            } else {
+                held.insert(test.variable, test.least);
+                place = test.high;
+            }
+        }
+        Some(held)
+    }
+
+    pub fn named(&self, held: &BTreeMap<Variable, u32>) -> BTreeMap<String, u32> {
+        held.iter().map(|(&variable, &count)| (self.name(variable).to_string(), count)).collect()
+    }
 }
 
 impl Listing<'_> {

@@ -64,6 +64,7 @@ pub fn of(diff: &Diff) -> Outline {
     let lists = [
         ("Renamed", diff.renamed.iter().map(|(old, new)| (old.clone(), format!("-> {new}"))).collect()),
         ("Whole game", verdicts(diff)),
+        ("Points of no return", returns(diff)),
         ("Required", shifts(&diff.required, |&n| if n == 0 { "optional".to_owned() } else { format!("{n} required") })),
         ("Hard and logic marks", shifts(&diff.marks, word)),
         ("Placement", shifts(&diff.placement, |item| item.clone().unwrap_or_else(|| "nothing".to_owned()))),
@@ -84,6 +85,9 @@ pub fn of(diff: &Diff) -> Outline {
         later.push(Part::Settings(assignments(&variation.set)));
         later.extend(findings(&variation.diff));
         later.extend(variation.diff.softlock.map(|_| Part::List("Whole game", verdicts(&variation.diff))));
+        if !variation.diff.points_of_no_return.is_empty() {
+            later.push(Part::List("Points of no return", returns(&variation.diff)));
+        }
         for limit in &variation.diff.limits {
             limits.extend((!limits.contains(limit)).then(|| limit.clone()));
         }
@@ -108,6 +112,9 @@ pub fn of(diff: &Diff) -> Outline {
         limits.push(
             "Formulas show only what differs: `true` is no further condition, and `false` no further way.".to_owned(),
         );
+    }
+    if varied.iter().map(|variation| &variation.diff).chain([diff]).any(|diff| !diff.ways_out.is_empty()) {
+        limits.push("Ways out are those of the room, for a player who finds nothing in it.".to_owned());
     }
     Outline { tone, verdict: verdict.to_owned(), detail, limits, parts }
 }
@@ -194,9 +201,18 @@ fn effects(diffs: &[&Diff]) -> Vec<String> {
             places.into_iter().map(|(way, places)| format!("{} {}", count(places.len(), noun), direction(way))),
         );
     }
+    for (way, noun) in [(Direction::Stricter, "new dead end"), (Direction::Looser, "dead end")] {
+        let changes = diffs.iter().flat_map(|diff| &diff.ways_out).filter(|change| change.change == way);
+        let spots: BTreeSet<&String> = changes.map(|change| &change.location).collect();
+        let opened = if way == Direction::Looser { " with a new way out" } else { "" };
+        effects.extend((!spots.is_empty()).then(|| count(spots.len(), noun) + opened));
+    }
     for diff in diffs {
+        let added = diff.points_of_no_return.values().filter(|shift| shift.new).count();
         effects.extend(diff.goal.iter().map(|goal| format!("the goal {}", direction(goal.change))));
         let tallies = [
+            (added, "new point", " of no return"),
+            (diff.points_of_no_return.len() - added, "point", " of no return gone"),
             (diff.renamed.len(), "rename", ""),
             (diff.required.len(), "item", " required more or less"),
             (diff.marks.len(), "hard or logic mark", ""),
@@ -253,18 +269,32 @@ fn finding(group: &ChangeGroup<'_>) -> Finding {
     let effect = |((direction, facts), places)| Effect { direction: word(&direction), places, facts };
     Finding {
         causes: group.causes.iter().copied().map(cause).collect(),
-        effects: alike.into_iter().map(effect).collect(),
+        effects: alike.into_iter().map(effect).chain(group.ways_out.iter().map(|change| way_out(change))).collect(),
     }
+}
+
+fn way_out(change: &Change) -> Effect {
+    let (direction, label) =
+        if change.change == Direction::Looser { ("way out", "frees") } else { ("dead end", "strands") };
+    let facts = [
+        ("was", change.old.as_ref().map(ToString::to_string)),
+        (if change.old.is_some() { "now" } else { "out by" }, change.new.as_ref().map(ToString::to_string)),
+        (label, change.witness.as_ref().map(|held| format!("a player with {}", inventory(held)))),
+    ];
+    let facts = facts.into_iter().filter_map(|(label, fact)| Some((label, fact?))).collect();
+    Effect { direction: direction.to_owned(), places: vec![change.location.clone()], facts }
+}
+
+fn returns(diff: &Diff) -> Vec<(String, String)> {
+    let told = |is_final: bool| {
+        if is_final { "no way leads back any more" } else { "a way leads back now, or the step is gone" }
+    };
+    diff.points_of_no_return.iter().map(|(step, shift)| (step.clone(), told(shift.new).to_owned())).collect()
 }
 
 fn cause(edit: &RuleEdit) -> Cause {
     let remark = match edit.edit {
-        EditKind::Changed if edit.also.is_empty() => edit.change.map(|change| match change {
-            Direction::Looser if edit.impact == Impact::Unknown && edit.subject.contains(" ==> ") => {
-                "a new way out".to_owned()
-            }
-            _ => direction(change),
-        }),
+        EditKind::Changed if edit.also.is_empty() => edit.change.map(direction),
         EditKind::Changed => Some(format!("its {} changed", edit.also.join(" and "))),
         other => Some(word(&other)),
     };

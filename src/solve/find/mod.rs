@@ -13,6 +13,7 @@ mod walk;
 pub use gaps::{fill_gap, fill_gap_by_events, is_hidden, quick_way, travels};
 pub(super) use greedy::{Greedy, Patience};
 pub(super) use plan::Planner;
+pub use plan::steps_used;
 pub use states::States;
 pub use step_facts::StepFacts;
 pub(super) use task::Task;

@@ -27,19 +27,21 @@ pub struct Planner<'a> {
     pub banned: Vec<StepId>,
     /// Edges that plans do without: see [`Planner::spurious`].
     pub spurious: FixedBitSet,
+    /// Facts that the flood is to do without, though they may be possible.
+    pub doubted: Vec<Signal>,
     /// Whether to leave refillables out.
     pub coarse: bool,
 }
 
 impl<'a> Planner<'a> {
     pub fn new(task: &'a Task<'a>, banned: &[StepId]) -> Self {
-        Self { task, banned: banned.to_vec(), spurious: FixedBitSet::new(), coarse: false }
+        Self { task, banned: banned.to_vec(), spurious: FixedBitSet::new(), doubted: Vec::new(), coarse: false }
     }
 
-    /// The places that the flood has variables hold in order to win, the last that it needs first.
-    pub fn places_used(&self, state: &State, budget: &Budget) -> Vec<(VarId, i32)> {
+    /// The places that the flood has variables hold in order to win, the last that it needs first. `None` if it loses.
+    pub fn places_used(&self, state: &State, budget: &Budget) -> Option<Vec<(VarId, i32)>> {
         let flood = self.flood(&self.scenario(state, budget));
-        if *flood.won() { Reasons::of(&flood).places } else { Vec::new() }
+        flood.won().then(|| Reasons::of(&flood).places)
     }
 
     /// False if the flood proves that the game is lost in `state`.
@@ -110,6 +112,7 @@ impl<'a> Planner<'a> {
         _ = budget.spend(self.task.compiled.flood_cost());
         let mut scenario = self.task.scenario(state);
         scenario.closed.extend(self.banned.iter().map(|&step| (step, true)));
+        scenario.impossible.extend(&self.doubted);
         Scenario { until_won: true, coarse: self.coarse, ..scenario }
     }
 
@@ -129,13 +132,14 @@ impl<'a> Planner<'a> {
         'a: 's,
     {
         let compiled = self.task.compiled;
-        let record = Record {
-            raised: index_vec![None; compiled.network.gates.len()],
-            spurious: self.spurious.clone(),
-            ..Record::default()
-        };
-        Flood::observed(compiled, &Bit, scenario, record)
+        Flood::observed(compiled, &Bit, scenario, Record::new(compiled, self.spurious.clone()))
     }
+}
+
+/// The steps that a flood of `scenario` uses in order to win, unless it loses.
+pub fn steps_used(compiled: &Compiled, scenario: &Scenario<'_, bool>) -> Option<Vec<StepId>> {
+    let flood = Flood::observed(compiled, &Bit, scenario, Record::new(compiled, FixedBitSet::new()));
+    flood.won().then(|| Reasons::of(&flood).steps)
 }
 
 /// Opens held-back steps until the flood wins, and reads off what it used.
@@ -172,6 +176,12 @@ struct Record {
     raised: IndexVec<Signal, Option<(u32, Option<Crossing>)>>,
     turn: u32,
     additions: Vec<(CounterId, u32, Signal)>,
+}
+
+impl Record {
+    fn new(compiled: &Compiled, spurious: FixedBitSet) -> Self {
+        Self { raised: index_vec![None; compiled.network.gates.len()], spurious, ..Self::default() }
+    }
 }
 
 impl Observer for Record {

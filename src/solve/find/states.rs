@@ -29,6 +29,14 @@ impl States {
         self.states.insert_full((state.position, values as u32, inventory))
     }
 
+    pub fn len(&self) -> usize {
+        self.states.len()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = State> + '_ {
+        (0..self.len()).map(|index| self.get(index))
+    }
+
     pub fn get(&self, index: usize) -> State {
         let (position, values, inventory) = self.states[index];
         let (counts, flags) = self.inventories[inventory as usize].clone();

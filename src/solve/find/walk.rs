@@ -19,6 +19,11 @@ use crate::compile::{Compiled, Levels, Move, covers};
 use crate::model::{RuleId, SpotId, StepId, VarId};
 use crate::play::{Illegal, Play, State};
 
+/// While a walk has made fewer labels than one in this many spots, better levels get their turn each time that it has doubled.
+/// If they waited for it to cover a large game, a route would take time quadratic in its length.
+const LOCAL_SHARE: usize = 8;
+const FIRST_CATCH_UP: usize = 512;
+
 /// What a segment of a route is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Subgoal {
@@ -136,9 +141,16 @@ impl<'a> Walker<'a> {
         mut suits: impl FnMut(Achiever) -> bool,
     ) -> Option<Achiever> {
         let mut state = start.clone();
-        let mut loaded = 0;
+        let (mut loaded, mut catch_up_at) = (0, FIRST_CATCH_UP);
         while self.labels.len() <= limit {
-            let index = self.new.pop_front().or_else(|| self.improved.pop().map(|(_, Reverse(index))| index))?;
+            if self.labels.len() >= catch_up_at && self.improved.is_empty() {
+                catch_up_at = 2 * self.labels.len();
+            }
+            let is_local = self.labels.len() * LOCAL_SHARE < self.best.len();
+            let index = match self.new.is_empty() || (is_local && self.labels.len() >= catch_up_at) {
+                true => self.improved.pop()?.1.0,
+                false => self.new.pop_front()?,
+            };
             let label = &mut self.labels[index as usize];
             if label.is_beaten {
                 continue;

@@ -1,8 +1,9 @@
 //! Counterexample-guided refinement of the variables that hold places.
 //!
 //! The flood pools the places of such a variable over the whole game, so it may use a portal in a room that none can be
-//! brought into. For each place that its win relies on, a search of a projection of the game looks for a play that puts
-//! the variable there. The projection allows every real play, so where it finds none the flood can do without that fact.
+//! brought into. Refinement looks for a minimal set of such facts without which the flood loses. For each, a search of a
+//! projection of the game looks for a play that brings it about. The projection allows every real play, so where it finds
+//! none the flood can do without that fact.
 
 mod partition;
 mod projection;
@@ -11,72 +12,125 @@ use hashbrown::HashSet;
 
 use self::partition::{Partition, Regions};
 use self::projection::Projection;
-use super::Budget;
 use super::find::{Planner, Task};
-use crate::compile::{Leaf, Store};
+use super::{Budget, minimise};
+use crate::compile::{Leaf, Signal, Store};
 use crate::model::{Effect, EffectId, Graph, Part, SpotId, StepId, VarId, VarKind};
+use crate::play::State;
 
-/// A projection that proves anything tries each step many times, so a smaller budget would only be wasted on it.
-const LEAST_STATES_A_STEP: u64 = 16;
+/// A projection that proves anything tries each step, so a smaller budget would only be wasted on it.
+const LEAST_STATES_A_STEP: u64 = 2;
+
+/// That a variable holds a spot of a region.
+type Fact = (VarId, u32);
+
+struct Refiner<'a> {
+    task: &'a Task<'a>,
+    closed: &'a [StepId],
+    start: State,
+    regions: Regions,
+    /// The facts that a real play or a projection brings about.
+    possible: HashSet<Fact>,
+}
 
 /// Adds to the task's impossible facts, and says whether it found any.
 pub fn refine(task: &Task<'_>, closed: &[StepId], budget: &Budget) -> bool {
-    let compiled = task.compiled;
+    let (compiled, graph) = (task.compiled, &task.compiled.graph);
     let is_place = |&var: &VarId| matches!(compiled.context.stores[var], Store::Places(_));
-    let variables: Vec<VarId> = compiled.graph.variables.indices().filter(is_place).collect();
-    if variables.is_empty() || budget.left() < LEAST_STATES_A_STEP * compiled.graph.steps.len() as u64 {
+    let variables: Vec<VarId> = graph.variables.indices().filter(is_place).collect();
+    if variables.is_empty() || budget.left() < LEAST_STATES_A_STEP * graph.steps.len() as u64 {
         return false;
     }
     let _span = tracing::debug_span!("refine").entered();
-    let (regions, start) = (Regions::new(compiled, &variables), task.start());
-    let holds_spots = |&(var, _): &(VarId, i32)| compiled.graph.variables[var].kind == VarKind::Spot;
-    let region_of = |(var, place): (VarId, i32)| Some((var, regions.of[SpotId::from_value(place)?]));
-
-    // What a real play holds needs no search.
-    let (mut tried, mut state) = (HashSet::new(), start.clone());
-    for &step in task.similar {
-        tried.extend(variables.iter().map(|&var| (var, state.values[var])).filter(holds_spots).filter_map(region_of));
-        if task.play.take(&mut state, step).is_err() && !task.play.passes_over(&state, step) {
-            break;
-        }
-    }
+    let regions = Regions::new(compiled, &variables);
+    let mut refiner = Refiner { task, closed, start: task.start(), regions, possible: HashSet::new() };
+    refiner.follow_similar(&variables);
+    let aimed_at = graph.exprs.variables(graph.steps.iter().filter_map(|step| step.to).map(Part::Value));
+    let destinations = cone_of_influence(graph, &variables, aimed_at, false);
     let before = task.impossible.borrow().len();
-    while budget.left() > 0 {
-        let used = Planner::new(task, closed).places_used(&start, budget);
-        let mut untried = used.into_iter().filter(holds_spots).filter_map(region_of).filter(|&fact| tried.insert(fact));
-        let refute = |(var, region): (VarId, u32)| {
-            let partition = Partition::new(&compiled.graph, &regions, region);
-            let cone = cone_of_influence(&compiled.graph, &variables, var);
-            let never = Projection::new(compiled, &cone, &partition).never_holding(var, &start, budget);
-            tracing::debug!(
-                var = compiled.graph.variables[var].name,
-                near = compiled.graph.spots[regions.spots[region as usize][0]].name,
-                ?never,
-                left = budget.left()
-            );
-            Some((never?, region))
-        };
-        let Some((never, region)) = untried.find_map(refute) else { break };
-        let facts = never
-            .iter()
-            .flat_map(|&var| regions.spots[region as usize].iter().map(move |spot| Leaf::Holds(var, spot.to_value())));
-        task.impossible.borrow_mut().extend(facts.filter_map(|fact| compiled.network.leaves.get(&fact)));
+    while let Some(cut) = refiner.cut(budget) {
+        for (var, region) in cut {
+            let partition = Partition::new(graph, &refiner.regions, region);
+            let cone = cone_of_influence(graph, &variables, vec![var], true);
+            let projection = Projection::new(compiled, &cone, &destinations, &partition);
+            let never = projection.never_holding(var, &refiner.start, budget);
+            let near = &graph.spots[refiner.regions.spots[region as usize][0]].name;
+            tracing::debug!(var = graph.variables[var].name, near, ?never, left = budget.left());
+            let Some(never) = never else {
+                refiner.possible.insert((var, region));
+                break;
+            };
+            task.impossible.borrow_mut().extend(never.into_iter().flat_map(|var| refiner.signals((var, region))));
+        }
     }
     task.impossible.borrow().len() > before
 }
 
-/// `var`, and those of `variables` that decide what it is assigned, directly or not.
-fn cone_of_influence(graph: &Graph, variables: &[VarId], var: VarId) -> Vec<VarId> {
+impl Refiner<'_> {
+    /// What a real play holds needs no search.
+    fn follow_similar(&mut self, variables: &[VarId]) {
+        let (task, mut state) = (self.task, self.start.clone());
+        for &step in task.similar {
+            let held: Vec<Fact> = variables.iter().filter_map(|&var| self.fact(var, state.values[var])).collect();
+            self.possible.extend(held);
+            if task.play.take(&mut state, step).is_err() && !task.play.passes_over(&state, step) {
+                break;
+            }
+        }
+    }
+
+    /// A minimal set of facts, none known to be possible, without which the flood loses. `None` if there is none, or if it
+    /// loses already.
+    fn cut(&self, budget: &Budget) -> Option<Vec<Fact>> {
+        let without = |facts: &[Fact]| Planner {
+            doubted: facts.iter().flat_map(|&fact| self.signals(fact)).collect(),
+            ..Planner::new(self.task, self.closed)
+        };
+        let mut cut: Vec<Fact> = Vec::new();
+        while let Some(used) = without(&cut).places_used(&self.start, budget) {
+            let before = cut.len();
+            for fact in used.into_iter().filter_map(|(var, place)| self.fact(var, place)) {
+                if !self.possible.contains(&fact) && !cut.contains(&fact) {
+                    cut.push(fact);
+                }
+            }
+            if cut.len() == before || budget.left() == 0 {
+                return None;
+            }
+        }
+        // The later facts are those that the flood fell back on, so the earlier are dropped first.
+        cut.reverse();
+        minimise(&mut cut, |rest| budget.left() > 0 && !without(rest).may_win(&self.start, budget));
+        (!cut.is_empty()).then_some(cut)
+    }
+
+    fn fact(&self, var: VarId, place: i32) -> Option<Fact> {
+        let holds_spots = self.task.compiled.graph.variables[var].kind == VarKind::Spot;
+        SpotId::from_value(place).filter(|_| holds_spots).map(|spot| (var, self.regions.of[spot]))
+    }
+
+    fn signals(&self, (var, region): Fact) -> impl Iterator<Item = Signal> {
+        let leaves = &self.task.compiled.network.leaves;
+        let spots = self.regions.spots[region as usize].iter();
+        spots.filter_map(move |spot| leaves.get(&Leaf::Holds(var, spot.to_value())).copied())
+    }
+}
+
+/// `cone`, and those of `variables` whose places it is assigned, directly or not. With `with_conditions`, also those that
+/// decide whether it is.
+fn cone_of_influence(graph: &Graph, variables: &[VarId], mut cone: Vec<VarId>, with_conditions: bool) -> Vec<VarId> {
     let mut effects: Vec<EffectId> = graph.effects().collect();
     effects.sort_unstable();
     effects.dedup();
-    let mut cone = vec![var];
     loop {
         let (mut read, mut swapped) = (Vec::new(), Vec::new());
         effects.iter().for_each(|&effect| _ = inputs(graph, effect, &cone, &mut read, &mut swapped));
+        read.retain(|part| with_conditions || matches!(part, Part::Value(_)));
         let before = cone.len();
         for var in graph.exprs.variables(read).into_iter().chain(swapped) {
-            cone.extend((variables.contains(&var) && !cone.contains(&var)).then_some(var));
+            if variables.contains(&var) && !cone.contains(&var) {
+                cone.push(var);
+            }
         }
         if cone.len() == before {
             return cone;

@@ -7,7 +7,9 @@ use index_vec::IndexVec;
 use indexmap::IndexSet;
 
 use crate::compile::{Compiled, Move};
-use crate::model::{AreaId, Compare, DatumId, Graph, NONE, Part, Rule, SpotId, StepId, Value, VarId, VarKind};
+use crate::model::{
+    AreaId, Compare, Datum, DatumId, EffectId, Graph, NONE, Part, Rule, RuleId, SpotId, StepId, Value, VarId, VarKind,
+};
 
 /// The most areas whose insides get a class of their own.
 const MAX_TESTED_AREAS: usize = 6;
@@ -17,15 +19,23 @@ pub type Class = u8;
 
 pub const NOWHERE: Class = 0;
 pub const FOCUS: Class = 1;
-/// For areas, the one class besides those two.
+/// Every other place, for a variable that never says where the player goes. The groups that it is made of come after it.
 pub const ELSEWHERE: Class = 2;
+const FIRST_GROUP: Class = 3;
 
 /// A region is the spots of one innermost area, or one spot that lies in none.
 pub struct Regions {
     pub of: IndexVec<SpotId, u32>,
     pub spots: Vec<Vec<SpotId>>,
-    /// The steps that might be legal in each region, and that can leave it or write a variable that holds a place.
+    /// The regions that each leads straight into, by steps that neither read nor write a variable that holds a place.
+    pub neighbours: Vec<Vec<u32>>,
+    /// The other steps that might be legal in each region, and that can leave it or write such a variable.
     pub steps: Vec<Vec<StepId>>,
+    /// The areas around each region that have entry hooks, the outermost first, and its spots that have.
+    pub hooked_areas: Vec<Vec<AreaId>>,
+    pub hooked: Vec<Vec<SpotId>>,
+    /// The value of each datum in each region, if that is the same at all of its spots.
+    pub uniform: IndexVec<DatumId, Vec<Option<i32>>>,
     /// The areas that entry hooks ask about.
     tested: Vec<AreaId>,
 }
@@ -67,18 +77,33 @@ impl Regions {
         let mut keys: IndexSet<Result<AreaId, SpotId>> = IndexSet::new();
         let of: IndexVec<SpotId, u32> =
             graph.spots.iter_enumerated().map(|(id, spot)| keys.insert_full(spot.area.ok_or(id)).0 as u32).collect();
-        let (mut spots, mut steps) = (vec![Vec::new(); keys.len()], vec![Vec::new(); keys.len()]);
+        let mut spots = vec![Vec::new(); keys.len()];
+        let (mut neighbours, mut steps) = (vec![Vec::new(); keys.len()], vec![Vec::new(); keys.len()]);
+        let mut is_plain: HashMap<([EffectId; 3], RuleId), bool> = HashMap::new();
         for (spot, &region) in of.iter_enumerated() {
-            let matters = |one: &&Move| {
-                let stays = graph.steps[one.step].to.is_none()
-                    || graph.fixed_destination(one.step).is_some_and(|to| of[to] == region);
-                let writes = |&var: &VarId| prints.steps[one.step].writes.binary_search(&prints.slots.var(var)).is_ok();
-                !stays || variables.iter().any(writes)
-            };
             spots[region as usize].push(spot);
-            steps[region as usize].extend(compiled.moves[spot].iter().filter(matters).map(|one| one.step));
+            for &Move { step: id, .. } in &compiled.moves[spot] {
+                let (step, target) = (&graph.steps[id], graph.fixed_destination(id).map(|to| of[to]));
+                let writes = |&var: &VarId| prints.steps[id].writes.binary_search(&prints.slots.var(var)).is_ok();
+                if (step.to.is_none() || target == Some(region)) && !variables.iter().any(writes) {
+                    continue;
+                }
+                let effects = [step.before, step.effect, step.after];
+                let ignores_places = || {
+                    let read = graph.exprs.variables([Part::Rule(step.req)]);
+                    effects == [EffectId::NOTHING; 3] && !read.iter().any(|var| variables.contains(var))
+                };
+                match target.filter(|&target| target != region && step.location().is_none()) {
+                    Some(target) if *is_plain.entry((effects, step.req)).or_insert_with(ignores_places) => {
+                        neighbours[region as usize].push(target)
+                    }
+                    _ => steps[region as usize].push(id),
+                }
+            }
         }
-        for steps in &mut steps {
+        for (neighbours, steps) in neighbours.iter_mut().zip(&mut steps) {
+            neighbours.sort_unstable();
+            neighbours.dedup();
             steps.sort_unstable();
             steps.dedup();
         }
@@ -88,19 +113,45 @@ impl Regions {
             _ => None,
         });
         let tested = tested.collect::<IndexSet<AreaId>>().into_iter().take(MAX_TESTED_AREAS).collect();
-        Self { of, spots, steps, tested }
+        let hooked_areas = |spots: &Vec<SpotId>| {
+            let mut areas: Vec<AreaId> = graph.areas_of(spots[0]).collect();
+            areas.retain(|&area| graph.areas[area].on_entry != EffectId::NOTHING);
+            areas.reverse();
+            areas
+        };
+        let hooked = |spots: &Vec<SpotId>| {
+            spots.iter().copied().filter(|&spot| graph.spots[spot].on_entry != EffectId::NOTHING).collect()
+        };
+        let uniform = |datum: &Datum| {
+            let shared = |spots: &Vec<SpotId>| {
+                Some(datum.values[spots[0]]).filter(|&first| spots.iter().all(|&spot| datum.values[spot] == first))
+            };
+            spots.iter().map(shared).collect()
+        };
+        Self {
+            hooked_areas: spots.iter().map(hooked_areas).collect(),
+            hooked: spots.iter().map(hooked).collect(),
+            uniform: graph.data.iter().map(uniform).collect(),
+            of,
+            spots,
+            neighbours,
+            steps,
+            tested,
+        }
     }
 
     /// Whether a step leads straight from `region` into `other`.
     fn borders(&self, graph: &Graph, region: u32, other: u32) -> bool {
         let is_in_other = |place: i32| SpotId::from_value(place).is_some_and(|spot| self.of[spot] == other);
-        self.steps[region as usize].iter().filter_map(|&step| graph.steps[step].to).any(|to| match graph.exprs[to] {
-            Value::Const(place) => is_in_other(place),
-            Value::Datum(datum, at) if graph.exprs[at] == Value::Position => {
-                self.spots[region as usize].iter().any(|&spot| is_in_other(graph.data[datum].values[spot]))
-            }
-            _ => false,
-        })
+        let mut destinations = self.steps[region as usize].iter().filter_map(|&step| graph.steps[step].to);
+        self.neighbours[region as usize].contains(&other)
+            || destinations.any(|to| match graph.exprs[to] {
+                Value::Const(place) => is_in_other(place),
+                Value::Datum(datum, at) if graph.exprs[at] == Value::Position => {
+                    self.spots[region as usize].iter().any(|&spot| is_in_other(graph.data[datum].values[spot]))
+                }
+                _ => false,
+            })
     }
 }
 
@@ -121,18 +172,29 @@ impl<'a> Partition<'a> {
             // What holds on entering the focus depends on how the player came to stand next to it, which a jump must not blur.
             let within = regions.tested.iter().map(|&area| graph.is_within(spots[0], area));
             let signature = within.chain([regions.borders(graph, region, focus)]).collect();
-            ELSEWHERE + signatures.insert_full(signature).0 as Class
+            FIRST_GROUP + signatures.insert_full(signature).0 as Class
         };
         let classes: Vec<Class> = (0..).zip(&regions.spots).map(class).collect();
-        let mut members = vec![Vec::new(); usize::from(ELSEWHERE) + signatures.len()];
+        let mut members = vec![Vec::new(); usize::from(FIRST_GROUP) + signatures.len()];
         (0..).zip(&classes).for_each(|(region, &class)| members[usize::from(class)].push(region));
+        members[usize::from(ELSEWHERE)] = (0..classes.len() as u32).filter(|&region| region != focus).collect();
         let focus_area = graph.spots[regions.spots[focus as usize][0]].area;
         Self { graph, regions, focus_area, classes, members, passing: RefCell::default() }
     }
 
     /// The classes that a place of this kind can have.
-    pub fn all(&self, kind: &VarKind) -> std::ops::Range<Class> {
-        0..if *kind == VarKind::Area { ELSEWHERE + 1 } else { self.members.len() as Class }
+    pub fn all(&self, kind: &VarKind) -> impl Iterator<Item = Class> + use<> {
+        let others = if *kind == VarKind::Area { ELSEWHERE..FIRST_GROUP } else { self.groups() };
+        [NOWHERE, FOCUS].into_iter().chain(others)
+    }
+
+    pub fn groups(&self) -> std::ops::Range<Class> {
+        FIRST_GROUP..self.members.len() as Class
+    }
+
+    /// The spots of one region.
+    pub fn only(&self, region: u32) -> Spots {
+        Spots::Only(self.classes[region as usize], region)
     }
 
     pub fn class_of(&self, kind: &VarKind, place: i32) -> Class {
@@ -148,6 +210,9 @@ impl<'a> Partition<'a> {
 
     /// Whether one of `spots`, or the datum there, passes `test`.
     pub fn may(&self, spots: Spots, datum: Option<DatumId>, test: Test) -> bool {
+        if let (Spots::Only(_, region), None, Test::Within(..)) = (spots, datum, test) {
+            return self.passes(self.regions.spots[region as usize][0], None, test);
+        }
         let mut passing = self.passing.borrow_mut();
         let regions = passing.entry((spots.class(), datum, test)).or_insert_with(|| {
             let has_one =

@@ -9,8 +9,7 @@ use smallvec::{SmallVec, smallvec};
 use super::partition::{Class, ELSEWHERE, FOCUS, NOWHERE, Partition, Spots, Test};
 use crate::compile::{Compiled, Store};
 use crate::model::{
-    AreaId, Compare, DatumId, Effect, EffectId, Graph, NONE, Rule, RuleId, SpotId, StepId, Value, ValueId, VarId,
-    VarKind,
+    Compare, DatumId, Effect, EffectId, Graph, NONE, Rule, RuleId, SpotId, StepId, Value, ValueId, VarId, VarKind,
 };
 use crate::play::State;
 use crate::solve::Budget;
@@ -18,9 +17,12 @@ use crate::solve::Budget;
 /// How many steps are tried in the time that it takes to look at one exact state.
 const STEPS_A_STATE: usize = 4;
 
+/// The most variables that are followed. Nothing is known of any further one.
+const MAX_VARIABLES: usize = 8;
+
 /// The class of each variable.
-type Classes = SmallVec<[Class; 16]>;
-type Outcomes = SmallVec<[Classes; 2]>;
+type Classes = [Class; MAX_VARIABLES];
+type Outcomes = SmallVec<[Classes; 4]>;
 
 /// What is known of a value.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,6 +46,8 @@ pub struct Projection<'a> {
     compiled: &'a Compiled,
     graph: &'a Graph,
     variables: &'a [VarId],
+    /// The variables whose places are told apart by group. The others have only `ELSEWHERE`.
+    destinations: &'a [VarId],
     partition: &'a Partition<'a>,
     /// For each variable, whether it has been in focus, if only in the middle of a step.
     has_been_in_focus: Vec<bool>,
@@ -56,13 +60,20 @@ pub struct Projection<'a> {
 }
 
 impl<'a> Projection<'a> {
-    pub fn new(compiled: &'a Compiled, variables: &'a [VarId], partition: &'a Partition<'a>) -> Self {
+    pub fn new(
+        compiled: &'a Compiled,
+        variables: &'a [VarId],
+        destinations: &'a [VarId],
+        partition: &'a Partition<'a>,
+    ) -> Self {
         let (seen, open, jumps, assigning, steps_tried) = Default::default();
+        let variables = &variables[..variables.len().min(MAX_VARIABLES)];
         let has_been_in_focus = vec![false; variables.len()];
         Self {
             compiled,
             graph: &compiled.graph,
             variables,
+            destinations,
             partition,
             has_been_in_focus,
             seen,
@@ -86,12 +97,18 @@ impl<'a> Projection<'a> {
                 }
             }
         }
-        let classes =
-            self.variables.iter().map(|&var| self.partition.class_of(&graph.variables[var].kind, start.values[var]));
-        self.reach(regions.of[start.position], classes.collect());
+        let mut classes = [NOWHERE; MAX_VARIABLES];
+        for (class, &var) in classes.iter_mut().zip(self.variables) {
+            *class = self.kept(var, self.partition.class_of(&graph.variables[var].kind, start.values[var]));
+        }
+        self.reach(regions.of[start.position], classes);
         let mut next = 0;
-        while let Some((region, classes)) = self.open.get(next).cloned() {
+        while let Some((region, classes)) = self.open.get(next).copied() {
             next += 1;
+            for &target in &regions.neighbours[region as usize] {
+                let [here, there] = [region, target].map(|region| Known::At(self.partition.only(region), None));
+                self.arrive(EffectId::NOTHING, here, there, target, classes);
+            }
             regions.steps[region as usize].iter().for_each(|&step| self.step(region, step, &classes));
             budget.spend(1 + std::mem::take(&mut self.steps_tried) / STEPS_A_STATE).ok()?;
             if self.has_been_in_focus[wanted] {
@@ -106,22 +123,27 @@ impl<'a> Projection<'a> {
         self.variables.iter().position(|&other| other == var)
     }
 
+    /// As much of `class` as is kept for `var`.
+    fn kept(&self, var: VarId, class: Class) -> Class {
+        if self.destinations.contains(&var) { class } else { class.min(ELSEWHERE) }
+    }
+
     fn reach(&mut self, region: u32, classes: Classes) {
-        if self.seen.insert((region, classes.clone())) {
+        if self.seen.insert((region, classes)) {
             self.open.push((region, classes));
         }
     }
 
     fn step(&mut self, region: u32, id: StepId, classes: &Classes) {
         let (graph, partition, step) = (self.graph, self.partition, &self.graph.steps[id]);
-        let anywhere = Known::At(Spots::Only(partition.classes[region as usize], region), None);
+        let anywhere = Known::At(partition.only(region), None);
         let here = step.from.map_or(anywhere, |from| Known::Exactly(from.to_value()));
         let scene = Scene { position: here, destination: here };
         self.steps_tried += 1;
         if !self.may(step.req, true, scene, classes) {
             return;
         }
-        let mut outcomes = self.run(step.before, scene, smallvec![classes.clone()]);
+        let mut outcomes = self.run(step.before, scene, smallvec![*classes]);
         // A location may be empty, and a copy may be withheld.
         if let Some(item) = graph.item_of(step) {
             outcomes = self.run_or_skip(graph.items[item].collect, scene, outcomes);
@@ -129,7 +151,19 @@ impl<'a> Projection<'a> {
         for classes in self.run(step.effect, scene, outcomes) {
             match step.to.map_or(Known::Exactly(NONE), |to| self.value(to, scene, &classes)) {
                 Known::Exactly(to) if let Some(spot) = SpotId::from_value(to) => {
-                    self.arrive(id, here, Known::Exactly(to), partition.regions.of[spot], classes)
+                    self.arrive(step.after, here, Known::Exactly(to), partition.regions.of[spot], classes)
+                }
+                Known::At(Spots::Only(_, source), Some(datum)) => {
+                    let places =
+                        partition.regions.spots[source as usize].iter().map(|&spot| graph.data[datum].values[spot]);
+                    let mut targets: SmallVec<[Option<u32>; 8]> = SmallVec::new();
+                    for target in places.map(|place| SpotId::from_value(place).map(|spot| partition.regions.of[spot])) {
+                        if !targets.contains(&target) {
+                            targets.push(target);
+                            let there = target.map_or(here, |target| Known::At(partition.only(target), None));
+                            self.arrive(step.after, here, there, target.unwrap_or(region), classes);
+                        }
+                    }
                 }
                 to => {
                     for class in self.classes_of(to, &VarKind::Spot) {
@@ -144,31 +178,31 @@ impl<'a> Projection<'a> {
     /// began but the class, and is followed once for all regions of that class.
     fn jump(&mut self, step: StepId, here: Known, region: u32, to: Class, classes: &Classes) {
         let (partition, own) = (self.partition, self.partition.classes[region as usize]);
+        let after = self.graph.steps[step].after;
         if to == NOWHERE {
-            return self.arrive(step, here, here, region, classes.clone());
+            return self.arrive(after, here, here, region, *classes);
         }
         if to == own {
-            self.arrive(step, here, Known::At(Spots::Only(own, region), None), region, classes.clone());
+            self.arrive(after, here, Known::At(Spots::Only(own, region), None), region, *classes);
         }
-        if self.jumps.insert((step, own, to, classes.clone())) {
+        if self.jumps.insert((step, own, to, *classes)) {
             for &target in partition.members[usize::from(to)]
                 .iter()
                 .filter(|&&target| partition.members[usize::from(own)] != [target])
             {
                 let [source, spots] =
                     [Spots::Except(own, target), Spots::Only(to, target)].map(|spots| Known::At(spots, None));
-                self.arrive(step, source, spots, target, classes.clone());
+                self.arrive(after, source, spots, target, *classes);
             }
         }
     }
 
-    /// Runs the entry hooks on the way to `destination`, which lies in `region`, and then the step's last effect.
-    fn arrive(&mut self, step: StepId, position: Known, destination: Known, region: u32, classes: Classes) {
-        let (graph, spots) = (self.graph, &self.partition.regions.spots[region as usize]);
+    /// Runs the entry hooks on the way to `destination`, which lies in `region`, and then the effect `after`.
+    fn arrive(&mut self, after: EffectId, position: Known, destination: Known, region: u32, classes: Classes) {
+        let graph = self.graph;
         let (scene, mut outcomes): (Scene, Outcomes) = (Scene { position, destination }, smallvec![classes]);
         self.steps_tried += 1;
-        let areas: SmallVec<[AreaId; 4]> = graph.areas_of(spots[0]).collect();
-        for &area in areas.iter().rev() {
+        for &area in &self.partition.regions.hooked_areas[region as usize] {
             let hook = graph.areas[area].on_entry;
             outcomes = match [false, true].map(|within| self.passes(position, Test::Within(area, within))) {
                 [false, _] => outcomes,
@@ -176,7 +210,7 @@ impl<'a> Projection<'a> {
                 [true, true] => self.run_or_skip(hook, scene, outcomes),
             };
         }
-        for &spot in spots.iter().filter(|&&spot| graph.spots[spot].on_entry != EffectId::NOTHING) {
+        for &spot in &self.partition.regions.hooked[region as usize] {
             let hook = graph.spots[spot].on_entry;
             outcomes = match (position, destination) {
                 (Known::Exactly(from), Known::Exactly(to)) if to == spot.to_value() && from != to => {
@@ -186,14 +220,14 @@ impl<'a> Projection<'a> {
                 _ => self.run_or_skip(hook, scene, outcomes),
             };
         }
-        for classes in self.run(graph.steps[step].after, Scene { position: destination, destination }, outcomes) {
+        for classes in self.run(after, Scene { position: destination, destination }, outcomes) {
             self.reach(region, classes);
         }
     }
 
     fn run_or_skip(&mut self, effect: EffectId, scene: Scene, before: Outcomes) -> Outcomes {
         let after = self.run(effect, scene, before.clone());
-        distinct(before.into_iter().chain(after))
+        union(before, &after)
     }
 
     fn run(&mut self, effect: EffectId, scene: Scene, before: Outcomes) -> Outcomes {
@@ -206,19 +240,26 @@ impl<'a> Projection<'a> {
                 effects.iter().fold(before, |outcomes, &effect| self.run(effect, scene, outcomes))
             }
             Effect::If(rule, then, otherwise) => {
-                let [taken, skipped] = [true, false].map(|wanted| {
-                    before.iter().filter(|classes| self.may(rule, wanted, scene, classes)).cloned().collect()
-                });
-                distinct(self.run(then, scene, taken).into_iter().chain(self.run(otherwise, scene, skipped)))
+                let (mut taken, mut skipped) = (Outcomes::new(), Outcomes::new());
+                for classes in before {
+                    let may_hold = self.may(rule, true, scene, &classes);
+                    if may_hold {
+                        taken.push(classes);
+                    }
+                    if !may_hold || self.may(rule, false, scene, &classes) {
+                        skipped.push(classes);
+                    }
+                }
+                union(self.run(then, scene, taken), &self.run(otherwise, scene, skipped))
             }
             Effect::Assign(var, value) => {
                 let mut after = Outcomes::new();
                 for classes in before {
                     for class in self.classes_of(self.value(value, scene, &classes), &graph.variables[var].kind) {
-                        after.push(self.with(&classes, var, class));
+                        after = union(after, &[self.with(&classes, var, class)]);
                     }
                 }
-                distinct(after)
+                after
             }
             Effect::Swap(left, right) => {
                 let mut after = Outcomes::new();
@@ -240,9 +281,9 @@ impl<'a> Projection<'a> {
     }
 
     fn with(&mut self, classes: &Classes, var: VarId, class: Class) -> Classes {
-        let mut classes = classes.clone();
+        let mut classes = *classes;
         if let Some(index) = self.index(var) {
-            classes[index] = class;
+            classes[index] = self.kept(var, class);
             self.has_been_in_focus[index] |= class == FOCUS;
         }
         classes
@@ -311,6 +352,7 @@ impl<'a> Projection<'a> {
     fn classes_of(&self, value: Known, kind: &VarKind) -> SmallVec<[Class; 4]> {
         match value {
             Known::Exactly(place) => smallvec![self.partition.class_of(kind, place)],
+            Known::At(Spots::All(ELSEWHERE), None) if *kind == VarKind::Spot => self.partition.groups().collect(),
             Known::At(spots, None) if *kind == VarKind::Spot => smallvec![spots.class()],
             Known::At(spots, Some(datum)) if *kind == self.graph.data[datum].kind => self
                 .partition
@@ -342,11 +384,10 @@ impl<'a> Projection<'a> {
             Value::Destination => scene.destination,
             Value::Datum(datum, spot) => match self.value(spot, scene, classes) {
                 Known::Exactly(spot) => Known::Exactly(self.graph.data[datum].at(spot)),
-                Known::At(spots @ Spots::Only(_, region), None) => {
-                    // Many data, such as the area, are the same at every spot of a region.
-                    let first = self.graph.data[datum].values[self.partition.regions.spots[region as usize][0]];
-                    let varies = self.partition.may(spots, Some(datum), Test::Compare(Compare::Ne, first));
-                    if varies { Known::At(spots, Some(datum)) } else { Known::Exactly(first) }
+                Known::At(Spots::Only(_, region), None)
+                    if let Some(value) = self.partition.regions.uniform[datum][region as usize] =>
+                {
+                    Known::Exactly(value)
                 }
                 Known::At(spots, None) => Known::At(spots, Some(datum)),
                 _ => Known::Nothing,
@@ -363,9 +404,11 @@ impl<'a> Projection<'a> {
     }
 }
 
-fn distinct(outcomes: impl IntoIterator<Item = Classes>) -> Outcomes {
-    let mut outcomes: Outcomes = outcomes.into_iter().collect();
-    outcomes.sort_unstable();
-    outcomes.dedup();
+fn union(mut outcomes: Outcomes, more: &[Classes]) -> Outcomes {
+    for classes in more {
+        if !outcomes.contains(classes) {
+            outcomes.push(*classes);
+        }
+    }
     outcomes
 }

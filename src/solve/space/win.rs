@@ -71,7 +71,7 @@ impl<'a> WinSearch<'a> {
     /// `state` must have all that does not matter forgotten.
     pub fn can_win(&mut self, state: &State, budget: &Budget) -> Result<bool, Exhausted> {
         if self.system.reduces {
-            // Most states are a few steps from one whose fate is known, which is far cheaper to find than a flood.
+            // Most states are a few steps from one that is known to win or to lose, which is far cheaper to find than a flood.
             let quick = budget.within(self.flood_threshold(), |budget| self.search(state, None, budget));
             if let Ok(ways) = quick {
                 return Ok(ways.is_some());
@@ -110,14 +110,14 @@ impl<'a> WinSearch<'a> {
         let key = (self.store.inventory(state, budget)?, self.store.place(state, budget)?);
         let levels = self.store.levels_of(state);
         let known = self.fates.entry(key).or_default();
-        if !known.iter().any(|(own, fate)| implies(own, *fate, &levels)) {
+        if !known.iter().any(|(own, wins)| implies(own, *wins, &levels)) {
             known.retain(|(own, _)| !implies(&levels, wins, own));
             known.push((levels, wins));
         }
         Ok(())
     }
 
-    fn fate(&self, inventory: Option<InventoryId>, node: &Node) -> Option<bool> {
+    fn is_known_to_win(&self, inventory: Option<InventoryId>, node: &Node) -> Option<bool> {
         let known = self.fates.get(&(inventory?, node.place))?;
         known.iter().find(|(levels, wins)| implies(levels, *wins, &node.levels)).map(|&(_, wins)| wins)
     }
@@ -173,7 +173,7 @@ impl<'a> WinSearch<'a> {
         let mut walk = Walk::new(system, self.rules, entry.clone(), &mut self.store, budget)?;
         'walk: loop {
             let inventory = self.store.find_inventory(&walk.state);
-            if self.fate(inventory, &walk.nodes[0]) == Some(false) {
+            if self.is_known_to_win(inventory, &walk.nodes[0]) == Some(false) {
                 return Ok(Expansion::Loses);
             }
             let (mut untried, mut checked) = (Vec::new(), 0);
@@ -182,7 +182,7 @@ impl<'a> WinSearch<'a> {
                 let mut found = std::mem::replace(&mut checked, walk.nodes.len())..walk.nodes.len();
                 let winner = match system.wins(&walk.state, self.rules) {
                     true => Some(node),
-                    false => found.find(|&found| self.fate(inventory, &walk.nodes[found]) == Some(true)),
+                    false => found.find(|&found| self.is_known_to_win(inventory, &walk.nodes[found]) == Some(true)),
                 };
                 if let Some(winner) = winner {
                     ways.extend(walk.ways_to(winner));
@@ -233,7 +233,7 @@ impl<'a> WinSearch<'a> {
         self.record(&frame.entry, false, budget)?;
         let inventory = self.store.inventory(&frame.walk.state, budget)?;
         for node in frame.walk.nodes.iter().filter(|node| !node.is_dominated) {
-            if self.fate(Some(inventory), node).is_none() {
+            if self.is_known_to_win(Some(inventory), node).is_none() {
                 self.fates.entry((inventory, node.place)).or_default().push((node.levels.clone(), false));
             }
         }

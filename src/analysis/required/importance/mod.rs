@@ -1,7 +1,8 @@
 //! Whether each location is in all, some or none of the minimal sets of locations that win.
 //!
-//! A set wins if the game can be won with every other location giving nothing. `listing` goes through every minimal set,
-//! which gives the whole answer. Where they are too many, `sampling` proves "sometimes" and `unused` proves "never".
+//! A set wins if the game can be won with every other location giving nothing. In an exact game a SAT solver settles that.
+//! Otherwise `listing` goes through every minimal set, and where they are too many, `sampling` proves "sometimes".
+//! `unused` proves "never" of some that are left.
 
 mod listing;
 mod plays;
@@ -108,10 +109,15 @@ impl Analyzer {
             open,
             last_route: Vec::new(),
         };
-        if judge.list_every_set().is_none() {
-            judge.sample(1);
+        let asked: Vec<LocationId> = judge.open.iter().map(|open| open.location).collect();
+        if let Some(pivotal) =
+            judge.budget.within(solver.states(Share::ALL_SAT_CALLS), |own| solver.pivotal(&asked, own))
+        {
+            judge.open.iter_mut().zip(pivotal).for_each(|(open, is_pivotal)| open.in_some = is_pivotal);
             judge.rule_out_unused();
-            judge.sample(usize::MAX);
+        } else if judge.list_every_set().is_none() {
+            judge.sample();
+            judge.rule_out_unused();
         }
 
         let verdict = |location: LocationId| match judge.open.iter().find(|open| open.location == location) {

@@ -276,10 +276,6 @@ impl<'a> Greedy<'a> {
 
 /// A planner that keeps to the bans which hold after this many segments.
 fn planner<'a>(task: &'a Task<'a>, banned: &[(StepId, usize)], segments: usize) -> Planner<'a> {
-    Planner {
-        task,
-        banned: banned.iter().filter(|ban| ban.1 <= segments).map(|ban| ban.0).collect(),
-        spurious: FixedBitSet::new(),
-        coarse: false,
-    }
+    let holding: Vec<StepId> = banned.iter().filter(|ban| ban.1 <= segments).map(|ban| ban.0).collect();
+    Planner::new(task, &holding)
 }

@@ -13,7 +13,7 @@ use crate::model::{EffectId, Graph, ItemId, Step, StepId, StepKind};
 use crate::solve::Share;
 use crate::solve::find::StepFacts;
 
-pub struct Board {
+pub struct Template {
     pub pool: Pool,
     /// The game as written, less the items that are in the pool.
     pub blank: Graph,
@@ -40,7 +40,7 @@ pub struct Reached {
     pub won: LaneSet,
 }
 
-impl Board {
+impl Template {
     pub fn new(analyzer: &Analyzer, mut blank: Graph, shuffle_all: bool) -> Self {
         let slots = lift_items(&mut blank, shuffle_all);
         let (mut graph, mut givers) = (blank.clone(), index_vec![Vec::new(); blank.items.len()]);
@@ -56,13 +56,13 @@ impl Board {
         let taken = |&way: &StepId| compiled.network.signal(Leaf::Taken(way));
         let visits = slots.iter().map(|&slot| blank.locations[slot].steps.iter().map(taken).collect()).collect();
         let spent_first = flood::spent_first(compiled, &analyzer.lanes, &blank.pool);
-        let mut board = Self { pool: Pool::new(compiled, slots), blank, analyzer, givers, visits, spent_first };
-        let (pool, ever) = (&board.pool, board.flood_any_placement(&board.pool.copies).slots);
+        let mut template = Self { pool: Pool::new(compiled, slots), blank, analyzer, givers, visits, spent_first };
+        let (pool, ever) = (&template.pool, template.flood_any_placement(&template.pool.copies).slots);
         let never: Vec<usize> = (0..ever.len()).filter(|&slot| !ever[slot].contains(0)).collect();
         if pool.copies.iter().filter(|&&item| pool.turns[item] != Turn::Filler).count() + never.len() > ever.len() {
-            board.pool.overflow = never;
+            template.pool.overflow = never;
         }
-        board
+        template
     }
 
     pub fn compiled(&self) -> &Compiled {
@@ -138,17 +138,18 @@ impl Board {
     fn flood_closing(&self, cases: &[Case<'_>], closed: Vec<(StepId, LaneSet)>) -> (Reached, Flood<'_, Lanes>) {
         let (compiled, lanes) = (self.compiled(), &self.analyzer.lanes);
         let matters = |&item: &ItemId| self.pool.opens[item] && !self.blank.without.contains(&item);
-        let mut haul = Haul(index_vec![Vec::new(); self.blank.items.len()]);
+        let mut to_give = LaneCounts(index_vec![Vec::new(); self.blank.items.len()]);
         let mut uncollected = vec![LaneSet::NONE; self.pool.slots.len()];
         for (lane, case) in cases.iter().enumerate() {
-            case.assumed.iter().copied().filter(matters).for_each(|item| haul.add(item, lane));
+            case.assumed.iter().copied().filter(matters).for_each(|item| to_give.add(item, lane));
             for (cell, uncollected) in case.cells.iter().zip(&mut uncollected) {
                 if cell.is_some_and(|item| matters(&item) && self.givers[item].is_empty()) {
                     uncollected.insert(lane);
                 }
             }
         }
-        let (have, mut gifts): (Vec<_>, Vec<_>) = haul.drain().partition(|&(item, ..)| !self.givers[item].is_empty());
+        let (have, mut gifts): (Vec<_>, Vec<_>) =
+            to_give.drain().partition(|&(item, ..)| !self.givers[item].is_empty());
         // An assumed item may yet lie far off, so it must not shut the player out of what needs its absence.
         let (may_lack_all, spent_first) = (!have.is_empty(), &self.spent_first[..]);
         let scenario =
@@ -160,11 +161,11 @@ impl Board {
             for (slot, ways) in self.visits.iter().enumerate() {
                 slots[slot] = ways.iter().fold(LaneSet::NONE, |any, &way| lanes.or(&any, flood.signal(way)));
                 for lane in lanes.and(&slots[slot], &uncollected[slot]).lanes() {
-                    cases[lane].cells[slot].into_iter().for_each(|item| haul.add(item, lane));
+                    cases[lane].cells[slot].into_iter().for_each(|item| to_give.add(item, lane));
                 }
                 uncollected[slot] = lanes.and_not(&uncollected[slot], &slots[slot]);
             }
-            gifts.extend(haul.drain());
+            gifts.extend(to_give.drain());
             if gifts.is_empty() {
                 return (Reached { slots, won: *flood.won() }, flood);
             }
@@ -173,9 +174,9 @@ impl Board {
 }
 
 /// How many copies of each item every lane has to be given, a binary digit at a time.
-struct Haul(IndexVec<ItemId, Vec<LaneSet>>);
+struct LaneCounts(IndexVec<ItemId, Vec<LaneSet>>);
 
-impl Haul {
+impl LaneCounts {
     fn add(&mut self, item: ItemId, lane: usize) {
         let digits = &mut self.0[item];
         if !digits.iter_mut().any(|digit| digit.toggle(lane)) {

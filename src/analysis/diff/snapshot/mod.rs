@@ -11,12 +11,14 @@ use std::path::Path;
 
 pub use self::implications::close as close_implications;
 pub use self::options::Recorded;
-pub(crate) use super::diff::Digest;
-use super::diff::{Digests, Logic, always_needed};
-use super::flatten::Flat;
-use super::formula::Factoring;
-use super::summary::{Layout, Outcome};
-use super::{Analyzer, Error, Formula};
+use super::changes::always_needed;
+pub(crate) use super::digest::Digest;
+use super::digest::Digests;
+use super::logic::Logic;
+use crate::analysis::flatten::Flat;
+use crate::analysis::formula::Factoring;
+use crate::analysis::summary::{Layout, Outcome};
+use crate::analysis::{Analyzer, Error, Formula};
 use crate::flood::{Diagram, Diagrams};
 use crate::read::{LoadOptions, Reading};
 

@@ -15,13 +15,13 @@ use crate::flood::{self, Bit, Condition, Flood, LANES, LaneSet, Lanes, Scenario}
 use crate::model::{ItemId, LocationId, LocationRole, StepId};
 use crate::solve::Share;
 
-pub struct Survey<'a> {
+pub struct Floods<'a> {
     pub compiled: &'a Compiled,
     /// The locations whose item opens something.
     pub progression: Vec<LocationId>,
     lanes: &'a Lanes,
     spent_first: Vec<u32>,
-    budget: u64,
+    pub(super) budget: u64,
     plays: OnceLock<Option<Plays>>,
 }
 
@@ -46,7 +46,7 @@ pub fn holding(compiled: &Compiled, wanted: &IndexVec<ItemId, bool>) -> Vec<Loca
         .collect()
 }
 
-impl<'a> Survey<'a> {
+impl<'a> Floods<'a> {
     pub fn new(compiled: &'a Compiled, lanes: &'a Lanes, budget: u64) -> Self {
         let progression = holding(compiled, &opening_items(compiled));
         let spent_first = flood::spent_first(compiled, lanes, &[]);
@@ -107,7 +107,7 @@ impl<'a> Survey<'a> {
     }
 
     pub(super) fn through<'s>(&'s self, locations: &'s [LocationId]) -> impl Frontier + 's {
-        Flooded { survey: self, locations }
+        Flooded { floods: self, locations }
     }
 
     fn flood<'s, C: Condition>(
@@ -123,7 +123,7 @@ impl<'a> Survey<'a> {
 
 /// Progress as the flood sees it: only which locations have been collected matters.
 struct Flooded<'s> {
-    survey: &'s Survey<'s>,
+    floods: &'s Floods<'s>,
     locations: &'s [LocationId],
 }
 
@@ -135,16 +135,16 @@ impl Frontier for Flooded<'_> {
     }
 
     fn choices(&mut self, layer: &[&FixedBitSet]) -> Vec<Vec<usize>> {
-        let (survey, mut choices) = (self.survey, vec![Vec::new(); layer.len()]);
+        let (floods, mut choices) = (self.floods, vec![Vec::new(); layer.len()]);
         for (batch, choices) in layer.chunks(LANES).zip(choices.chunks_mut(LANES)) {
             let mut left = vec![LaneSet::NONE; self.locations.len()];
             for (lane, collected) in batch.iter().enumerate() {
                 collected.zeroes().for_each(|index| left[index].insert(lane));
             }
             let empty = self.locations.iter().copied().zip(left.iter().copied());
-            let flood = survey.flood(survey.lanes, LaneSet::first(batch.len()), empty);
+            let flood = floods.flood(floods.lanes, LaneSet::first(batch.len()), empty);
             for (index, (&location, left)) in self.locations.iter().zip(&left).enumerate() {
-                survey.lanes.and(left, &flood.visited(location)).lanes().for_each(|lane| choices[lane].push(index));
+                floods.lanes.and(left, &flood.visited(location)).lanes().for_each(|lane| choices[lane].push(index));
             }
         }
         choices

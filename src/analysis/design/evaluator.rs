@@ -6,13 +6,13 @@ use super::layout::Layout;
 use super::{Aim, Design, DesignOptions};
 use crate::analysis::dice::Dice;
 use crate::analysis::fill::attempt::Flaw;
-use crate::analysis::fill::board::Board;
 use crate::analysis::fill::pool::Cells;
+use crate::analysis::fill::template::Template;
 use crate::analysis::fill::{self, judge};
-use crate::analysis::shape::Survey;
+use crate::analysis::shape::Floods;
 use crate::analysis::{Analyzer, Error, Measures, Orders, Placement, Safety};
 use crate::model::Graph;
-use crate::solve::Share;
+use crate::solve::{Budget, Share};
 
 /// Higher is better: the aim, then the orders.
 pub type Score = (OrderedFloat<f64>, OrderedFloat<f64>, u64);
@@ -37,39 +37,41 @@ pub struct Assessment {
     pub is_exact: bool,
 }
 
-pub struct Studio<'a> {
+pub struct Evaluator<'a> {
     pub analyzer: &'a Analyzer,
     pub options: &'a DesignOptions,
     pub seed: u64,
     pub checks_safety: bool,
     /// The game with no lock placed.
-    pub board: Board,
+    pub template: Template,
     /// An entry for each copy of a lock.
     pub locks: Vec<usize>,
 }
 
-impl<'a> Studio<'a> {
+impl<'a> Evaluator<'a> {
     pub fn new(analyzer: &'a Analyzer, options: &'a DesignOptions, seed: u64) -> Result<Self, Error> {
-        let board = Board::new(analyzer, analyzer.graph.clone(), options.shuffle);
-        let kinds = board.blank.placement.locks.iter().enumerate();
+        let template = Template::new(analyzer, analyzer.graph.clone(), options.shuffle);
+        let kinds = template.blank.placement.locks.iter().enumerate();
         let locks: Vec<usize> =
             kinds.flat_map(|(kind, lock)| std::iter::repeat_n(kind, lock.copies as usize)).collect();
-        if board.pool.copies.is_empty() && locks.is_empty() {
+        if template.pool.copies.is_empty() && locks.is_empty() {
             return Err(fill::nothing_to_place());
         }
-        let checks_safety = !options.allow_softlocks && !board.blank.placement.allows_softlocks;
-        Ok(Self { analyzer, options, seed, checks_safety, board, locks })
+        let checks_safety = !options.allow_softlocks && !template.blank.placement.allows_softlocks;
+        Ok(Self { analyzer, options, seed, checks_safety, template, locks })
     }
 
-    pub fn assess(&self, layout: &Layout) -> Assessment {
+    /// What it takes is counted against `spent`, and is not cut short.
+    pub fn assess(&self, layout: &Layout, spent: &Budget) -> Assessment {
         let failed = |grade: Grade, depth: Option<usize>| Assessment { grade, depth, is_exact: true };
         if self.with_filler(layout).is_none() {
             return failed(Grade::NoRoomForFiller, None);
         }
         let placed = self.analyzer.with_graph(self.graph(layout));
-        let survey = Survey::new(placed.compiled(), &placed.lanes, Share::ONE_PLACEMENT.of(placed.budget));
-        let spheres = survey.spheres(&survey.progression);
-        let is_slot = |location| self.board.pool.slots.binary_search(location).is_ok();
+        let floods = Floods::new(placed.compiled(), &placed.lanes, Share::ONE_PLACEMENT.of(placed.budget));
+        _ = spent.spend(placed.compiled().compile_cost());
+        let spheres = floods.spheres(&floods.progression);
+        let is_slot = |location| self.template.pool.slots.binary_search(location).is_ok();
         if spheres.goal_after.is_none() || spheres.unreached.iter().any(is_slot) {
             return failed(Grade::Blocked(spheres.layers.iter().map(Vec::len).sum()), None);
         }
@@ -77,7 +79,8 @@ impl<'a> Studio<'a> {
         if depth < self.options.min_depth {
             return failed(Grade::TooShallow(depth), Some(depth));
         }
-        let measures = survey.measure(&survey.progression, Survey::SEED);
+        let (measures, states) = floods.measure_with_cost(&floods.progression, Floods::SEED);
+        _ = spent.spend(states as usize);
         let is_exact = !measures.estimated && !measures.upper_bound;
         Assessment { grade: Grade::Scored(self.score(&measures)), depth: Some(depth), is_exact }
     }
@@ -97,32 +100,37 @@ impl<'a> Studio<'a> {
     }
 
     /// A verdict of safe shows that the start can be won, so only a layout without one needs a route.
-    pub fn prove(&self, layout: &Layout) -> Result<Safety, Flaw> {
+    pub fn prove(&self, layout: &Layout, spent: &Budget) -> Result<Safety, Flaw> {
         let placed = self.analyzer.with_graph(self.graph(layout));
-        if self.checks_safety { Safety::prove(&placed) } else { judge::route(&placed).map(|_| Safety::Unchecked) }
+        if !self.checks_safety {
+            return judge::route(&placed).map(|_| Safety::Unchecked);
+        }
+        let (outcome, states) = Safety::prove(&placed);
+        _ = spent.spend(states as usize);
+        outcome
     }
 
     pub fn present(&self, layout: &Layout, safety: Safety) -> Option<Design> {
         let placed = self.analyzer.with_graph(self.graph(layout));
-        let survey = Survey::new(placed.compiled(), &placed.lanes, placed.budget);
+        let floods = Floods::new(placed.compiled(), &placed.lanes, placed.budget);
         let cells = self.with_filler(layout)?;
         Some(Design {
-            placement: Placement::new(&self.board.blank, &self.board.pool.slots, &cells, &layout.locks),
-            spheres: survey.named(&survey.spheres(&survey.progression).layers),
-            measures: survey.measure(&survey.progression, Survey::SEED),
+            placement: Placement::new(&self.template.blank, &self.template.pool.slots, &cells, &layout.locks),
+            spheres: floods.named(&floods.spheres(&floods.progression).layers),
+            measures: floods.measure(&floods.progression, Floods::SEED),
             safety,
         })
     }
 
     fn graph(&self, layout: &Layout) -> Graph {
-        let mut graph = self.board.placed_graph(&layout.cells);
+        let mut graph = self.template.placed_graph(&layout.cells);
         graph.place_locks(&layout.locks);
         graph.placement.locks.clear();
         graph
     }
 
     fn with_filler(&self, layout: &Layout) -> Option<Cells> {
-        let (pool, mut cells) = (&self.board.pool, layout.cells.clone());
+        let (pool, mut cells) = (&self.template.pool, layout.cells.clone());
         pool.scatter(&mut cells, |item| !pool.opens[item], &mut Dice::new(self.seed, 0)).ok().map(|()| cells)
     }
 }
