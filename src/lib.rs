@@ -200,5 +200,5 @@ pub use render::Plando;
 pub use solve::Blame;
 
 // `draw`, `report`, `profile` and `convert`.
-pub use analysis::{ChartOptions, Fold, MapOptions, Picture, Profile, Report, ReportOptions};
+pub use analysis::{ChartOptions, Fold, MapOptions, Picture, Profile, Profiled, Report, ReportOptions};
 pub use render::Syntax;

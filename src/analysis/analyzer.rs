@@ -15,7 +15,7 @@ use crate::compile::{CompileOptions, Compiled, compile};
 use crate::flood::Lanes;
 use crate::model::{Graph, ItemId, ItemKind};
 use crate::read::Problem;
-use crate::solve::{Cache, Solver};
+use crate::solve::{Cache, Meter, Solver};
 
 /// Answers questions about one game under one set of [`Options`]. It compiles the game once, so keep it to ask again.
 pub struct Analyzer {
@@ -82,7 +82,15 @@ impl Analyzer {
 
     pub(crate) fn compiled(&self) -> &Compiled {
         let options = CompileOptions { merge: self.merge, keep_places: false };
-        self.compiled.get_or_init(|| info_span!("compile").in_scope(|| compile(&self.graph, options)))
+        self.compiled.get_or_init(|| {
+            let compiled = info_span!("compile").in_scope(|| compile(&self.graph, options));
+            self.meter().add("compile", compiled.compile_cost() as u64);
+            compiled
+        })
+    }
+
+    pub(crate) fn meter(&self) -> &Meter {
+        &self.inputs.1.meter
     }
 
     pub(crate) fn solver(&self) -> Solver<'_> {
@@ -92,6 +100,7 @@ impl Analyzer {
             lanes: &self.lanes,
             budget: self.budget,
             cache: &self.cache,
+            meter: self.meter(),
         }
     }
 

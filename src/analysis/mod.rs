@@ -60,7 +60,7 @@ pub use needs::{AllNeeds, Needs, NeedsOptions};
 pub use options::Options;
 pub use picture::{ChartOptions, Fold, MapOptions, Picture};
 pub(crate) use profile::HotSpot;
-pub use profile::Profile;
+pub use profile::{Profile, Profiled};
 pub use reach::{AccessState, Reach};
 pub use replay::{ContextValue, Replay};
 pub use report::{Report, ReportOptions};

@@ -13,6 +13,7 @@ use crate::model::{
 };
 use crate::play::MAX_COPIES;
 use crate::read::Problem;
+use crate::solve::Meter;
 
 /// What to suppose about a game, and how hard to work. A name may differ in case, or be a unique part of the full one.
 #[derive(Clone, Debug)]
@@ -43,6 +44,7 @@ pub struct Options {
     pub simd: Simd,
     /// Whether to simplify rules and merge spots before flooding.
     pub merge: bool,
+    pub(crate) meter: Meter,
 }
 
 impl Options {
@@ -64,6 +66,7 @@ impl Default for Options {
             threads: None,
             simd: Simd::Auto,
             merge: true,
+            meter: Meter::default(),
         }
     }
 }

@@ -154,6 +154,7 @@ impl Asking {
                 SimdArg::Portable => Simd::Portable,
             },
             merge: !self.no_merge,
+            ..Options::default()
         }
     }
 }

@@ -1,8 +1,9 @@
 //! The text of `profile`.
 
+use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter};
 
-use super::text::{self, Paint, grouped, name};
+use super::text::{self, Paint, count, grouped, name};
 use crate::analysis::{Answer, HotSpot, Profile};
 
 /// The most searches that are listed, and the most characters of a rule.
@@ -16,7 +17,7 @@ impl Display for Profile {
         writeln!(
             f,
             "{} {} with {} lanes.",
-            paint.heading("required --locations takes"),
+            paint.heading(format!("{} takes", self.question)),
             paint.heading(millis(total)),
             self.simd
         )?;
@@ -26,6 +27,18 @@ impl Display for Profile {
             [name, millis(seconds), format!("{:.0}%", 100.0 * seconds / total)]
         };
         text::grid(f, &self.phases.iter().map(phase).collect::<Vec<_>>())?;
+
+        if self.against.is_some() {
+            return self.write_growth(f);
+        }
+        writeln!(f, "\n{} {}, in states or what takes as long", paint.heading("Work:"), grouped(self.work))?;
+        let mut methods = Vec::from_iter(self.methods.iter().filter(|(_, usage)| usage.work > 0));
+        methods.sort_by_key(|(_, usage)| std::cmp::Reverse(usage.work));
+        let rows = methods.into_iter().map(|(method, usage)| {
+            let share = format!("{:.0}%", 100.0 * usage.work as f64 / self.work as f64);
+            [(*method).to_owned(), grouped(usage.work), share, count(usage.calls as usize, "call")]
+        });
+        text::grid(f, &rows.collect::<Vec<_>>())?;
 
         writeln!(f, "\n{}", paint.heading("Size"))?;
         let sizes = [
@@ -56,20 +69,47 @@ impl Display for Profile {
         self.write_searches(f)?;
 
         writeln!(f, "\n{}", paint.heading("Advice"))?;
-        if self.advice.is_empty() {
-            writeln!(f, "  Nothing in the logic is costing much.")?;
+        if self.advice.is_empty() && self.is_cheap() {
+            writeln!(f, "  Nothing is left open, and nothing in the logic is costing much.")?;
+        } else if self.advice.is_empty() {
+            writeln!(f, "  Nothing is left open. No change to the logic is known to save much.")?;
         }
         self.advice.iter().try_for_each(|advice| writeln!(f, "  - {}", name(advice)))
     }
 }
 
 impl Profile {
+    fn write_growth(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Some(old) = &self.against else { return Ok(()) };
+        let row = |label: &str, before: u64, after: u64| {
+            let change = match before {
+                _ if before == after => "same".to_owned(),
+                0 => "new".to_owned(),
+                _ => format!("{:+.0}%", 100.0 * (after as f64 / before as f64 - 1.0)),
+            };
+            [label.to_owned(), grouped(before), grouped(after), change]
+        };
+        let mut rows = vec![["", "old", "new", ""].map(str::to_owned), row("work", old.work, self.work)];
+        for method in old.methods.keys().chain(self.methods.keys()).collect::<BTreeSet<_>>() {
+            let [before, after] =
+                [&old.methods, &self.methods].map(|methods| methods.get(method).map_or(0, |usage| usage.work));
+            if before + after > 0 {
+                rows.push(row(&format!("  {method}"), before, after));
+            }
+        }
+        rows.push(row("left open", old.open.len() as u64, self.open.len() as u64));
+        rows.push(row("edges after merging", old.after_merging.edges as u64, self.after_merging.edges as u64));
+        rows.push(row("edge tests in one flood", old.tests, self.tests));
+        writeln!(f, "\n{}", Paint::of(f).heading("What the edit cost"))?;
+        text::grid(f, &rows)
+    }
+
     fn write_searches(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let paint = Paint::of(f);
         if self.searches.is_empty() {
             return writeln!(
                 f,
-                "\nNo search was needed{}.",
+                "\nNo search for a win was needed{}.",
                 if self.exact { ": the flood is exact for this game" } else { "" }
             );
         }

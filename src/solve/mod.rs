@@ -6,6 +6,7 @@ mod bounds;
 mod budget;
 pub mod find;
 mod listing;
+mod meter;
 mod pivotal;
 mod query;
 mod refine;
@@ -22,6 +23,7 @@ pub use self::budget::{Budget, Exhausted, Share};
 pub use self::find::States;
 use self::find::StepFacts;
 pub use self::listing::{Transition, list_states};
+pub use self::meter::{Meter, Readings, Usage};
 pub use self::query::{Blame, Hints, Query, Solution, Strategy, Verdict, Witness};
 use crate::compile::Compiled;
 use crate::flood::{self, Lanes, Scenario};
@@ -41,6 +43,7 @@ pub struct Solver<'a> {
     /// The user's budget.
     pub budget: u64,
     pub cache: &'a Cache,
+    pub meter: &'a Meter,
 }
 
 /// What a solver works out about its game on first use.

@@ -84,6 +84,22 @@ impl Query<'_> {
         Self { what_if, ..Self::default() }
     }
 
+    /// In the graph's terms.
+    pub(super) fn describe(&self, graph: &Graph) -> String {
+        let WhatIf { at_most, empty, have } = &self.what_if;
+        let supposed = match (&at_most[..], &empty[..], &have[..]) {
+            ([], [], []) => "as it is".to_owned(),
+            (&[(item, 0)], [], []) => format!("without {}", graph.items[item].name),
+            (&[(item, copies)], [], []) => format!("with {copies} of {}", graph.items[item].name),
+            ([], &[location], []) => format!("with nothing at {}", graph.locations[location].name),
+            _ => format!("with {} things supposed", at_most.len() + empty.len() + have.len()),
+        };
+        match self.start {
+            Some(state) => format!("{supposed}, from {}", graph.spots[state.position].name),
+            None => supposed,
+        }
+    }
+
     pub fn route(what_if: WhatIf) -> Self {
         Self { what_if, needs_route: true, ..Self::default() }
     }

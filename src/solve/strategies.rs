@@ -5,7 +5,8 @@
 
 use std::ops::ControlFlow;
 
-use super::find::{Greedy, Patience, Task};
+use super::find::{Greedy, PROBE_FLOODS, Patience, Task};
+use super::meter::Search;
 use super::space::{self, Decision};
 use super::{Blame, Budget, Query, Share, Solution, Solver, Strategy, Verdict, Witness, refine};
 use crate::flood::{self, Bit, Flood, Scenario, Suspects};
@@ -40,7 +41,14 @@ pub fn run(solver: &Solver<'_>, query: &Query<'_>, budget: &Budget) -> Solution 
         ControlFlow::Continue(()) => search(solver, query, budget),
     };
     // The bounds are always tried, and are paid for so that a run of queries comes to an end.
-    _ = budget.spend(1 + solver.compiled.flood_cost() / FLOODS_OF_A_CASE);
+    let cost = 1 + solver.compiled.flood_cost() / FLOODS_OF_A_CASE;
+    _ = budget.spend(cost);
+    solver.meter.add("bounds", cost as u64);
+    if strategy > Strategy::Reuse || verdict.wins().is_none() {
+        let search =
+            || Search { states: budget.spent(), what_if: query.describe(solver.graph), wins: verdict.wins(), strategy };
+        solver.meter.add_search(search);
+    }
     Solution { verdict, strategy, states: budget.spent() }
 }
 
@@ -109,6 +117,13 @@ impl Run<'_> {
         ControlFlow::Continue((Strategy::Refute, Verdict::Unknown(blame)))
     }
 
+    fn metered<T>(&self, method: &'static str, share: Share, work: impl FnOnce(&Budget) -> T) -> T {
+        let before = self.budget.spent();
+        let result = self.budget.within(share.of(self.total), work);
+        self.solver.meter.add(method, self.budget.spent() - before);
+        result
+    }
+
     /// The searches run on the folded graph, and a proof has to hold in the one that was written.
     fn replay(&self, strategy: Strategy, steps: &[StepId]) -> Turn {
         match Witness::replay(self.solver.graph, &self.query.what_if, self.query.start, steps) {
@@ -118,7 +133,10 @@ impl Run<'_> {
     }
 
     fn find(&mut self, patience: Patience) -> Turn {
-        self.greedy.run(patience).map_or(ControlFlow::Continue(()), |route| self.replay(Strategy::Find, &route))
+        let before = self.greedy.budget.spent();
+        let route = self.greedy.run(patience);
+        self.solver.meter.add("find", self.greedy.budget.spent() - before);
+        route.map_or(ControlFlow::Continue(()), |route| self.replay(Strategy::Find, &route))
     }
 
     fn upper_bound(&self, strategy: Strategy) -> Turn {
@@ -145,6 +163,7 @@ impl Run<'_> {
     /// Goes on with whether it closed any step.
     fn probe(&mut self, suspects: Suspects<'_>, coarse: bool) -> Turn<bool> {
         self.scenario.coarse = coarse;
+        self.solver.meter.add("probe", (PROBE_FLOODS * self.solver.compiled.flood_cost()) as u64);
         let Some(fatal) =
             flood::close_fatal_steps(self.solver.compiled, self.solver.lanes, &mut self.scenario, suspects)
         else {
@@ -157,7 +176,7 @@ impl Run<'_> {
     /// Searches the states of the flood.
     fn refute_by_cases(&self) -> Turn {
         let cost = self.task.compiled.flood_cost().div_ceil(FLOODS_OF_A_CASE) + 1;
-        let is_lost = self.budget.within(Share::CASES.of(self.total), |budget| {
+        let is_lost = self.metered("refute", Share::CASES, |budget| {
             let may_flood = || budget.spend(cost).is_ok();
             flood::is_lost_by_cases(self.solver.compiled, &self.scenario, &self.task.step_facts.harmful, &may_flood)
         });
@@ -169,7 +188,7 @@ impl Run<'_> {
         let closed: Vec<StepId> = self.scenario.closed.iter().map(|&(step, _)| step).collect();
         let (compiled, query) = (self.solver.compiled, self.query);
         let search = |budget: &Budget| space::decide(compiled, &query.what_if, &closed, query.start, budget);
-        match self.budget.within(share.of(self.total), search) {
+        match self.metered("refute", share, search) {
             Decision::Wins(route) => self.replay(Strategy::Refute, &route).map_continue(|()| Blame::default()),
             Decision::Loses => ControlFlow::Break((Strategy::Refute, Verdict::Loses)),
             Decision::Unknown(growth) => ControlFlow::Continue(Blame::new(self.solver.graph, &growth)),
@@ -179,8 +198,7 @@ impl Run<'_> {
     /// Rules out places that the flood's win has a variable hold, for as long as it finds any that no play does.
     fn refine(&mut self) -> Turn {
         let closed: Vec<StepId> = self.scenario.closed.iter().map(|&(step, _)| step).collect();
-        let has_refined =
-            self.budget.within(Share::REFINE.of(self.total), |budget| refine::refine(self.task, &closed, budget));
+        let has_refined = self.metered("refine", Share::REFINE, |budget| refine::refine(self.task, &closed, budget));
         if has_refined {
             self.scenario.impossible = self.task.impossible.borrow().clone();
             self.upper_bound(Strategy::Refine)?;

@@ -1,6 +1,6 @@
 //! For each strategy, a game that it settles and the ones before it do not.
 
-use super::{Cache, Hints, Query, Share, Solution, Solver, Strategy, Verdict};
+use super::{Cache, Hints, Meter, Query, Share, Solution, Solver, Strategy, Verdict};
 use crate::compile::{CompileOptions, compile};
 use crate::flood::{Lanes, Simd};
 use crate::play::WhatIf;
@@ -17,6 +17,7 @@ pub(super) fn with_solver<T>(text: &str, budget: u64, ask: impl FnOnce(Solver<'_
         lanes: &Lanes::new(Simd::Auto).unwrap(),
         budget,
         cache: &Cache::default(),
+        meter: &Meter::default(),
     })
 }
 

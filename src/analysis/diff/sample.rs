@@ -56,6 +56,7 @@ impl<'a> Tracker<'a> {
         scenario
             .have
             .extend(held.into_iter().filter_map(|(item, count, lanes)| Some((*self.items.get(item)?, count, lanes))));
+        self.analyzer.meter().add("flood", self.analyzer.compiled().flood_cost() as u64);
         read(&Flood::run(self.analyzer.compiled(), &self.analyzer.lanes, &scenario))
     }
 

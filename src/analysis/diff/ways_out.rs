@@ -62,6 +62,8 @@ impl Touched {
             causes.extend(self.0.get(&spot.name).into_iter().flatten());
             network.nodes[id].iter().for_each(|&(_, node)| _ = rooms_of[node].insert(spot.area.ok_or(id)));
         }
+        // A player who cannot leave the room that they start in has not been trapped.
+        rooms.remove(&graph.spots[graph.start.spot].area.ok_or(graph.start.spot));
         let mut all = BTreeMap::new();
         diagrams.within(MAX_STEPS, || {
             for (room, (spots, causes)) in rooms.into_iter().filter(|(_, (_, causes))| !causes.is_empty()) {
@@ -143,7 +145,8 @@ pub fn compare(
         let (witness, new) = (diagrams.smallest(gap)?, &sides[NEW][spot]);
         let leaves = [sides[OLD].get(spot).map_or(new.leaves, |old| old.leaves), new.leaves];
         let formulas = diagrams.within(MAX_STEPS, || comparer.cut_down(leaves, std::slice::from_ref(&witness)));
-        let [old, now] = formulas.unwrap_or_default();
+        // They are for any mode at all, and so say nothing where only one mode is stuck.
+        let [old, now] = formulas.filter(|_| leaves != [Diagram::ALWAYS; 2]).unwrap_or_default();
         Some(Change {
             witness: Some(diagrams.named(&witness)),
             old: old.filter(|_| leaves[OLD] != leaves[NEW]),

@@ -53,7 +53,10 @@ impl<'a> Mender<'a> {
             let (movable, play) = (mending.movable(), Play::new(mending.graph, &WhatIf::default()));
             let lacking =
                 match Tour::new(template.compiled(), template.step_facts(), &play, &movable, &budget).run(&mut trail) {
-                    Halt::Won => return Ok(trail.steps),
+                    Halt::Won => {
+                        template.meter().add("mend", budget.spent());
+                        return Ok(trail.steps);
+                    }
                     Halt::Lacks(lacking) => lacking,
                     Halt::GaveUp => break,
                 };
@@ -61,6 +64,7 @@ impl<'a> Mender<'a> {
                 break;
             }
         }
+        template.meter().add("mend", budget.spent());
         Err(Flaw::Undecided { states: budget.spent() })
     }
 }

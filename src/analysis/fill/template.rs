@@ -10,8 +10,8 @@ use crate::analysis::Analyzer;
 use crate::compile::{Compiled, Leaf, Signal};
 use crate::flood::{self, Condition, Flood, LANES, LaneSet, Lanes, Scenario};
 use crate::model::{EffectId, Graph, ItemId, Step, StepId, StepKind};
-use crate::solve::Share;
 use crate::solve::find::StepFacts;
+use crate::solve::{Meter, Share};
 
 pub struct Template {
     pub pool: Pool,
@@ -71,6 +71,10 @@ impl Template {
 
     pub fn step_facts(&self) -> &StepFacts {
         self.analyzer.solver().step_facts()
+    }
+
+    pub fn meter(&self) -> &Meter {
+        self.analyzer.meter()
     }
 
     pub fn budget(&self) -> u64 {
@@ -154,6 +158,7 @@ impl Template {
         let (may_lack_all, spent_first) = (!have.is_empty(), &self.spent_first[..]);
         let scenario =
             Scenario { have, closed, may_lack_all, spent_first, ..Scenario::fresh(LaneSet::first(cases.len())) };
+        self.meter().add("flood", compiled.flood_cost() as u64);
         let mut flood = Flood::run(compiled, lanes, &scenario);
         let mut slots = vec![LaneSet::NONE; self.pool.slots.len()];
         loop {

@@ -18,6 +18,9 @@ mod corpus;
 /// The most steps that a flood of diagrams may take.
 pub const MAX_FLOOD_STEPS: u64 = 40_000_000;
 
+/// How many of those take about as long as a search takes over one state.
+const STEPS_A_STATE: u64 = 4;
+
 /// When each location and spot is reached, by the names that `reach` uses.
 #[derive(Clone, Debug)]
 pub struct Flat<W = Diagram> {
@@ -50,6 +53,7 @@ impl Analyzer {
         let mut varied = inventory.order();
         varied.retain(|item| graph.items[*item].kind == ItemKind::Pickup || also.contains(item));
         let found = given_outside_checks(graph);
+        let before = diagrams.steps_left();
         let flat = diagrams.within(steps, || {
             let mut scenario = tracker_scenario(graph, Diagram::ALWAYS, &spent_first);
             scenario.uncounted = also.to_vec();
@@ -60,6 +64,7 @@ impl Analyzer {
             let flood = SymbolicFlood::run(compiled, diagrams, &scenario);
             (Flat { over_budget, ..Flat::read(compiled, diagrams, &flood) }, Some(read(&flood)))
         });
+        self.meter().add("diagrams", (before - diagrams.steps_left()) / STEPS_A_STATE);
         flat.unwrap_or_else(|| {
             let mut scenario = tracker_scenario(graph, LaneSet::ALL, &spent_first);
             (scenario.uncounted, scenario.may_lack_all) = (also.to_vec(), true);

@@ -1,20 +1,19 @@
-//! Where `required --locations` spends its work, in the terms of the game's author.
+//! Where a question spends its work, in the terms of the game's author.
 
 mod advice;
+mod run;
 mod tally;
 
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
 use serde::Serialize;
-use tracing::info_span;
 
-use super::required::Work;
-use super::withholding::Question;
-use super::{Analyzer, Answer, Error, RequiredOptions};
+pub use self::run::Profiled;
+use self::run::Run;
+use super::{Analyzer, Answer, Error};
 use crate::compile::Size;
-use crate::model::Graph;
-use crate::solve::Strategy;
+use crate::solve::{Strategy, Usage};
 
 /// How many entries each list of the worst has.
 const WORST: usize = 10;
@@ -24,7 +23,18 @@ const WORST: usize = 10;
 /// Times differ from run to run. Everything else is the same on every machine.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Profile {
-    /// Seconds, which add up to a `required --locations`. `load` is reading and compiling.
+    /// As the command is typed.
+    pub(crate) question: &'static str,
+    /// In states, or what takes about as long.
+    pub(crate) work: u64,
+    /// The part of that which each method did.
+    pub(crate) methods: BTreeMap<&'static str, Usage>,
+    /// What the question left undecided.
+    pub(crate) open: Vec<String>,
+    /// The same counts for an older version.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) against: Option<Counted>,
+    /// Seconds, which add up to the question. `load` is reading and, for `required`, compiling.
     pub(crate) phases: IndexMap<String, f64>,
     /// The part of `load` that went on reading.
     pub(crate) reading: f64,
@@ -49,6 +59,16 @@ pub struct Profile {
     /// How many items and locations each of the solver's strategies settled.
     pub(crate) settled_by: BTreeMap<Strategy, usize>,
     pub(crate) advice: Vec<String>,
+}
+
+/// What a question took.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Counted {
+    pub(crate) work: u64,
+    pub(crate) methods: BTreeMap<&'static str, Usage>,
+    pub(crate) open: Vec<String>,
+    pub(crate) after_merging: Size,
+    pub(crate) tests: u64,
 }
 
 /// A step or a rule that the flood came back to often.
@@ -83,33 +103,54 @@ pub struct SearchCost {
 }
 
 impl Analyzer {
-    /// Runs `required` with locations and times it, then floods once more to count. Ask a fresh analyzer, or `load` will
-    /// leave compiling out.
+    /// The profile of `required` with locations.
     pub fn profile(&self) -> Result<Profile, Error> {
-        self.check_placed()?;
-        let mut work = Work::default();
-        work.phases.push(("load", self.reading));
-        work.phase("load", info_span!("prepare"), |_| self.prepare());
-        let options = RequiredOptions { locations: true, ..RequiredOptions::default() };
-        self.on_threads(|| self.settle_required(&options, &mut work));
+        self.profile_of(Profiled::Required)
+    }
+
+    /// Asks `question` and times it, floods once more to count, and asks again for each change that it might advise.
+    pub fn profile_of(&self, question: Profiled<'_>) -> Result<Profile, Error> {
+        let run = Run::new(self, self.graph.clone(), self.budget, question)?;
+        let profile = Profile::new(&run, question);
+        Ok(Profile { advice: advice::advise(&run, &profile, question), ..profile })
+    }
+
+    /// With the counts of an `old` version beside its own, and no advice.
+    pub fn profile_against(&self, old: &Self, question: Profiled<'_>) -> Result<Profile, Error> {
+        let [before, after] = [old, self].map(|own| Run::new(own, own.graph.clone(), own.budget, question));
+        let Profile { work, methods, open, after_merging, tests, .. } = Profile::new(&before?, question);
+        let against = Some(Counted { work, methods, open, after_merging, tests });
+        Ok(Profile { against, ..Profile::new(&after?, question) })
+    }
+}
+
+impl Profile {
+    fn new(run: &Run, question: Profiled<'_>) -> Self {
         let mut phases: IndexMap<String, f64> = IndexMap::new();
-        for (name, time) in work.phases {
-            *phases.entry(name.to_owned()).or_default() += time.as_secs_f64();
+        for (name, time) in &run.work.phases {
+            *phases.entry((*name).to_owned()).or_default() += time.as_secs_f64();
         }
-        work.searches.sort_by_key(|search| std::cmp::Reverse(search.states));
-        let searches = work.searches.iter().map(|search| SearchCost {
-            what_if: what_if(&self.graph, search.question),
-            wins: search.wins,
+        let mut searches = run.readings.searches.clone();
+        searches.sort_by(|one, other| other.states.cmp(&one.states).then_with(|| one.cmp(other)));
+        let searches = searches.into_iter().map(|search| SearchCost {
+            what_if: search.what_if,
+            wins: search.wins.into(),
             strategy: search.strategy,
             states: search.states,
         });
-        let (compiled, tally) = (self.compiled(), tally::Tally::of(self));
-        let mut profile = Profile {
+        let analyzer = &run.analyzer;
+        let (compiled, tally) = (analyzer.compiled(), tally::Tally::of(analyzer));
+        Self {
+            question: question.name(),
+            work: run.total(),
+            methods: run.readings.methods.clone(),
+            open: run.answers.open.clone(),
+            against: None,
             phases,
-            reading: self.reading.as_secs_f64(),
-            simd: format!("{:?}", self.lanes.simd()).to_lowercase(),
+            reading: analyzer.reading.as_secs_f64(),
+            simd: format!("{:?}", analyzer.lanes.simd()).to_lowercase(),
             exact: compiled.exact,
-            written: Size { spots: self.graph.spots.len(), edges: self.graph.steps.len() },
+            written: Size { spots: analyzer.graph.spots.len(), edges: analyzer.graph.steps.len() },
             before_merging: compiled.unmerged,
             after_merging: Size { spots: compiled.network.node_count(), edges: compiled.network.edges.len() },
             pops: tally.pops(),
@@ -118,19 +159,20 @@ impl Analyzer {
             rules: tally.rules(),
             states: tally.states(),
             searches: searches.collect(),
-            settled_by: work.settled,
+            settled_by: run.work.settled.clone(),
             advice: Vec::new(),
-        };
-        profile.advice = advice::advise(self, &profile);
-        Ok(profile)
+        }
     }
-}
 
-fn what_if(graph: &Graph, question: Option<Question>) -> String {
-    match question {
-        None => "as it is".to_owned(),
-        Some(Question::AtMost(item, 0)) => format!("without {}", graph.items[item].name),
-        Some(Question::AtMost(item, copies)) => format!("with {copies} of {}", graph.items[item].name),
-        Some(Question::Empty(location)) => format!("with nothing at {}", graph.locations[location].name),
+    /// Whether it leaves more open than the version that it was taken against, or takes over `percent` more work.
+    pub fn has_grown_past(&self, percent: u32) -> bool {
+        self.against.as_ref().is_some_and(|old| {
+            self.open.len() > old.open.len()
+                || 100 * u128::from(self.work) > (100 + u128::from(percent)) * u128::from(old.work)
+        })
+    }
+
+    pub(crate) fn is_cheap(&self) -> bool {
+        self.work < advice::TRIFLING
     }
 }

@@ -5,7 +5,7 @@
 use fixedbitset::FixedBitSet;
 
 use super::case::Case;
-use super::work::{Search, Work};
+use super::work::Work;
 use crate::analysis::Answer;
 use crate::analysis::withholding::{Question, Supply};
 use crate::model::StepId;
@@ -44,7 +44,7 @@ impl Prover<'_> {
             let query = Query { hints, ..Query::route(WhatIf::default()) };
             let solution = self.budget.within(states, |budget| self.solver.solve(&query, Share::FIRST_QUERY, budget));
             states = solution.states.saturating_mul(4).min(states);
-            work.searches.push(Search::new(None, &solution));
+
             match solution.verdict {
                 Verdict::Wins(Some(witness)) => self.learn(&witness, work),
                 _ if !self.proofs.is_empty() => return Answer::Yes,
@@ -101,9 +101,7 @@ impl Prover<'_> {
 
     fn take_in(&mut self, index: usize, question: Question, solution: Solution, work: &mut Work) {
         let (wins, was_open) = (solution.verdict.wins(), self.cases[index].wins == Answer::Unknown);
-        if solution.strategy != Strategy::Reuse {
-            work.searches.push(Search::new(Some(question), &solution));
-        }
+
         self.cases[index].record(question, wins);
         work.count(solution.strategy, usize::from(was_open && self.cases[index].wins != Answer::Unknown));
         self.blames.extend(solution.verdict.blame().filter(|_| was_open));

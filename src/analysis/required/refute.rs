@@ -219,6 +219,7 @@ impl Refuter<'_> {
                 Question::Empty(location) => scenario.empty.push((location, LaneSet::only(lane))),
             }
         }
+        self.solver.meter.add("flood", self.solver.compiled.flood_cost() as u64);
         let flood = Flood::run(self.solver.compiled, self.solver.lanes, &scenario);
         Outcome { won: *flood.won(), gained: self.watched.iter().map(|&item| *flood.gained(item)).collect() }
     }

@@ -1,35 +1,19 @@
-//! A record of where one `required` spent its time and its states.
+//! A record of where one question spent its time, and of what settled it.
 
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use tracing::Span;
 
-use crate::analysis::Answer;
-use crate::analysis::withholding::Question;
-use crate::solve::{Solution, Strategy};
+use crate::solve::Strategy;
 
 #[derive(Default)]
 pub struct Work {
     /// In order. A phase may come more than once.
     pub phases: Vec<(&'static str, Duration)>,
-    pub searches: Vec<Search>,
+
     /// How many items and locations each strategy had the last word on.
     pub settled: BTreeMap<Strategy, usize>,
-}
-
-pub struct Search {
-    /// `None` for the game as it is.
-    pub question: Option<Question>,
-    pub wins: Answer,
-    pub strategy: Strategy,
-    pub states: u64,
-}
-
-impl Search {
-    pub fn new(question: Option<Question>, solution: &Solution) -> Self {
-        Self { question, wins: solution.verdict.wins().into(), strategy: solution.strategy, states: solution.states }
-    }
 }
 
 impl Work {

@@ -194,6 +194,11 @@ impl Evidence<'_> {
         }
     }
 
+    fn count(&mut self, method: &'static str, budget: &Budget) {
+        self.states += budget.spent();
+        self.inquiry.analyzer.meter().add(method, budget.spent());
+    }
+
     fn add_safe(&mut self, stance: Stance) {
         self.safe.push(stance);
         if stance.wins_by == Rules::Logic {
@@ -221,7 +226,7 @@ impl Evidence<'_> {
         let most = if let Depth::Traps(most) = self.depth { most } else { 1 };
         let provable = Stance { wins_by: stance.wins_by.min(stance.errs_by), ..stance };
         let proof = prove_safe(system, provable, most, is_lost, &budget);
-        self.states += budget.spent();
+        self.count("dead ends", &budget);
         if proof.traps.is_empty() && proof.gaps.is_empty() {
             self.add_safe(provable);
         }
@@ -233,7 +238,7 @@ impl Evidence<'_> {
         let (Inquiry { analyzer, system, .. }, budget) = (*self.inquiry, Budget::new(self.inquiry.budget));
         self.is_hunted |= budget.left() > 0;
         self.add_losses(hunt(system, stance, route, most, &analyzer.lanes, &budget), stance);
-        self.states += budget.spent();
+        self.count("hunt", &budget);
     }
 
     fn list_states(&mut self, stance: Stance, states: u64) {
@@ -249,7 +254,7 @@ impl Evidence<'_> {
             }
             self.add_losses(found, stance);
         }
-        self.states += budget.spent();
+        self.count("listing", &budget);
     }
 
     fn conclude(self) -> Finding {

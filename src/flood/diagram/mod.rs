@@ -66,8 +66,12 @@ impl Diagrams {
         (left > 0).then_some(result)
     }
 
+    pub fn steps_left(&self) -> u64 {
+        self.store.borrow().fuel
+    }
+
     pub fn is_spent(&self) -> bool {
-        self.store.borrow().fuel == 0
+        self.steps_left() == 0
     }
 
     /// Counts other work against the same ration, and says whether any is left.

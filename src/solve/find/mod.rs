@@ -12,8 +12,8 @@ mod walk;
 
 pub use gaps::{fill_gap, fill_gap_by_events, is_hidden, quick_way, travels};
 pub(super) use greedy::{Greedy, Patience};
-pub(super) use plan::Planner;
 pub use plan::steps_used;
+pub(super) use plan::{PROBE_FLOODS, Planner};
 pub use states::States;
 pub use step_facts::StepFacts;
 pub(super) use task::Task;

@@ -20,7 +20,7 @@ pub type Plan = HashSet<Subgoal>;
 const MOST_RELUCTANT: u8 = 3;
 
 /// How many plain floods take about as long as a probe.
-const PROBE_FLOODS: usize = 12;
+pub const PROBE_FLOODS: usize = 12;
 
 pub struct Planner<'a> {
     pub task: &'a Task<'a>,
