@@ -42,6 +42,8 @@ pub(crate) use problem::{Level, Problem, suggest};
 pub use reading::{Reading, SHOWN_PROBLEMS, as_seen};
 pub use route::{Instruction, Order, RouteLine, route_lines};
 pub use rule::{Expr, Form, parse as parse_rule};
+#[cfg(feature = "cli")]
+pub use yaml::top_keys;
 
 /// What to read besides the graph itself.
 #[derive(Clone, Debug, Default)]

@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use spotflood::{Analyzer, Diff, Direction, Game, LoadOptions, Options, Proof, Snapshot, SnapshotOptions, Version};
+use spotflood::{
+    Analyzer, Diff, Direction, Game, LoadOptions, NeedsOptions, Options, Proof, Snapshot, SnapshotOptions, Version,
+};
 use tempfile::TempDir;
 
 use crate::{corpus, expected_of_kind, strings};
@@ -214,19 +216,25 @@ fn mutate(folder: &Path, (from, to): (&str, &str), number: usize) {
 
 #[test]
 #[ignore = "needs the corpus"]
-fn no_mutant_of_a_trick_damage_or_a_rule_passes_wrongly() {
+fn no_mutant_of_a_trick_damage_a_door_or_a_rule_passes_wrongly() {
     let amounts = [r#""amount": 2,"#, r#""amount": 3,"#, r#""amount": 50,"#, r#""amount": 49,"#];
     let prime = [
         (amounts[0], amounts[1]),
         (amounts[2], amounts[3]),
         (r#""type": "and""#, r#""type": "or""#),
         (r#""heal": true"#, r#""heal": false"#),
+        (r#""default_dock_weakness": "Normal Door""#, r#""default_dock_weakness": "Ice Door""#),
     ];
     let mut ootr = LoadOptions::default();
     ootr.tables = Some(corpus("ootr/tables"));
     let games = [
         ("randovania/games/prime1/logic_database", "", LoadOptions::default(), &prime[..]),
-        ("ootr/data", "World", ootr.clone(), &[("(logic_", "(False and logic_"), ("is_adult and", "is_child and")]),
+        (
+            "ootr/data",
+            "World",
+            ootr.clone(),
+            &[("(logic_", "(False and logic_"), ("is_adult and", "is_child and"), (r#"": "True""#, r#"": "False""#)],
+        ),
         ("ootr/data", "Glitched World", ootr, &[("is_adult and", "is_child and")]),
     ];
     let mutants: usize = std::env::var("SPOTFLOOD_MUTANTS").map_or(1, |count| count.parse().unwrap());
@@ -244,14 +252,18 @@ fn no_mutant_of_a_trick_damage_or_a_rule_passes_wrongly() {
             let [direct, checked] = [&old, &stored].map(|old| Diff::between(old, &new, &options).unwrap());
             assert_eq!(direct.differs, checked.differs, "{game}, mutant {number}: {direct}{checked}");
             (caught, tried) = (caught + usize::from(direct.differs), tried + 1);
-            // The rule's other parts may absorb the edit. The reader must then make the same of both, with tricks too.
-            for tricks in (0..=5).filter(|_| !direct.differs) {
+            // The rule's other parts may absorb the edit. Every location must then need the same, with tricks too.
+            for tricks in [0, 2, 5].into_iter().filter(|_| !direct.differs) {
                 let mut load = load.clone();
                 load.tricks = Some(tricks);
-                let [old, new] = [&corpus(game), folder.path()].map(|path| Version::load(path, &load).unwrap());
-                assert!(!Diff::between(&old, &new, &options).unwrap().differs, "{game}, mutant {number}");
+                let [old, new] = [&corpus(game), folder.path()].map(|path| {
+                    let analyzer = Analyzer::new(Game::load(path, &load).unwrap(), &options).unwrap();
+                    analyzer.all_needs(&NeedsOptions::default()).unwrap().locations
+                });
+                assert!(old == new, "{game}, mutant {number}");
             }
         }
     }
+    println!("{caught} of {tried} mutants differ");
     assert!(2 * caught > tried, "{caught} of {tried}");
 }

@@ -1,13 +1,11 @@
 //! Finds the games in a folder, as it is now and as it was.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-
-use serde::de::IgnoredAny;
 
 use super::{Revision, fields, git, shown};
 use crate::analysis::Error;
-use crate::read::{DiskFiles, Files, LoadOptions, folder_markers};
+use crate::read::{DiskFiles, Files, LoadOptions, folder_markers, top_keys};
 
 /// How far into a submodule or a linked folder games are looked for.
 const MAX_DEPTH: usize = 8;
@@ -117,10 +115,9 @@ fn game_of(file: &Path, files: &dyn Files) -> Option<PathBuf> {
     // A file with a mistake in it must still be found, so that the mistake is reported.
     let is_top_key =
         |key: &str| text.lines().any(|line| line.strip_prefix(key).is_some_and(|rest| rest.starts_with(':')));
-    let keys = serde_saphyr::from_str::<BTreeMap<String, IgnoredAny>>(&text).or_else(|_| serde_json::from_str(&text));
-    match keys {
-        Ok(keys) => is_graph(&|key| keys.contains_key(key)),
-        Err(_) => is_graph(&is_top_key) || text.trim_start().starts_with('{'),
+    match top_keys(&text) {
+        Some(keys) => is_graph(&|key| keys.iter().any(|own| own == key)),
+        None => is_graph(&is_top_key) || text.trim_start().starts_with('{'),
     }
     .then(|| file.to_owned())
 }

@@ -9,8 +9,8 @@ mod tests;
 
 use std::sync::Arc;
 
+use granit_parser::{self as events, Event, Options, Parser, ScalarKind, StructureStyle};
 use hashbrown::{HashMap, HashSet};
-use serde_saphyr::granit_parser::{self as events, Event, Options, Parser, ScalarKind, StructureStyle};
 
 pub use node::{Entry, Kind, Map, Node};
 pub use scalar::Style;
@@ -41,6 +41,13 @@ pub fn document(file: FileId, reading: &mut Reading) -> Option<Node> {
 pub fn documents(file: FileId, text: &str, problems: &mut Vec<Problem>) -> Option<Vec<Node>> {
     let mut builder = Builder { file, problems, open: Vec::new(), anchors: HashMap::new(), repeated: 0 };
     builder.read(text).map_err(|problem| builder.problems.push(problem)).ok()
+}
+
+/// The keys of the mapping that `text` is. `None` if it is none, or has a mistake.
+#[cfg(feature = "cli")]
+pub fn top_keys(text: &str) -> Option<Vec<String>> {
+    let documents = documents(FileId::new(0), text, &mut Vec::new())?;
+    Some(documents.first()?.as_map()?.iter().map(|entry| entry.name().to_owned()).collect())
 }
 
 /// A list or mapping whose end has not been seen.
@@ -158,7 +165,7 @@ impl Builder<'_> {
         const FEW: usize = 12;
         let many = children.len() > 2 * FEW;
         let mut entries: Vec<Entry> = Vec::with_capacity(children.len() / 2);
-        let mut positions: HashMap<Box<str>, usize> = HashMap::new();
+        let mut positions: HashMap<String, usize> = HashMap::new();
         let mut merged = Vec::new();
         let mut children = children.into_iter();
         while let (Some(key), Some(mut value)) = (children.next(), children.next()) {
