@@ -172,6 +172,7 @@ pub use analysis::{
     ImpliesOptions, Importance, Mark, Needs, NeedsOptions, Reach, Replay, Required, RequiredOptions, Requirement, Why,
     WhyOptions, WinningRoute,
 };
+pub use analysis::{Conflict, FatalStep, NoWayIn, RoundTrip, WhyRequired};
 
 // `diff` and `snapshot`.
 pub use analysis::{

@@ -74,4 +74,4 @@ pub use softlock::{
 };
 pub use trick_uses::TrickUse;
 pub use tricks::{Hardness, Mark};
-pub use why::{BlockedStep, Why, WhyOptions};
+pub use why::{BlockedStep, Conflict, FatalStep, NoWayIn, RoundTrip, Why, WhyOptions, WhyRequired};

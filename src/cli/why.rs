@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use super::Status;
 use super::common::Subject;
 use super::output::{self, Format};
-use crate::analysis::{Answer, Error, WhyOptions};
+use crate::analysis::{Answer, Error, Why, WhyOptions};
 
-/// Show a short route to a place or an item, or what is in the way
+/// Show a short route to a place or an item, or what is in the way, or why an item is required
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   spotflood why graphs/tidewrack.yaml Great_Lens
+  spotflood why graphs/tidewrack.yaml Abbey_Key --required
   spotflood why graphs/tidewrack.yaml Grapnel --out so-far.txt
   spotflood why graphs/puzzles/refill.yaml 'Far side' --without Battery
   spotflood why OoT-Randomizer/data --spoiler seed.json 'Sheik in Crater' --full")]
@@ -20,6 +21,9 @@ pub struct Args {
     /// A location, spot or item [default: the goal]
     #[arg(help_heading = None)]
     target: Option<String>,
+    /// Show why the item is required: what stops a play that has too few of it
+    #[arg(long, requires = "target", help_heading = None)]
+    required: bool,
     /// Show every step of the route, not only its milestones
     #[arg(long, help_heading = None)]
     full: bool,
@@ -35,7 +39,23 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status, Error> {
-        let mut why = self.subject.analyzer()?.why(self.target.as_deref(), &WhyOptions { limit: self.limit })?;
+        let (analyzer, options) = (self.subject.analyzer()?, WhyOptions { limit: self.limit });
+        let answer = if let Some(item) = self.target.as_ref().filter(|_| self.required) {
+            let mut why = analyzer.why_required(item, &options)?;
+            self.use_route(&mut why.with_fewer)?;
+            self.format.print(&why)?;
+            why.required
+        } else {
+            let mut why = analyzer.why(self.target.as_deref(), &options)?;
+            self.use_route(&mut why)?;
+            self.format.print(&why)?;
+            why.reachable
+        };
+        Ok(if answer == Answer::Unknown { Status::OutOfBudget } else { Status::Answered })
+    }
+
+    /// Does what `--out` and `--full` ask.
+    fn use_route(&self, why: &mut Why) -> Result<(), Error> {
         match self.out.as_ref().map(|path| (path, &why.route)) {
             Some((path, Some(route))) => output::save(path, &route.to_string())?,
             Some((path, None)) => {
@@ -46,7 +66,6 @@ impl Args {
         if let Some(route) = why.route.as_ref().filter(|_| self.full && !self.format.json) {
             why.milestones = route.steps().to_vec();
         }
-        self.format.print(&why)?;
-        Ok(if why.reachable == Answer::Unknown { Status::OutOfBudget } else { Status::Answered })
+        Ok(())
     }
 }

@@ -40,6 +40,24 @@ impl Graph {
         SpotId::from_value(self.exprs.as_constant(step.to?)?)
     }
 
+    /// Where `step` leads from `from`, if that alone decides it: a fixed spot, or one that a per-spot datum gives.
+    pub fn destination_from(&self, step: StepId, from: SpotId) -> Option<SpotId> {
+        match self.exprs[self.steps[step].to?] {
+            Value::Datum(datum, at) if self.exprs[at] == Value::Position => {
+                SpotId::from_value(self.data[datum].at(from.to_value()))
+            }
+            _ => self.fixed_destination(step),
+        }
+    }
+
+    /// The parts that `rule` joins with `and`, however they are bracketed.
+    pub fn conjuncts(&self, rule: RuleId) -> Vec<RuleId> {
+        match &self.exprs[rule] {
+            Rule::All(parts) => parts.iter().flat_map(|&part| self.conjuncts(part)).collect(),
+            _ => vec![rule],
+        }
+    }
+
     /// The spot, if all that `rule` asks is to stand there.
     pub fn standing_at(&self, rule: RuleId) -> Option<SpotId> {
         let Rule::Compare(Compare::Eq, left, right) = self.exprs[rule] else { return None };

@@ -39,6 +39,11 @@ impl Route {
         Self { lines: steps.map(|(play, step)| take(play, &mut state, step)).collect() }
     }
 
+    /// Its steps alone.
+    pub(crate) fn without_what_if(self) -> Self {
+        Self { lines: self.steps().to_vec() }
+    }
+
     /// Every line, without indentation or line ending.
     pub fn lines(&self) -> &[String] {
         &self.lines

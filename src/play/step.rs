@@ -97,6 +97,11 @@ impl<'g> Play<'g> {
         Eval::new(self.graph, state).cost(rule)
     }
 
+    /// The count that `item` may not pass.
+    pub fn ceiling(&self, item: ItemId) -> u32 {
+        self.ceilings[item]
+    }
+
     /// Whether a step that gives a copy of `item` would be refused.
     pub fn refuses(&self, state: &State, item: ItemId) -> bool {
         self.graph.withholding == Withholding::StepRefused && state.counts[item] >= self.ceilings[item]

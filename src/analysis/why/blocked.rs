@@ -1,199 +1,241 @@
-//! The steps at which the flood stops on its way to the goal, and the part of each that fails.
+//! Walks back from the goal through what is out of reach, to the steps at which the flood stops.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use hashbrown::{HashMap, HashSet};
-use serde::Serialize;
 
-use crate::analysis::Analyzer;
-use crate::analysis::rule_text::RuleText;
-use crate::analysis::rule_text::value_name;
-use crate::compile::{Leaf, Store};
-use crate::flood::{Access, Bit, Flood, Inventory, LaneSet, Scenario};
-use crate::model::{Compare, Part, Rule, RuleId, SpotId, StepId, Value};
-use crate::play::{Illegal, Play, State, WhatIf};
+use super::frontier::Frontier;
+use super::{BlockedStep, NoWayIn};
+use crate::compile::{Compiled, Slot};
+use crate::model::{Effect, Graph, LocationRole, Part, Rule, RuleId, SpotId, StepId, Value};
+use crate::play::State;
 
-/// A step that starts within reach, and that no play can take.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct BlockedStep {
-    /// Its full name.
-    pub step: String,
-    /// The clause that fails, as in "needs 350 energy; at most 200 here".
-    pub reason: String,
-    /// Where it is written.
-    pub file: Option<String>,
-    /// The line in `file`, from 1.
-    pub line: Option<usize>,
+/// A step, and where it is taken. That is `None` for one that is the same anywhere.
+pub type Way = (StepId, Option<SpotId>);
+
+struct Walk<'w, 'a> {
+    frontier: &'w Frontier<'a>,
+    graph: &'a Graph,
+    ways_in: HashMap<SpotId, Vec<Way>>,
+    /// The spots that a step with no fixed end might lead to.
+    landings: HashSet<SpotId>,
+    queue: VecDeque<Way>,
+    no_way_in: Vec<NoWayIn>,
 }
 
-struct Frontier<'a> {
-    analyzer: &'a Analyzer,
-    flood: Flood<'a, Bit>,
-    scenario: Scenario<'a, LaneSet>,
-    play: Play<'a>,
-    /// Everything that the flood collects, held at once.
-    pooled: State,
-}
-
-impl Analyzer {
-    /// Walks back from the goal through what is out of reach, and on through the sources of what each step lacks.
-    pub(super) fn blocked_steps(&self, what_if: &WhatIf, limit: usize) -> Vec<BlockedStep> {
-        let graph = &self.graph;
-        let frontier = Frontier::new(self, what_if, self.spent_first());
-        let mut ways_in: HashMap<SpotId, Vec<StepId>> = HashMap::new();
-        for step in graph.steps.indices() {
-            graph.fixed_destination(step).into_iter().for_each(|to| ways_in.entry(to).or_default().push(step));
-        }
-        let mut queue: VecDeque<StepId> = frontier.sources(graph.goal, &ways_in).into();
-        let (mut seen, mut blocked) = (HashSet::new(), Vec::new());
-        while let Some(id) = queue.pop_front().filter(|_| blocked.len() < limit) {
-            let step = &graph.steps[id];
-            match step.from {
-                _ if !seen.insert(id) => {}
-                Some(from) if !frontier.flood.reached(from) => queue.extend(ways_in.get(&from).into_iter().flatten()),
-                from => {
-                    let from = from.unwrap_or(graph.start.spot);
-                    blocked.push(BlockedStep {
-                        step: graph.step_name(id),
-                        reason: frontier.reason(id, from),
-                        file: step.span.map(|span| graph.sources.path(span).to_owned()),
-                        line: step.span.map(|span| graph.sources.line(span)),
-                    });
-                    queue.extend(frontier.sources(step.req, &ways_in));
-                }
-            }
-        }
-        blocked
-    }
-}
-
-impl<'a> Frontier<'a> {
-    fn new(analyzer: &'a Analyzer, what_if: &WhatIf, spent_first: &'a [u32]) -> Self {
-        let (graph, compiled) = (&analyzer.graph, analyzer.compiled());
-        let mut single = Scenario { spent_first, ..Scenario::fresh(true) };
-        let mut scenario = Scenario { spent_first, ..Scenario::fresh(LaneSet::ALL) };
-        single.suppose(what_if, &true);
-        scenario.suppose(what_if, &LaneSet::ALL);
-        let (flood, play) = (Flood::run(compiled, &Bit, &single), Play::new(graph, what_if));
-        let mut pooled = play.start();
-        let start = pooled.counts.clone();
-        for (item, sources) in Inventory::new(compiled, spent_first).sources.iter_enumerated() {
-            let reached = sources.iter().filter(|source| *flood.signal(source.0));
-            let reached = reached.filter(|_| what_if.at_most.iter().all(|cap| cap.0 != item));
-            pooled.counts[item] += reached.map(|&(_, repeats)| if repeats { 1000 } else { 1 }).sum::<u32>();
-        }
-        let holds = |leaf: Leaf| *flood.signal(compiled.network.signal(leaf));
-        let visits = graph.locations.iter().map(|location| location.flag).filter(|&flag| holds(Leaf::Set(flag)));
-        pooled.flags.extend(visits.map(|flag| flag.index()));
-        for (var, store) in compiled.context.stores.iter_enumerated() {
-            let value = &mut pooled.values[var];
-            match store {
-                Store::Pool(values) => {
-                    *value = values.iter().rev().copied().find(|&one| holds(Leaf::Holds(var, one))).unwrap_or(*value)
-                }
-                &Store::Funds(currency) => {
-                    let worth = compiled.context.currencies[currency].worth.iter();
-                    let earned = worth.map(|&(item, worth)| (pooled.counts[item] - start[item]).saturating_mul(worth));
-                    *value = earned.fold(*value, i32::saturating_add_unsigned).min(compiled.context.tops[var]);
-                }
-                _ => {}
-            }
-        }
-        Self { analyzer, flood, scenario, play, pooled }
-    }
-
-    /// The steps that would give what `rule` lacks.
-    fn sources(&self, rule: RuleId, ways_in: &HashMap<SpotId, Vec<StepId>>) -> Vec<StepId> {
+impl Frontier<'_> {
+    /// What keeps a flood that does not win from the goal.
+    pub fn obstacles(&self, limit: usize) -> (Vec<BlockedStep>, Vec<NoWayIn>) {
         let graph = &self.analyzer.graph;
-        let untaken = |wanted: &dyn Fn(StepId) -> bool| -> Vec<StepId> {
-            let ways = graph.locations.indices().filter(|&location| !self.flood.visited(location));
-            ways.flat_map(|location| graph.locations[location].steps.iter().copied())
-                .filter(|&step| wanted(step))
-                .collect()
-        };
-        let mut sources = Vec::new();
-        let mut rules = vec![rule];
-        let mut seen = HashSet::new();
-        while let Some(rule) = rules.pop() {
-            match graph.exprs[rule] {
-                _ if !seen.insert(rule) => {}
-                Rule::Compare(Compare::Eq, left, right) if graph.exprs[left] == Value::Position => {
-                    let spot = graph
-                        .exprs
-                        .as_constant(right)
-                        .and_then(SpotId::from_value)
-                        .filter(|&spot| !self.flood.reached(spot));
-                    sources.extend(spot.and_then(|spot| ways_in.get(&spot)).into_iter().flatten());
-                }
-                Rule::All(ref operands) => rules.extend(operands.iter().rev()),
-                _ if self.play.holds(&self.pooled, rule) => {}
-                Rule::Any(ref operands) => rules.extend(operands.iter().rev()),
-                Rule::Has(item, _) => sources.extend(untaken(&|step| graph.item_of(&graph.steps[step]) == Some(item))),
-                Rule::Flag(flag) => {
-                    sources.extend(untaken(&|step| {
-                        graph.steps[step].location().is_some_and(|at| graph.locations[at].flag == flag)
-                    }));
-                }
-                _ => {}
-            }
+        let (ways, no_way_in) = self.blocked_ways(limit);
+        let described =
+            |(step, from): Way| BlockedStep::new(graph, step, self.reason(step, from.unwrap_or(graph.start.spot)));
+        let mut blocked: Vec<BlockedStep> = ways.into_iter().map(described).collect();
+        if blocked.is_empty() && no_way_in.is_empty() {
+            blocked.extend(self.unmet_goal());
         }
-        sources
+        (blocked, no_way_in)
     }
 
-    /// Tries the step in each mode that reaches `from`, with the best levels and everything that can be collected.
-    fn reason(&self, id: StepId, from: SpotId) -> String {
-        let (graph, compiled, play) = (&self.analyzer.graph, self.analyzer.compiled(), &self.play);
-        let (step, context) = (&graph.steps[id], &compiled.context);
-        let access = Access::of(compiled, &self.analyzer.lanes, &self.scenario, from);
-        let states: Vec<State> = (access.levels.iter())
-            .map(|&(mode, levels)| {
-                let mut state = State { position: from, ..self.pooled.clone() };
-                let values = context.modes.unpack(mode).chain(context.levels.iter().copied().zip(levels));
-                values.for_each(|(var, value)| state.values[var] = value);
-                state
-            })
-            .collect();
-        let refusals: Vec<Option<Illegal>> =
-            states.iter().map(|state| play.take(&mut state.clone(), id).err()).collect();
-        let shortfall = |refusal: &Option<Illegal>| match *refusal {
-            Some(Illegal::Short { currency, needs, has }) => Some((needs.saturating_sub(has), currency, needs, has)),
-            _ => None,
-        };
-        if let Some((_, currency, needs, has)) = refusals.iter().filter_map(shortfall).min() {
-            return format!("needs {needs} {}; at most {has} here", graph.variables[currency].name);
-        }
-        match refusals.into_iter().find(|refusal| *refusal != Some(Illegal::RuleFails)) {
-            Some(Some(Illegal::NoKey(key))) => format!("needs a {}; none can be had", graph.items[key].name),
-            Some(Some(Illegal::Withheld(item))) => format!("gives {}, which is ruled out", graph.items[item].name),
-            Some(_) if step.lock.is_some() || !step.prices.is_empty() => {
-                "costs more than is left after what must be spent on the way".to_owned()
+    /// The goal itself, if it fails wherever the player can be.
+    fn unmet_goal(&self) -> Option<BlockedStep> {
+        let graph = &self.analyzer.graph;
+        let fails = |spot: SpotId| self.states(spot).iter().all(|state| !self.may_hold(graph.goal, state));
+        let end = self.goal_spot();
+        let mut spots =
+            graph.spots.indices().filter(|&spot| self.flood.reached(spot) && end.is_none_or(|end| end == spot));
+        spots.all(fails).then(|| self.goal_step())
+    }
+
+    pub fn goal_step(&self) -> BlockedStep {
+        let graph = &self.analyzer.graph;
+        let states = self.states(self.goal_spot().unwrap_or(graph.start.spot));
+        BlockedStep::goal(graph, self.failing_clause(graph.goal, &states))
+    }
+
+    /// Where the player has to stand to win.
+    fn goal_spot(&self) -> Option<SpotId> {
+        let graph = &self.analyzer.graph;
+        graph.conjuncts(graph.goal).into_iter().find_map(|part| graph.standing_at(part))
+    }
+
+    /// The nearest to the goal first. Those that no item can open come last, and are not followed further.
+    pub fn blocked_ways(&self, limit: usize) -> (Vec<Way>, Vec<NoWayIn>) {
+        let (graph, compiled) = (&self.analyzer.graph, self.analyzer.compiled());
+        let (ways_in, landings) = (ways_in(compiled), landings(&compiled.graph));
+        let mut walk = Walk { frontier: self, graph, ways_in, landings, queue: VecDeque::new(), no_way_in: Vec::new() };
+        walk.want(graph.goal, &self.states(self.goal_spot().unwrap_or(graph.start.spot)));
+        let (mut seen, mut listed) = (HashSet::new(), HashSet::new());
+        let (mut blocked, mut hopeless) = (Vec::new(), Vec::new());
+        while let Some(way @ (step, from)) = walk.queue.pop_front().filter(|_| blocked.len() < limit) {
+            match from {
+                _ if !seen.insert(way) => {}
+                Some(from) if !self.flood.reached(from) => {
+                    walk.queue.extend(walk.ways_in.get(&from).into_iter().flatten())
+                }
+                _ if !listed.insert(step) => {}
+                _ if compiled.graph.steps[step].req == RuleId::FALSE || walk.is_circular(step) => hopeless.push(way),
+                _ => {
+                    blocked.push(way);
+                    let states = self.states(from.unwrap_or(graph.start.spot));
+                    walk.want(graph.steps[step].req, &states);
+                    let key = graph.steps[step].lock.and_then(|lock| graph.locks[lock].key);
+                    key.into_iter().for_each(|key| walk.want_slot(compiled.usage().slots.item(key)));
+                }
             }
-            _ if step.req == RuleId::FALSE => "is never possible under these settings".to_owned(),
-            _ => self.failing_clause(step.req, &states),
+        }
+        blocked.append(&mut hopeless);
+        blocked.truncate(limit);
+        walk.no_way_in.truncate(limit);
+        (blocked, walk.no_way_in)
+    }
+}
+
+impl Walk<'_, '_> {
+    /// Queues the steps that would give what `rule` lacks in `states`.
+    fn want(&mut self, rule: RuleId, states: &[State]) {
+        let (graph, frontier) = (self.graph, self.frontier);
+        let slots = &frontier.analyzer.compiled().usage().slots;
+        let (mut parts, mut seen) = (vec![Part::Rule(rule)], HashSet::new());
+        while let Some(part) = parts.pop() {
+            match part {
+                _ if !seen.insert(part) => {}
+                Part::Rule(rule) if let Some(spot) = graph.standing_at(rule) => self.want_spot(spot),
+                Part::Rule(rule) if let Rule::All(operands) = &graph.exprs[rule] => {
+                    parts.extend(operands.iter().rev().map(|&operand| Part::Rule(operand)))
+                }
+                Part::Rule(rule) if states.iter().any(|state| frontier.may_hold(rule, state)) => {}
+                Part::Rule(rule) if let Some(test) = slots.threshold(graph, rule) => {
+                    if test.reached {
+                        self.want_slot(test.slot);
+                    }
+                }
+                Part::Rule(rule) if matches!(graph.exprs[rule], Rule::Not(_)) => {}
+                Part::Value(value) if let Value::Count(item) = graph.exprs[value] => self.want_slot(slots.item(item)),
+                _ => {
+                    let first = parts.len();
+                    graph.exprs.operands(part, |operand| parts.push(operand));
+                    parts[first..].reverse();
+                }
+            }
         }
     }
 
-    fn failing_clause(&self, rule: RuleId, states: &[State]) -> String {
-        let (graph, play, start) = (&self.analyzer.graph, &self.play, self.play.start());
-        // What is asked to be absent may be so before it is collected.
-        let is_absent = |part: RuleId| matches!(graph.exprs[part], Rule::Not(_)) && play.holds(&start, part);
-        let holds_always = |part: RuleId| is_absent(part) || states.iter().all(|state| play.holds(state, part));
-        let mut reason = format!("needs {}", RuleText::new(graph).without(&holds_always).of(rule));
-        for var in graph.exprs.variables([Part::Rule(rule)]) {
-            let mut values: Vec<i32> = states.iter().map(|state| state.values[var]).collect();
-            values.sort_unstable();
-            values.dedup();
-            let name = &graph.variables[var].name;
-            reason += &match (&self.analyzer.compiled().context.stores[var], values.last()) {
-                _ if !reason.contains(&format!("^{name}")) => continue,
-                (Store::Level(_) | Store::Funds(_), Some(most)) => format!("; ^{name} is at most {most} here"),
-                (Store::Mode(_), Some(&only)) if values.len() == 1 => {
-                    format!("; ^{name} is {} here", value_name(graph, var, only))
-                }
-                _ => continue,
+    /// Queues the steps that would give an item or set a mark, and that no play takes.
+    fn want_slot(&mut self, slot: Slot) {
+        let (graph, frontier, compiled) = (self.graph, self.frontier, self.frontier.analyzer.compiled());
+        let prints = compiled.footprints().steps.iter_enumerated();
+        for (id, _) in prints.filter(|(_, print)| print.writes.binary_search(&slot).is_ok()) {
+            let step = &graph.steps[id];
+            let is_barred =
+                |from: SpotId| frontier.states(from).iter().all(|state| !frontier.may_hold(step.req, state));
+            let is_untaken = match (step.location(), step.from) {
+                (Some(location), _) => !frontier.flood.visited(location),
+                _ if !compiled.network.collecting[id].is_empty() => !*frontier.flood.taken(id),
+                (None, Some(from)) => !frontier.flood.reached(from) || is_barred(from),
+                (None, None) => false,
             };
+            if is_untaken {
+                step.from.into_iter().for_each(|from| self.note_if_sealed(from, Some(id)));
+                self.queue.push_back((id, step.from));
+            }
         }
-        reason
     }
+
+    fn want_spot(&mut self, spot: SpotId) {
+        if !self.frontier.flood.reached(spot) {
+            self.note_if_sealed(spot, None);
+            self.queue.extend(self.ways_in.get(&spot).into_iter().flatten());
+        }
+    }
+
+    /// Notes `spot` and all that lead to it, if nothing leads into them.
+    fn note_if_sealed(&mut self, spot: SpotId, holds: Option<StepId>) {
+        let graph = self.graph;
+        let (mut inside, mut open) = (BTreeSet::from([spot]), vec![spot]);
+        while let Some(spot) = open.pop() {
+            if spot == graph.start.spot || self.frontier.flood.reached(spot) || self.landings.contains(&spot) {
+                return;
+            }
+            for &(_, from) in self.ways_in.get(&spot).into_iter().flatten() {
+                let Some(from) = from else { return };
+                if inside.insert(from) {
+                    open.push(from);
+                }
+            }
+        }
+        let mut spots: Vec<String> = inside.iter().map(|&spot| graph.spots[spot].name.clone()).collect();
+        spots.sort_unstable();
+        if self.no_way_in.iter().any(|known| known.spots == spots) {
+            return;
+        }
+        let leaves = |&&step: &&StepId| graph.fixed_destination(step).is_some_and(|to| !inside.contains(&to));
+        let exits = inside.iter().flat_map(|&spot| &graph.spots[spot].steps).filter(leaves);
+        let one_way = exits.map(|&step| BlockedStep::new(graph, step, "is one-way".to_owned())).collect();
+        let (spot, holds) = (graph.spots[spot].name.clone(), holds.map(|step| graph.step_name(step)));
+        self.no_way_in.push(NoWayIn { spot, spots, holds, one_way });
+    }
+
+    /// Whether the rule of `step` asks for something that is done only where it leads, as a warp to a marked place does.
+    fn is_circular(&self, step: StepId) -> bool {
+        let graph = self.graph;
+        let Some(to) = graph.fixed_destination(step) else { return false };
+        let there = graph.spots[to].steps.iter().filter_map(|&step| graph.steps[step].location());
+        let marks = there.map(|at| &graph.locations[at]).filter(|at| at.role == LocationRole::Automatic);
+        let marks: Vec<_> = marks.filter_map(|location| location.item).collect();
+        graph.exprs.parts([Part::Rule(graph.steps[step].req)]).into_iter().any(
+            |part| matches!(part, Part::Rule(rule) if matches!(graph.exprs[rule], Rule::Has(item, _) if marks.contains(&item))),
+        )
+    }
+}
+
+fn ways_in(compiled: &Compiled) -> HashMap<SpotId, Vec<Way>> {
+    let graph = &compiled.graph;
+    let mut ways_in: HashMap<SpotId, Vec<Way>> = HashMap::new();
+    for (id, step) in graph.steps.iter_enumerated() {
+        graph.fixed_destination(id).into_iter().for_each(|to| ways_in.entry(to).or_default().push((id, step.from)));
+    }
+    for (from, moves) in compiled.moves.iter_enumerated() {
+        for step in moves.iter().map(|one| one.step).filter(|&step| graph.fixed_destination(step).is_none()) {
+            graph
+                .destination_from(step, from)
+                .into_iter()
+                .for_each(|to| ways_in.entry(to).or_default().push((step, Some(from))));
+        }
+    }
+    ways_in
+}
+
+/// Every spot that is named in a destination which is not fixed, or in anything assigned to a variable in one.
+fn landings(graph: &Graph) -> HashSet<SpotId> {
+    let effects = graph.exprs.parts(graph.effects().map(Part::Effect));
+    let destinations =
+        graph.steps.iter().filter(|step| graph.destination_of(step).is_none()).filter_map(|step| step.to);
+    let mut open: Vec<Value> = destinations.map(|value| graph.exprs[value]).collect();
+    let (mut seen, mut places): (HashSet<Value>, Vec<i32>) = Default::default();
+    while let Some(value) = open.pop() {
+        match value {
+            _ if !seen.insert(value) => {}
+            Value::Const(place) => places.push(place),
+            Value::Setting(setting) => places.push(graph.settings[setting].value),
+            Value::Datum(datum, _) => {
+                places.extend(graph.data[datum].values.iter().chain([&graph.data[datum].default]))
+            }
+            Value::If(_, then, otherwise) => open.extend([then, otherwise].map(|value| graph.exprs[value])),
+            Value::Var(var) => {
+                places.push(graph.variables[var].start);
+                open.extend(effects.iter().filter_map(|&part| match part {
+                    Part::Effect(effect) => match graph.exprs[effect] {
+                        Effect::Assign(own, value) if own == var => Some(graph.exprs[value]),
+                        Effect::Swap(own, other) | Effect::Swap(other, own) if own == var => Some(Value::Var(other)),
+                        _ => None,
+                    },
+                    _ => None,
+                }));
+            }
+            // The player has been at these, and no arithmetic makes a spot.
+            Value::Position | Value::Destination | Value::Count(_) | Value::Arith(..) => {}
+        }
+    }
+    places.into_iter().filter_map(SpotId::from_value).collect()
 }

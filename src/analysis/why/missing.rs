@@ -73,6 +73,19 @@ impl Analyzer {
 
         let (mut factoring, mut missing, mut proved, mut refuted) = (Factoring::new(&diagrams), Vec::new(), true, 0);
         varied.retain(|&item| is_ruled_out(item) || !inventory.thresholds[item].is_empty());
+        // A flood that wins with no help cannot say what would help, so each item is put to the solver by itself.
+        for &item in varied.iter().filter(|_| *plain.won()) {
+            if missing.len() == limit || budget.left() == 0 {
+                break;
+            }
+            let mut given = [(item, MAX_SINGLE)];
+            let is_enough = self.wins_given(what_if, &given, budget) == Some(true);
+            if is_enough && self.lessen(what_if, &mut given, 0, budget).is_some() && given[0].1 > 0 {
+                left = diagrams.and_not(&left, &diagrams.at_least(variable(item), given[0].1));
+                missing.push(Counts::from([(graph.items[item].name.clone(), given[0].1)]));
+            }
+        }
+        missing.sort_by_key(|set: &Counts| set.first_key_value().map(|(name, &copies)| (copies, name.clone())));
         while missing.len() < limit && left != Diagram::NEVER {
             let Some(set) = factoring.minimal_sets(left, 1).0.pop().filter(|_| refuted < MAX_REFUTED) else { break };
             let count = |item: ItemId| set.get(&graph.items[item].name).copied().unwrap_or(0);
@@ -99,21 +112,26 @@ impl Analyzer {
         let plenty = |&item: &ItemId| (item, inventory.thresholds[item].last().map_or(1, |&top| top.min(MAX_SINGLE)));
         let mut given: Vec<(ItemId, u32)> = varied.iter().map(plenty).collect();
         self.wins_given(what_if, &given, budget)?.then_some(())?;
-        for index in 0..given.len() {
-            let (mut too_few, mut enough, mut next) = (0, given[index].1, 0);
-            while too_few < enough {
-                given[index].1 = next;
-                match self.wins_given(what_if, &given, budget) {
-                    Some(true) => enough = next,
-                    None if budget.left() == 0 => return None,
-                    _ => too_few = next + 1,
-                }
-                next = too_few.midpoint(enough);
-            }
-            given[index].1 = enough;
-        }
+        (0..given.len()).try_for_each(|index| self.lessen(what_if, &mut given, index, budget))?;
         given.retain(|&(_, copies)| copies > 0);
         Some(given.into_iter().map(|(item, copies)| (self.graph.items[item].name.clone(), copies)).collect())
+    }
+
+    /// Lowers one count of `given`, which is enough, to the least that is shown to be. `None` if the budget runs out.
+    fn lessen(&self, what_if: &WhatIf, given: &mut [(ItemId, u32)], index: usize, budget: &Budget) -> Option<()> {
+        let (mut too_few, mut enough, mut next) = (0, given[index].1, 0);
+        while too_few < enough {
+            given[index].1 = next;
+            match self.wins_given(what_if, given, budget) {
+                Some(true) => enough = next,
+                None if budget.left() == 0 => return None,
+                _ => too_few = next + 1,
+            }
+            // Small counts are the likeliest, so the steps double until one is enough.
+            next = too_few.midpoint(enough).min(2 * next + 1);
+        }
+        given[index].1 = enough;
+        Some(())
     }
 
     /// Those of `singles` with which the flood wins.

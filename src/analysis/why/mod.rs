@@ -1,25 +1,33 @@
 //! Why a place or an item can be reached, by a short route, or why it cannot.
 
 mod blocked;
+mod causes;
+mod conflict;
+mod cut;
+mod fatal;
+mod frontier;
 mod missing;
+mod required;
 mod route;
 
 use serde::Serialize;
 use tracing::info_span;
 
-pub use self::blocked::BlockedStep;
+pub use self::causes::{BlockedStep, Conflict, FatalStep, NoWayIn, RoundTrip};
+use self::frontier::Frontier;
+pub use self::required::WhyRequired;
 use super::names::{self, Target};
 use super::options::rule_for;
 use super::tricks::Tricks;
 use super::{Analyzer, Answer, Counts, Error, Hardness, Mark};
 use crate::play::{Route, WhatIf};
-use crate::solve::{Blame, Query, Share, Verdict};
+use crate::solve::{Blame, Query, Share, Verdict, minimise};
 
 /// How much to list.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct WhyOptions {
-    /// The most sets of missing items, and the most blocked steps.
+    /// The most sets of missing items, and the most causes of one kind.
     pub limit: usize,
 }
 
@@ -60,6 +68,16 @@ pub struct Why {
     pub(crate) seed_fixes_settings: bool,
     /// Steps towards the target that start within reach and can never be taken, the nearest to it first.
     pub blocked_steps: Vec<BlockedStep>,
+    /// Whether `blocked_steps` are instead steps that ask for what is ruled out, and that cut the target off by
+    /// themselves: it stays out of reach even if all other steps may use that.
+    pub is_cut: bool,
+    /// Places on the way that no step leads into.
+    pub no_way_in: Vec<NoWayIn>,
+    /// A play would have to take one of these, and cannot get there after any of them.
+    pub fatal_steps: Vec<FatalStep>,
+    /// Terms that no one play can meet together.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub conflict: Option<Conflict>,
     /// Why it is unknown.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub blame: Option<Blame>,
@@ -77,12 +95,29 @@ impl Analyzer {
         graph.goal = target.map_or(graph.goal, |target| rule_for(&mut graph, target));
         // As a what-if, what is ruled out can be let in again when asking what is missing.
         let what_if = WhatIf { at_most: graph.without.drain(..).map(|item| (item, 0)).collect(), ..WhatIf::default() };
+        let name = target.map(|target| match target {
+            Target::Item(item) => graph.items[item].name.clone(),
+            Target::Location(location) => graph.locations[location].name.clone(),
+            Target::Spot(spot) => graph.spots[spot].name.clone(),
+        });
+        let asked = self.with_graph(graph);
+        Ok(self.on_threads(|| {
+            let verdict = asked.solver().solve_alone(&Query::route(what_if.clone()), Share::FIRST_QUERY);
+            let mut why = Why { target: name, ..asked.explain(&what_if, verdict, options.limit) };
+            if why.reachable == Answer::No {
+                (why.missing, why.missing_proved) = asked.missing(&what_if, options.limit);
+            }
+            // The route is replayed with the options that it was asked with, and these rule the items out already.
+            why.route = why.route.map(Route::without_what_if);
+            why
+        }))
+    }
+
+    /// Gives the grounds for `verdict`, which is about the goal under `what_if`. It does not look for missing items.
+    fn explain(&self, what_if: &WhatIf, verdict: Verdict, limit: usize) -> Why {
+        let graph = &self.graph;
         let mut why = Why {
-            target: target.map(|target| match target {
-                Target::Item(item) => graph.items[item].name.clone(),
-                Target::Location(location) => graph.locations[location].name.clone(),
-                Target::Spot(spot) => graph.spots[spot].name.clone(),
-            }),
+            target: None,
             reachable: Answer::Unknown,
             route: None,
             milestones: Vec::new(),
@@ -93,35 +128,70 @@ impl Analyzer {
             tricks: Vec::new(),
             seed_fixes_settings: graph.seed_fixes_settings,
             blocked_steps: Vec::new(),
+            is_cut: false,
+            no_way_in: Vec::new(),
+            fatal_steps: Vec::new(),
+            conflict: None,
             assumptions: graph.assumptions.clone(),
         };
-        let asked = self.with_graph(graph);
-        self.on_threads(|| match asked.solver().solve_alone(&Query::route(what_if.clone()), Share::FIRST_QUERY) {
+        match verdict {
             Verdict::Wins(witness) => {
                 why.reachable = Answer::Yes;
-                let Some(steps) = witness.and_then(|witness| route::shortened(&asked.graph, &what_if, witness.steps()))
-                else {
-                    return;
-                };
-                let route = Route::new(&self.graph, &WhatIf::default(), &steps);
-                why.milestones = route::milestones(&asked.graph, &steps, route.steps());
-                why.route = Some(route);
+                if let Some(steps) = witness.and_then(|witness| route::shortened(graph, what_if, witness.steps())) {
+                    let route = Route::new(graph, what_if, &steps);
+                    why.milestones = route::milestones(graph, &steps, route.steps());
+                    why.route = Some(route);
+                }
             }
             Verdict::Loses => {
-                let marks = Tricks::new(&asked).map(|tricks| {
-                    tricks.proved_marks(std::slice::from_ref(&what_if), Share::FIRST_QUERY, Share::QUESTION)
+                let marks = Tricks::new(self).map(|tricks| {
+                    tricks.proved_marks(std::slice::from_ref(what_if), Share::FIRST_QUERY, Share::QUESTION)
                 });
                 let Mark { kind, tricks } = marks.and_then(|mut marks| marks.pop()).unwrap_or(Mark::HARD);
                 (why.reachable, why.blocked, why.tricks) = (Answer::No, Some(kind), tricks);
-                (why.missing, why.missing_proved) = asked.missing(&what_if, options.limit);
-                why.blocked_steps = asked.blocked_steps(&what_if, options.limit);
+                self.add_causes(&mut why, what_if, limit);
             }
             // A route may be too long to find where the lower bound needs none.
-            Verdict::Unknown(_) if asked.solver().each_must_win(std::slice::from_ref(&what_if))[0] => {
+            Verdict::Unknown(_) if self.solver().each_must_win(std::slice::from_ref(what_if))[0] => {
                 why.reachable = Answer::Yes
             }
             Verdict::Unknown(blame) => why.blame = Some(blame),
-        });
-        Ok(why)
+        }
+        why
     }
+
+    /// Tries the plainest kinds of cause first. The last kind fits any game that cannot be won.
+    fn add_causes(&self, why: &mut Why, what_if: &WhatIf, limit: usize) {
+        let frontier = Frontier::new(self, what_if);
+        if let Some(steps) = self.cut(what_if, &frontier) {
+            (why.blocked_steps, why.is_cut) = (steps, true);
+            return;
+        }
+        if frontier.wins() {
+            why.fatal_steps = self.fatal_steps(what_if, limit);
+        } else {
+            (why.blocked_steps, why.no_way_in) = frontier.obstacles(limit);
+        }
+        why.conflict = self.conflict(what_if, &frontier, conflict::spending(self));
+        if why.conflict.is_none()
+            && why.blocked_steps.is_empty()
+            && why.no_way_in.is_empty()
+            && why.fatal_steps.is_empty()
+        {
+            why.conflict = self.conflict(what_if, &frontier, conflict::every_term(self));
+        }
+    }
+}
+
+/// Drops from `things`, last first, all that `is_enough` can do without. Halves go before quarters, so that it takes
+/// few trials to keep few of many.
+fn pare<T: Copy>(mut things: Vec<T>, mut is_enough: impl FnMut(&[T]) -> bool) -> Vec<T> {
+    let mut size = things.len();
+    while size > 1 {
+        size = size.div_ceil(2);
+        let mut runs: Vec<&[T]> = things.chunks(size).collect();
+        minimise(&mut runs, |runs| is_enough(&runs.concat()));
+        things = runs.concat();
+    }
+    things
 }

@@ -41,8 +41,13 @@ impl<'a> World<'a> {
             }
         }
         for (id, site) in nodes.all.iter_enumerated() {
-            if site.spot.is_some() && self.docks[id].is_some_and(|dock| dock.lock.is_some()) {
+            if let Some(dock) = self.docks[id].filter(|dock| site.spot.is_some() && dock.lock.is_some()) {
                 self.flags[id] = Some(self.graph.flags.push(site.name.clone()));
+                let mut weaknesses = self.header.dock_type_database.types.iter().flat_map(|(_, own)| own.items.iter());
+                if let Some((weakness, _)) = weaknesses.find(|(_, own)| std::ptr::eq(own, dock.weakness)) {
+                    let (name, is_open) = (format!("opened({weakness} at {})", site.name), self.collected(id));
+                    self.name_rule(is_open, || name);
+                }
             }
         }
     }

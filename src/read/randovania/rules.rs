@@ -127,6 +127,7 @@ impl<'a> World<'a> {
             None => self.written(template, depth),
         };
         self.templates.insert(name, Some(lowered));
+        self.name_rule(lowered.rule, || name.to_owned());
         Ok(lowered)
     }
 
@@ -145,7 +146,11 @@ impl<'a> World<'a> {
         let place = self.catalogue.find(kind, name, self.reading)?;
         let exprs = &mut self.graph.exprs;
         let held = match kind {
-            ResourceKind::Items => self.inventory.at_least(ResourceId::new(place), amount, exprs),
+            ResourceKind::Items => {
+                let held = self.inventory.at_least(ResourceId::new(place), amount, exprs);
+                self.name_rule(held, || if amount == 1 { name.to_string() } else { format!("{name}{{{amount}}}") });
+                held
+            }
             // Several nodes can give one event, and it still happens only once.
             ResourceKind::Events if amount > 1 => RuleId::FALSE,
             ResourceKind::Events => exprs.rule(Rule::Has(self.inventory.events[place], u32::from(amount == 1))),
@@ -158,7 +163,18 @@ impl<'a> World<'a> {
                 return Ok(exprs.compare(level, if negate { Compare::Lt } else { Compare::Ge }, amount));
             }
         };
-        Ok(if negate { exprs.rule(Rule::Not(held)) } else { held })
+        Ok(if negate { self.graph.exprs.rule(Rule::Not(held)) } else { held })
+    }
+
+    /// Has answers call `rule` by a name, unless it has one or is a single test that reads well as it is.
+    pub fn name_rule(&mut self, rule: RuleId, name: impl FnOnce() -> String) {
+        let is_plain = match self.graph.exprs[rule] {
+            Rule::Compare(_, left, _) => matches!(self.graph.exprs[left], Value::Setting(_)),
+            ref other => matches!(other, Rule::Const(_) | Rule::Has(..) | Rule::Harm(_)),
+        };
+        if !is_plain {
+            self.graph.written.names.entry(rule).or_insert_with(name);
+        }
     }
 
     /// The rule that a node's flag is set. A hint becomes a location only now that something asks.

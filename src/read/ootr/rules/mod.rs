@@ -145,6 +145,7 @@ impl<'a> Rules<'a> {
 
     /// The rule of an exit, location or event of `region`.
     pub fn entry(&mut self, entry: &Entry<'a>, region: SpotId, clock: Clock) -> RuleId {
+        self.graph.written.fitted.push(entry.span);
         match &entry.rule {
             _ if self.seed.settings.word("logic_rules") == "none" => RuleId::TRUE,
             Some(rule) => self.whole(rule, Scope { region, clock, any_visit: false, parameters: &[], arguments: &[] }),
