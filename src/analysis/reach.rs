@@ -51,11 +51,21 @@ pub struct AccessState {
 impl Analyzer {
     /// The locations and spots that the starting items reach.
     pub fn reach(&self) -> Reach {
-        let (graph, compiled) = (&self.graph, self.compiled());
+        let compiled = self.compiled();
         let _span = info_span!("flood").entered();
         let spent_first = self.on_threads(|| tracker_spent_first(compiled, &self.lanes));
-        let scenario = tracker_scenario(graph, true, &spent_first);
-        let flood = debug_span!("fixed_point").in_scope(|| Flood::run(compiled, &Bit, &scenario));
+        self.reach_in(&tracker_scenario(&self.graph, true, &spent_first))
+    }
+
+    /// As [`Analyzer::reach`], but over the whole game: items are collected where they lie.
+    pub fn reach_collecting(&self) -> Result<Reach, Error> {
+        self.check_placed()?;
+        Ok(self.reach_in(&Scenario { spent_first: self.spent_first(), ..Scenario::fresh(true) }))
+    }
+
+    fn reach_in(&self, scenario: &Scenario<'_, bool>) -> Reach {
+        let (graph, compiled) = (&self.graph, self.compiled());
+        let flood = debug_span!("fixed_point").in_scope(|| Flood::run(compiled, &Bit, scenario));
         let mut reached: BTreeMap<&str, bool> = BTreeMap::new();
         for location in graph.locations.iter().filter(|location| location.role != LocationRole::Automatic) {
             let visited = graph.start.flags.contains(&location.flag);
@@ -84,6 +94,18 @@ impl Analyzer {
         let access = self.on_threads(|| {
             let spent_first = tracker_spent_first(&compiled, &self.lanes);
             Access::of(&compiled, &self.lanes, &tracker_scenario(&self.graph, LaneSet::ALL, &spent_first), spot)
+        });
+        Ok(AccessState::new(&compiled, spot, &access))
+    }
+
+    /// As [`Analyzer::access_state`], but over the whole game: items are collected where they lie.
+    pub fn access_state_collecting(&self, spot: &str) -> Result<AccessState, Error> {
+        self.check_placed()?;
+        let spot = names::spot(&self.graph, spot)?;
+        let compiled = compile(&self.graph, CompileOptions { merge: self.merge, keep_places: true });
+        let access = self.on_threads(|| {
+            let spent_first = &flood::spent_first(&compiled, &self.lanes, &[]);
+            Access::of(&compiled, &self.lanes, &Scenario { spent_first, ..Scenario::fresh(LaneSet::ALL) }, spot)
         });
         Ok(AccessState::new(&compiled, spot, &access))
     }

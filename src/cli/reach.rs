@@ -11,11 +11,15 @@ use crate::analysis::{AccessState, Error, Reach};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   spotflood reach graphs/puzzles/hook-implies.yaml --have Flask=3
+  spotflood reach graphs/tidewrack.yaml --spot Choir --collect
   spotflood reach games/AxiomVerge2 --have Ice_Axe --spot 'Revival > Save Point'")]
 pub struct Args {
     /// Show what the context can be at this spot
     #[arg(long)]
     spot: Option<String>,
+    /// Go over the whole game, collecting items where they lie
+    #[arg(long)]
+    collect: bool,
     #[command(flatten)]
     subject: Subject,
     #[command(flatten)]
@@ -32,9 +36,13 @@ struct WithState {
 impl Args {
     pub fn run(self) -> Result<Status, Error> {
         let analyzer = self.subject.analyzer()?;
-        match self.spot.map(|spot| analyzer.access_state(&spot)).transpose()? {
-            None => self.format.print(&analyzer.reach())?,
-            Some(state) if self.format.json => output::print_json(&WithState { reach: analyzer.reach(), state })?,
+        let reach = || if self.collect { analyzer.reach_collecting() } else { Ok(analyzer.reach()) };
+        let state = |spot: &str| {
+            if self.collect { analyzer.access_state_collecting(spot) } else { analyzer.access_state(spot) }
+        };
+        match self.spot.as_deref().map(state).transpose()? {
+            None => self.format.print(&reach()?)?,
+            Some(state) if self.format.json => output::print_json(&WithState { reach: reach()?, state })?,
             Some(state) => output::print(state)?,
         }
         Ok(Status::Answered)

@@ -39,6 +39,7 @@ lints! {
     UNUSED_ITEM = Note "unused-item",
     UNUSED_VARIABLE = Note "unused-variable",
     POINT_OF_NO_RETURN = Note "point-of-no-return",
+    CLOSES_PATH = Note "closes-path",
     UNPLACED_ITEMS = Note "unplaced-items",
 }
 

@@ -1,6 +1,7 @@
 //! Looks a game over for what its author probably did not mean. Every finding is proved: none is a guess.
 
 mod allow;
+mod closures;
 mod entries;
 mod grouping;
 mod items;
@@ -127,6 +128,7 @@ impl Analyzer {
             }
             returns::lint(graph, &as_set, findings);
         }
+        closures::lint(graph, &as_set, findings);
         items::lint(self, &as_set, widest, findings);
         variables::lint(graph, findings);
         places::lint(graph, widest, findings);
