@@ -1,10 +1,14 @@
 //! The answers that make up a report.
 
+use std::path::PathBuf;
+
+use super::picture::Trail;
 use super::tracker::Tracker;
 use super::{
-    Analyzer, ChartOptions, Check, CheckOptions, Error, Game, MapOptions, Options, Picture, Required, RequiredOptions,
-    Softlock, SoftlockOptions,
+    Analyzer, Answer, ChartOptions, Check, CheckOptions, Error, Game, MapOptions, Options, Picture, Required,
+    RequiredOptions, Softlock, SoftlockOptions, Why, WhyOptions,
 };
+use crate::read::LoadOptions;
 
 /// What to leave out of a report.
 #[derive(Clone, Debug, Default)]
@@ -20,8 +24,9 @@ pub struct ReportOptions {
 #[derive(Clone, Debug)]
 pub struct Report {
     pub(crate) name: String,
-    /// The game's file or folder, and the others that it was read with.
-    pub(crate) inputs: Vec<String>,
+    /// The game's file or folder.
+    pub(crate) path: String,
+    pub(crate) supposed: Vec<String>,
     pub(crate) tracker: Tracker,
     pub(crate) map: Picture,
     /// `None` while some items are yet to be placed.
@@ -34,6 +39,8 @@ pub struct Report {
 #[derive(Clone, Debug)]
 pub struct Placed {
     pub required: Required,
+    /// Set if the game cannot be won.
+    pub why_not: Option<Why>,
     pub chart: Picture,
     pub spheres: Vec<Vec<String>>,
     pub softlock: Option<Softlock>,
@@ -45,14 +52,17 @@ impl Game {
     /// Asks every question that a report answers. With items yet to be placed, it leaves out those that depend on them.
     pub fn report(self, options: &Options, report: &ReportOptions) -> Result<Report, Error> {
         let check = (!report.no_check).then(|| self.clone().check(options, &CheckOptions::default())).transpose()?;
-        let inputs = std::iter::once(&self.path).chain(&self.companions).cloned().collect();
+        let (path, supposed) = (self.path.clone(), supposed(&self.origin.options, options));
         let analyzer = Analyzer::new(self, options)?;
+        let placed = analyzer.check_placed().is_ok().then(|| Placed::new(&analyzer, report)).transpose()?;
+        let required = placed.as_ref().map(|placed| &placed.required.required);
         Ok(Report {
-            placed: analyzer.check_placed().is_ok().then(|| Placed::new(&analyzer, report)).transpose()?,
+            map: analyzer.marked_map(&MapOptions::default(), None, required)?,
             tracker: analyzer.tracker(),
-            map: analyzer.map(&MapOptions::default())?,
+            placed,
             check,
-            inputs,
+            path,
+            supposed,
             name: analyzer.graph.name,
             assumptions: analyzer.graph.assumptions,
         })
@@ -63,14 +73,64 @@ impl Placed {
     fn new(analyzer: &Analyzer, options: &ReportOptions) -> Result<Self, Error> {
         let required =
             analyzer.required(&RequiredOptions { choices: true, marks: true, ..RequiredOptions::default() })?;
-        let softlock = (!options.no_softlock).then(|| analyzer.softlock(&SoftlockOptions::default())).transpose()?;
+        let why_not = (required.winnable == Answer::No).then(|| analyzer.why(None, &WhyOptions::default()));
+        let repairing = SoftlockOptions { fix: required.winnable != Answer::No, ..SoftlockOptions::default() };
+        let mut softlock = (!options.no_softlock).then(|| analyzer.softlock(&repairing)).transpose()?;
+        if let Some(without_trap) = softlock.as_mut().filter(|softlock| softlock.traps.is_empty()) {
+            without_trap.fixes = None;
+        }
         let trap = softlock.iter().flat_map(|softlock| &softlock.traps).next();
+        let trail = trap.map(|trap| Trail::of_trap(&analyzer.graph, trap)).transpose()?;
+        let marked = |trail: Trail| analyzer.marked_map(&MapOptions::default(), Some(&trail), Some(&required.required));
         Ok(Self {
             chart: analyzer.chart_of(&ChartOptions::default(), &required)?,
             spheres: analyzer.spheres()?,
-            trap: trap.map(|trap| analyzer.trap_map(trap, &MapOptions::default())).transpose()?,
+            trap: trail.map(marked).transpose()?,
+            why_not: why_not.transpose()?,
             required,
             softlock,
         })
     }
+}
+
+/// Each way in which the options make the game that is asked about differ from its own files, in a few words.
+pub fn supposed(load: &LoadOptions, options: &Options) -> Vec<String> {
+    // Every field is named, so that a new option cannot be left out unnoticed.
+    let LoadOptions { spoiler, placement, settings, set, tricks, tables: _, files: _, keep_switches: _, memo: _ } =
+        load;
+    let Options {
+        have,
+        without,
+        start,
+        after,
+        context,
+        avoid,
+        goal,
+        overdraft,
+        budget: _,
+        threads: _,
+        simd: _,
+        merge: _,
+    } = options;
+    let file = |what: &str, path: &Option<PathBuf>| path.as_ref().map(|path| format!("{what} {}", path.display()));
+    let mut said: Vec<String> = Vec::new();
+    said.extend(file("the seed in", spoiler));
+    said.extend(file("the placement in", placement));
+    said.extend(file("the settings in", settings));
+    said.extend(tricks.map(|level| format!("tricks at level {level}")));
+    said.extend(set.iter().map(|(name, value)| format!("{name} set to {value}")));
+    said.extend(have.iter().map(|(item, copies)| format!("starting with {copies} more {item}")));
+    said.extend(without.iter().map(|item| format!("{item} ruled out")));
+    said.extend(start.iter().map(|spot| format!("starting at {spot}")));
+    said.extend(file("starting after the route in", after));
+    said.extend(context.iter().map(|(variable, value)| format!("{variable} starting as {value}")));
+    said.extend(avoid.iter().map(|step| format!("{step} ruled out")));
+    said.extend(goal.iter().map(|goal| match goal.as_str() {
+        "all" => "every location and spot added to the goal".to_owned(),
+        _ => format!("{goal} as the goal"),
+    }));
+    if *overdraft {
+        said.push("only the flat part of a price needed at hand".to_owned());
+    }
+    said
 }

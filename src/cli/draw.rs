@@ -81,8 +81,8 @@ impl Args {
         let language = match (self.format, &self.out) {
             _ if self.json => Language::Json,
             (Some(language), _) => language,
-            (None, Some(path)) => Language::of(path)?,
-            (None, None) => Language::Svg,
+            (None, Some(path)) if !output::is_stdout(path) => Language::of(path)?,
+            (None, _) => Language::Svg,
         };
         let (analyzer, around, depth) = (self.subject.analyzer()?, self.around, self.depth);
         let (picture, status) = if self.map || self.trap || self.by.is_some() || self.route.is_some() {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use clap::Args;
@@ -26,13 +27,25 @@ impl Format {
     }
 }
 
+/// Set once a file has been written to stdout. The answer then goes to stderr, so that the file stays whole.
+static IS_STDOUT_TAKEN: AtomicBool = AtomicBool::new(false);
+
 /// In colour if stdout is a terminal that wants it.
 pub fn print(text: impl Display) -> Result<(), Error> {
+    if IS_STDOUT_TAKEN.load(Ordering::Relaxed) {
+        tell(text);
+        return Ok(());
+    }
     to_stdout(anstream::stdout().write_all(format!("{text:#}").as_bytes()))
 }
 
 pub fn print_json(answer: &impl Serialize) -> Result<(), Error> {
-    let mut stdout = BufWriter::new(io::stdout().lock());
+    let stream: Box<dyn Write> = if IS_STDOUT_TAKEN.load(Ordering::Relaxed) {
+        Box::new(io::stderr().lock())
+    } else {
+        Box::new(io::stdout().lock())
+    };
+    let mut stdout = BufWriter::new(stream);
     let written = serde_json::to_writer_pretty(&mut stdout, answer).map_err(io::Error::from);
     to_stdout(written.and_then(|()| writeln!(stdout)).and_then(|()| stdout.flush()))
 }
@@ -63,8 +76,18 @@ pub fn keep<'a>(files: impl Iterator<Item = &'a str>) {
     KEPT.lock().unwrap_or_else(PoisonError::into_inner).extend(files);
 }
 
+/// Whether `path` is `-`, which stands for stdout wherever a file is written.
+pub fn is_stdout(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
 /// Writes the whole of `text`, or leaves `path` as it was.
 pub fn save(path: &Path, text: &str) -> Result<(), Error> {
+    if is_stdout(path) {
+        IS_STDOUT_TAKEN.store(true, Ordering::Relaxed);
+        let mut stdout = io::stdout().lock();
+        return to_stdout(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()));
+    }
     if path.canonicalize().is_ok_and(|file| KEPT.lock().unwrap_or_else(PoisonError::into_inner).contains(&file)) {
         let message = format!("the game was read from `{}`, so it was left as it is", path.display());
         return Err(Problem::error("unwritable-file", None, message).help("name another file to write").into());

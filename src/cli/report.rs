@@ -22,7 +22,7 @@ pub struct Args {
     no_check: bool,
     #[command(flatten)]
     subject: Subject,
-    /// The page to write
+    /// The page to write, or - for stdout
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
     out: PathBuf,
 }
@@ -33,7 +33,9 @@ impl Args {
         let report =
             self.subject.reading.load(&self.subject.graph)?.report(&self.subject.asking.options(), &options)?;
         output::save(&self.out, &report.html())?;
-        output::tell(format_args!("Report written to {}\n", self.out.display()));
+        if !output::is_stdout(&self.out) {
+            output::tell(format_args!("Report written to {}\n", self.out.display()));
+        }
         Ok(Status::Answered)
     }
 }

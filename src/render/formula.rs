@@ -84,6 +84,12 @@ pub fn inventory(counts: &Counts) -> String {
     if items.is_empty() { "nothing".to_owned() } else { items.join(", ") }
 }
 
+/// What `set` holds besides that which is always needed.
+pub fn beyond_always(requirement: &Requirement, set: &Counts) -> Counts {
+    let beyond = set.iter().filter(|&(item, count)| requirement.always.get(item) != Some(count));
+    beyond.map(|(item, &count)| (item.clone(), count)).collect()
+}
+
 /// What a requirement says besides its formula. `remarks` go beside the items that are always needed.
 pub fn details(f: &mut Formatter<'_>, requirement: &Requirement, remarks: &BTreeMap<&str, String>) -> fmt::Result {
     let paint = Paint::of(f);
@@ -108,8 +114,7 @@ pub fn details(f: &mut Formatter<'_>, requirement: &Requirement, remarks: &BTree
         let cut = if requirement.complete { "" } else { " smallest; --limit shows more" };
         writeln!(f, "\n{} ({}{cut})", paint.heading(heading), any_of.len())?;
         for set in any_of {
-            let beyond = set.iter().filter(|&(item, count)| always.get(item) != Some(count));
-            writeln!(f, "  {}", name(&inventory(&beyond.map(|(item, &count)| (item.clone(), count)).collect())))?;
+            writeln!(f, "  {}", name(&inventory(&beyond_always(requirement, set))))?;
         }
     }
     Ok(())

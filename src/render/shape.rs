@@ -26,7 +26,8 @@ pub fn orders(measures: &Measures) -> String {
 
 impl Display for Measures {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let choices = format!("{:.1} on average, {} at the least", self.mean_choices, self.least_choices);
+        let choices =
+            format!("{:.1} on average; before the last step, at least {}", self.mean_choices, self.least_choices);
         let rows = [
             ("orders", orders(self)),
             ("depth", count(self.depth, "sphere")),

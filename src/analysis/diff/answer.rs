@@ -70,6 +70,9 @@ pub struct Diff {
     /// What the old and the new version are called.
     #[serde(skip)]
     pub(crate) inputs: [String; 2],
+    /// How the options changed both.
+    #[serde(skip)]
+    pub(crate) supposed: Vec<String>,
 }
 
 /// What shows that a [`Diff`] lists every difference.

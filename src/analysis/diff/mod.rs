@@ -52,6 +52,9 @@ impl Diff {
             _ => stored::compare([old, new], options)?,
         };
         diff.inputs = [old.name(), new.name()];
+        if let Some(game) = new.game().or(old.game()) {
+            diff.supposed = super::report::supposed(&game.origin.options, options);
+        }
         let varied = diff.variations.iter_mut().flat_map(|variation| &mut variation.diff.edits);
         for edit in diff.edits.iter_mut().chain(&mut diff.unexercised).chain(varied) {
             let version = if edit.edit == EditKind::Removed { old } else { new };

@@ -94,7 +94,8 @@ impl Analyzer {
         let notes = [
             (required.winnable == Answer::No).then(|| "The game cannot be won.".to_owned()),
             (!unreached.is_empty()).then(|| format!("No play finds {}.", abridged(unreached, 6).join(", "))),
-            left_out.map(|what| format!("{what} are left out, to keep this readable. --all shows them.")),
+            left_out
+                .map(|what| format!("{what} are left out, to keep this readable. `spotflood draw --all` shows them.")),
             is_cut.then(|| "Some items need further choices, which `spotflood implies` lists.".to_owned()),
             Some(match choices.widest {
                 1 => "Every arrow is proved. There are too many items to look for choices among them.".to_owned(),

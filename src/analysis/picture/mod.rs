@@ -14,6 +14,7 @@ use serde::Serialize;
 pub use self::chart::ChartOptions;
 pub use self::folding::Fold;
 pub use self::map::MapOptions;
+pub(crate) use self::trail::Trail;
 
 /// A dependency chart or a map. It can be written as SVG, DOT or Mermaid, and serialises as its nodes and arrows.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -44,6 +45,8 @@ pub struct Node {
     pub kind: NodeKind,
     pub frame: Option<usize>,
     pub mark: Option<Mark>,
+    /// Whether the game is won here. A start or a neighbour keeps its own `kind`.
+    pub is_goal: bool,
     /// The spots of a place, or the locations of an item.
     pub members: Vec<String>,
 }
@@ -104,7 +107,7 @@ pub enum ArrowKind {
     Free,
     /// With a rule, a price or a lock.
     Gated,
-    /// A route's move that no fixed exit makes.
+    /// A warp, or a route's move that no fixed exit makes.
     Warp,
 }
 
@@ -117,7 +120,8 @@ impl NodeKind {
 impl Node {
     fn new(name: &str, kind: NodeKind) -> Self {
         let (details, members) = Default::default();
-        Self { name: name.to_owned(), label: name.to_owned(), details, kind, frame: None, mark: None, members }
+        let (name, label, is_goal) = (name.to_owned(), name.to_owned(), kind == NodeKind::Goal);
+        Self { name, label, details, kind, frame: None, mark: None, is_goal, members }
     }
 }
 

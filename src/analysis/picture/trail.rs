@@ -22,7 +22,7 @@ impl Analyzer {
     /// The map, with the way into a trap that [`Analyzer::softlock`] found, and what is out of reach from there. The trap
     /// takes the place of any route in `options`.
     pub fn trap_map(&self, trap: &Trap, options: &MapOptions) -> Result<Picture, Error> {
-        self.marked_map(options, Some(&Trail::of_trap(&self.graph, trap)?))
+        self.marked_map(options, Some(&Trail::of_trap(&self.graph, trap)?), None)
     }
 }
 
@@ -38,7 +38,7 @@ impl Trail {
         Ok(Self { spots, lost: None, note: format!("The route ends at {end}. Its moves are numbered in order.") })
     }
 
-    fn of_trap(graph: &Graph, trap: &Trap) -> Result<Self, Error> {
+    pub fn of_trap(graph: &Graph, trap: &Trap) -> Result<Self, Error> {
         let mut graph = graph.clone();
         for setting in &mut graph.settings {
             setting.value =

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::folding::{Centre, Fold, Folding};
 use super::map::Nodes;
-use super::passage::Passage;
+use super::passage::{self, Passage, Passages};
 use super::{Arrow, ArrowKind, NodeKind, Picture, distances};
-use crate::model::{Graph, SpotId};
+use crate::model::{Graph, SpotId, StepId};
 
 /// Past this many gated arrows, their labels would hide the map.
 const LABELLED: usize = 60;
@@ -18,7 +18,8 @@ const HUB: usize = 10;
 type Ways = BTreeMap<(usize, usize), Arrow>;
 
 impl Picture {
-    pub(super) fn add_ways(&mut self, graph: &Graph, folding: &Folding, passages: &[Passage], nodes: &Nodes) {
+    pub(super) fn add_ways(&mut self, graph: &Graph, folding: &Folding, all: &Passages, nodes: &Nodes) {
+        let passages = &all.drawn;
         let is_drawn = |passage: &&Passage| match folding.centre {
             Some(Centre::Area(area)) => graph.is_within(passage.from, area) || graph.is_within(passage.to, area),
             _ => true,
@@ -33,36 +34,79 @@ impl Picture {
             }
         }
         let mut ways: Ways = bundles.into_iter().map(|(ends, bundle)| (ends, way(graph, ends, &bundle))).collect();
+        let mut warps: Vec<StepId> = passages.iter().map(|passage| passage.step).collect();
+        let start = nodes[graph.start.spot].unwrap_or(0);
+        if folding.centre.is_none() {
+            let ends = |warp: &Passage| nodes[warp.from].zip(nodes[warp.to]);
+            for warp in self.ways_in(&ways, start, &all.spare, ends) {
+                ways.extend(ends(warp).map(|ends| (ends, way(graph, ends, &[*warp]))));
+                warps.push(warp.step);
+            }
+        }
         if is_coarse {
             self.notes.push("An arrow shows what the crossing asks, and not the way to it.".to_owned());
-            self.detach_hubs(&mut ways);
+            self.detach_hubs(&mut ways, start);
         }
         if gated_pairs(&ways).len() > if is_coarse { LABELLED / 5 } else { LABELLED } {
             ways.values_mut().for_each(|arrow| arrow.label.clear());
-            self.notes.push("There are too many rules to write out. --around shows those of one place.".to_owned());
+            self.notes.push(
+                "There are too many rules to write out. `spotflood draw --map --around` shows those of one place."
+                    .to_owned(),
+            );
         }
-        self.add_paired(ways, nodes[graph.start.spot].unwrap_or(0));
+        self.add_paired(ways, start);
+        match passage::undrawn(graph, warps.into_iter()) {
+            0 => {}
+            1 => self.notes.push("One warp, or move with no fixed end, is not drawn.".to_owned()),
+            count => self.notes.push(format!("{count} warps, or moves with no fixed end, are not drawn.")),
+        }
     }
 
-    /// Leaves out a hub's gated ways, except to nodes that have no others.
-    fn detach_hubs(&mut self, ways: &mut Ways) {
-        for (hub, node) in self.nodes.iter_mut().enumerate() {
+    /// Enough of `spare` to give a way in from `start` to each node that they can, and that `ways` give none.
+    fn ways_in<'s, T>(
+        &self,
+        ways: &Ways,
+        start: usize,
+        spare: &'s [T],
+        ends: impl Fn(&T) -> Option<(usize, usize)>,
+    ) -> Vec<&'s T> {
+        let mut added: Vec<&T> = Vec::new();
+        loop {
+            let pairs = ways.keys().copied().chain(added.iter().filter_map(|&way| ends(way)));
+            let far = distances(self.nodes.len().max(1), start, pairs);
+            let leading_in = spare.iter().filter_map(|way| {
+                let (from, to) = ends(way)?;
+                Some((far[from].filter(|_| far[to].is_none())?, way))
+            });
+            match leading_in.min_by_key(|&(distance, _)| distance) {
+                Some((_, way)) => added.push(way),
+                None => return added,
+            }
+        }
+    }
+
+    /// Leaves out a hub's gated ways, except to nodes that have no others, or no other way in from `start`.
+    fn detach_hubs(&mut self, ways: &mut Ways, start: usize) {
+        for hub in 0..self.nodes.len() {
             let touches = |&(from, to): &(usize, usize), node: usize| from == node || to == node;
             let is_spare = |pair: &(usize, usize)| {
                 touches(pair, hub)
                     && ways.keys().any(|ends| touches(ends, pair.0 + pair.1 - hub) && !touches(ends, hub))
             };
             let spare: BTreeSet<(usize, usize)> = gated_pairs(ways).into_iter().filter(is_spare).collect();
-            if spare.len() >= HUB {
-                ways.retain(|&(from, to), way| {
-                    way.kind == ArrowKind::Free || !spare.contains(&(from.min(to), from.max(to)))
-                });
-                node.kind = if node.kind == NodeKind::Start { node.kind } else { NodeKind::Beyond };
-                self.notes.push(format!(
-                    "The ways between {} and {} other places are not drawn.",
-                    node.name,
-                    spare.len()
-                ));
+            if spare.len() < HUB {
+                continue;
+            }
+            let is_left_out = |&(from, to): &(usize, usize), way: &mut Arrow| {
+                way.kind == ArrowKind::Gated && spare.contains(&(from.min(to), from.max(to)))
+            };
+            let left_out: Vec<((usize, usize), Arrow)> = ways.extract_if(.., is_left_out).collect();
+            let kept = self.ways_in(ways, start, &left_out, |way| Some(way.0));
+            let (node, others) = (&mut self.nodes[hub], spare.len().saturating_sub(kept.len()));
+            ways.extend(kept.into_iter().cloned());
+            if others > 0 {
+                node.kind = if node.kind == NodeKind::Place { NodeKind::Beyond } else { node.kind };
+                self.notes.push(format!("The ways between {} and {others} other places are not drawn.", node.name));
             }
         }
     }
@@ -110,9 +154,11 @@ fn gated_pairs(ways: &Ways) -> BTreeSet<(usize, usize)> {
 
 /// The one arrow for all the passages from one node to another.
 fn way(graph: &Graph, (from, to): (usize, usize), bundle: &[Passage]) -> Arrow {
-    if bundle.iter().any(|passage| passage.is_free) {
+    let is_warp = |passage: &Passage| graph.steps[passage.step].from.is_none();
+    if bundle.iter().any(|passage| passage.is_free && !is_warp(passage)) {
         return Arrow::new(from, to, ArrowKind::Free);
     }
+    let kind = if bundle.iter().all(is_warp) { ArrowKind::Warp } else { ArrowKind::Gated };
     let rules: BTreeSet<String> = bundle.iter().map(|passage| passage.terms(graph)).collect();
     let rules: Vec<String> = rules.into_iter().collect();
     let whole = rules.join(" / ");
@@ -121,5 +167,5 @@ fn way(graph: &Graph, (from, to): (usize, usize), bundle: &[Passage]) -> Arrow {
         Some(_) if rules.len() > 1 => format!("{} ways", rules.len()),
         Some((end, _)) => format!("{}…", &whole[..whole[..end].rfind(' ').unwrap_or(end)]),
     };
-    Arrow { label, rules, ..Arrow::new(from, to, ArrowKind::Gated) }
+    Arrow { label, rules, ..Arrow::new(from, to, kind) }
 }

@@ -2,21 +2,29 @@
 
 mod wiring;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use sha2::{Digest, Sha256};
 use tracing::info_span;
 
 use self::wiring::Wiring;
 use super::reach::tracker_spent_first;
 use super::requirement::Describer;
-use super::{Analyzer, Requirement};
+use super::{Analyzer, Counts, Requirement};
 use crate::compile::{Leaf, Signal};
 use crate::flood::{Diagram, Diagrams, Inventory};
 use crate::model::{Graph, ItemId, ItemKind, LocationRole, Step};
-use crate::play::MAX_COPIES;
+use crate::play::{MAX_COPIES, Play, WhatIf};
+
+/// The most inventories that are listed for one location.
+const SMALLEST_SETS: usize = 8;
 
 #[derive(Clone, Debug)]
 pub struct Tracker {
+    /// Tells this game from others, so that a browser keeps their ticks apart.
+    pub identity: String,
+    /// What the player has before any tick.
+    pub starting: Counts,
     /// The pickups that can make a difference, each with the count past which more make none.
     pub items: Vec<(String, u32)>,
     pub wiring: Wiring,
@@ -49,7 +57,7 @@ impl Analyzer {
                 visits.entry(&step.name).or_insert((step, Vec::new())).1.push(signal.raw());
             }
         }
-        let mut describer = Describer::new(compiled, &diagrams, 0);
+        let mut describer = Describer::new(compiled, &diagrams, SMALLEST_SETS);
         let mut track = |name: &str, step: Option<&Step>, signals: Vec<u32>, diagram: Diagram| Tracked {
             name: name.to_owned(),
             region: step.and_then(|step| graph.areas_of(step.from?).last()).map(|area| graph.areas[area].name.clone()),
@@ -70,8 +78,24 @@ impl Analyzer {
             graph.items.indices().filter(is_offered).filter_map(|item| Some((item, *thresholds[item].last()?)));
         let (ids, items): (Vec<ItemId>, _) =
             offered.map(|(item, most)| (item, (graph.items[item].name.clone(), most.min(MAX_COPIES)))).unzip();
-        Tracker { items, wiring: Wiring::new(compiled, &ids, &spent_first), locations, goal }
+        let start = Play::new(graph, &WhatIf::default()).start();
+        let held = self.listed_items().filter(|&item| start.counts[item] > 0);
+        let starting: Counts = held.map(|item| (graph.items[item].name.clone(), start.counts[item])).collect();
+        let (identity, wiring) = (identity(graph, &starting), Wiring::new(compiled, &ids, &spent_first));
+        Tracker { identity, starting, items, wiring, locations, goal }
     }
+}
+
+/// A digest of what makes one seed differ from the next: the start, the entrances and where items lie. It leaves out
+/// file names and rules, so that ticks outlast a move of the page and a fix to the logic.
+fn identity(graph: &Graph, starting: &Counts) -> String {
+    let step = |step: &Step| {
+        let leads_to = graph.destination_of(step).map(|to| &graph.spots[to].name);
+        (step.name.clone(), leads_to, graph.item_of(step).map(|item| &graph.items[item].name))
+    };
+    let steps: BTreeSet<_> = graph.steps.iter().map(step).collect();
+    let facts = serde_json::json!([graph.name, graph.spots[graph.start.spot].name, starting, steps]);
+    format!("{:.24x}", Sha256::digest(facts.to_string()))
 }
 
 impl Tracker {

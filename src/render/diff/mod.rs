@@ -2,7 +2,7 @@
 
 mod markdown;
 mod marking;
-mod outline;
+pub(super) mod outline;
 #[cfg(feature = "cli")]
 pub mod review;
 

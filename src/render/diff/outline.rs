@@ -119,7 +119,7 @@ pub fn of(diff: &Diff) -> Outline {
     Outline { tone, verdict: verdict.to_owned(), detail, limits, parts }
 }
 
-fn assignments(set: &BTreeMap<String, String>) -> String {
+pub fn assignments(set: &BTreeMap<String, String>) -> String {
     set.iter().map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>().join(", ")
 }
 

@@ -1,8 +1,6 @@
 //! The findings of `check`, by kind.
 
-use std::fmt::{self, Display};
-
-use super::{Section, Tone, paragraph, search};
+use super::{Section, Tone, paragraph, search, with_code};
 use crate::analysis::{Check, Level};
 use crate::render::markup::escaped;
 use crate::render::text::count;
@@ -42,18 +40,5 @@ pub fn section(check: &Check) -> Section {
             writeln!(f, "</ul></details>")?;
         }
         writeln!(f, "</div>")
-    })
-}
-
-/// Sets what stands between backquotes as code. If a name holds a backquote of its own, they may not pair up, and stay.
-fn with_code(message: &str) -> impl Display {
-    fmt::from_fn(move |f| {
-        if message.matches('`').count() % 2 == 1 || message.contains("``") {
-            return write!(f, "{}", escaped(message));
-        }
-        message.split('`').zip([false, true].into_iter().cycle()).try_for_each(|(part, is_code)| match is_code {
-            true => write!(f, "<code>{}</code>", escaped(part)),
-            false => write!(f, "{}", escaped(part)),
-        })
     })
 }

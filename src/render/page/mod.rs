@@ -14,6 +14,15 @@ use crate::analysis::Picture;
 /// Lets the browser fetch nothing, whatever the page holds.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 
+/// The last starts the others.
+const SCRIPTS: [&str; 5] = [
+    include_str!("flood.js"),
+    include_str!("search.js"),
+    include_str!("tracker.js"),
+    include_str!("figure.js"),
+    include_str!("page.js"),
+];
+
 #[derive(Clone, Copy)]
 enum Tone {
     Good,
@@ -52,7 +61,8 @@ impl Display for Tone {
     }
 }
 
-fn page(title: &str, inputs: &str, remarks: &[String], sections: &[Section]) -> String {
+/// `supposed` is said above every verdict, since none of them is then about the game as its files have it.
+fn page(title: &str, inputs: &str, supposed: &[String], remarks: &[String], sections: &[Section]) -> String {
     let title = escaped(title);
     let page = fmt::from_fn(|f| {
         writeln!(f, "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">")?;
@@ -63,6 +73,11 @@ fn page(title: &str, inputs: &str, remarks: &[String], sections: &[Section]) -> 
         writeln!(f, "<style>\n{}{}</style>\n</head>\n<body>", include_str!("page.css"), picture::STYLE)?;
         writeln!(f, "<header><h1>{title}</h1>")?;
         paragraph(f, "faint inputs", inputs)?;
+        if !supposed.is_empty() {
+            write!(f, r#"<div class="supposed"><b>Everything here supposes</b><ul class="names">"#)?;
+            supposed.iter().try_for_each(|one| write!(f, "<li>{}</li>", escaped(one)))?;
+            writeln!(f, "</ul></div>")?;
+        }
         remarks.iter().try_for_each(|remark| paragraph(f, "remark", remark))?;
         writeln!(f, r#"<nav aria-label="Sections">"#)?;
         for Section { id, title, summary: (tone, summary), .. } in sections {
@@ -73,18 +88,38 @@ fn page(title: &str, inputs: &str, remarks: &[String], sections: &[Section]) -> 
             writeln!(f, r##"<section id="{id}"><h2>{title} <a href="#top">Top</a></h2>"##)?;
             writeln!(f, "{body}</section>")?;
         }
-        writeln!(
-            f,
-            "</main>\n<script>\n{}\n{}</script>\n</body>\n</html>",
-            include_str!("flood.js"),
-            include_str!("page.js")
-        )
+        writeln!(f, "</main>\n<script>\n{}</script>\n</body>\n</html>", SCRIPTS.join("\n"))
     });
     page.to_string()
 }
 
 fn paragraph(f: &mut Formatter<'_>, class: impl Display, text: &str) -> fmt::Result {
     writeln!(f, r#"<p class="{class}">{}</p>"#, escaped(text))
+}
+
+/// A section's answer in a sentence, with what it supposes, for a reader who has come straight to it.
+fn verdict(f: &mut Formatter<'_>, tone: Tone, text: &str, supposed: &[String]) -> fmt::Result {
+    let supposing =
+        if supposed.is_empty() { String::new() } else { format!("\nThis supposes {}.", supposed.join("; ")) };
+    writeln!(f, r#"<p class="verdict {tone}">{}</p>"#, with_code(&format!("{}{supposing}", text.trim_end())))
+}
+
+/// A verdict in a few words, for the top of the page.
+fn qualified(summary: &str, supposed: &[String]) -> String {
+    format!("{summary}{}", if supposed.is_empty() { "" } else { ", as supposed" })
+}
+
+/// Sets what stands between backquotes as code. If a name holds a backquote of its own, they may not pair up, and stay.
+fn with_code(message: &str) -> impl Display {
+    fmt::from_fn(move |f| {
+        if message.matches('`').count() % 2 == 1 || message.contains("``") {
+            return write!(f, "{}", escaped(message));
+        }
+        message.split('`').zip([false, true].into_iter().cycle()).try_for_each(|(part, is_code)| match is_code {
+            true => write!(f, "<code>{}</code>", escaped(part)),
+            false => write!(f, "{}", escaped(part)),
+        })
+    })
 }
 
 /// An answer just as the terminal shows it.
@@ -106,7 +141,10 @@ fn figure(f: &mut Formatter<'_>, picture: &Picture, said: &[String]) -> fmt::Res
     };
     writeln!(f, r#"<figure><ul class="legend">"#)?;
     legend.iter().try_for_each(|(sample, meaning)| writeln!(f, "<li>{sample} {meaning}</li>"))?;
-    writeln!(f, r#"<li><label><input type="checkbox" class="zoom"> Full size</label></li></ul>"#)?;
+    writeln!(
+        f,
+        r#"<li class="views"><label><input type="checkbox" class="zoom" autocomplete="off"> Full size</label></li></ul>"#
+    )?;
     writeln!(
         f,
         r#"<div class="canvas" tabindex="0" role="group" aria-label="{}">{svg}</div>"#,
@@ -117,6 +155,6 @@ fn figure(f: &mut Formatter<'_>, picture: &Picture, said: &[String]) -> fmt::Res
         f,
         r#"<figcaption class="faint">{}. {}</figcaption></figure>"#,
         escaped(&picture.title),
-        escaped(&notes.join(" "))
+        with_code(&notes.join(" "))
     )
 }

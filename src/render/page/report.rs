@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Formatter};
 
-use super::{Section, Tone, figure, lint, page, paragraph, tracker, verbatim};
+use super::{Section, Tone, figure, lint, page, paragraph, qualified, tracker, verbatim, verdict};
 use crate::analysis::picture::NodeKind;
 use crate::analysis::report::Placed;
-use crate::analysis::{Answer, Picture, Report, Required, Softlock, Verdict};
+use crate::analysis::{Answer, Picture, Report, Softlock, Verdict};
 use crate::render::insight::choices_and_marks;
 use crate::render::markup::escaped;
 use crate::render::text::count;
@@ -20,7 +20,7 @@ impl Report {
         let mut remarks = self.assumptions.clone();
         let mut sections: Vec<Section> = Vec::new();
         match &self.placed {
-            Some(placed) => sections.extend([required(&placed.required), self.chart(&placed.chart)]),
+            Some(placed) => sections.extend([required(placed, &self.supposed), self.chart(&placed.chart)]),
             None => {
                 remarks.push("Some items are not placed yet, so what depends on where they lie is left out.".to_owned())
             }
@@ -31,7 +31,7 @@ impl Report {
         sections.push(Section::new(("map", "Map"), places, |f| figure(f, &self.map, &self.assumptions)));
         sections.extend(self.placed.iter().filter_map(|placed| Some(self.softlock(placed.softlock.as_ref()?, placed))));
         sections.extend(self.check.iter().map(lint::section));
-        page(&self.name, &format!("From {}", self.inputs.join(", ")), &remarks, &sections)
+        page(&self.name, &format!("From {}", self.path), &self.supposed, &remarks, &sections)
     }
 
     fn chart(&self, chart: &Picture) -> Section {
@@ -83,7 +83,7 @@ impl Report {
     }
 
     fn softlock(&self, softlock: &Softlock, placed: &Placed) -> Section {
-        let (tone, verdict) = match softlock.verdict {
+        let (tone, summary) = match softlock.verdict {
             Verdict::Safe => (Tone::Good, "Safe"),
             Verdict::NeedsTricks => (Tone::Unsure, "Needs tricks"),
             Verdict::Softlock => (Tone::Bad, "Can be lost"),
@@ -92,15 +92,16 @@ impl Report {
         };
         let text = softlock.to_string();
         let (headline, rest) = text.split_once("\n\n").unwrap_or((&text, ""));
-        Section::new(("softlock", "Softlocks"), (tone, verdict.to_owned()), |f| {
-            paragraph(f, format_args!("verdict {tone}"), headline)?;
+        Section::new(("softlock", "Softlocks"), (tone, qualified(summary, &self.supposed)), |f| {
+            verdict(f, tone, headline, &self.supposed)?;
             verbatim(f, rest)?;
             placed.trap.iter().try_for_each(|map| figure(f, map, &self.assumptions))
         })
     }
 }
 
-fn required(required: &Required) -> Section {
+fn required(placed: &Placed, supposed: &[String]) -> Section {
+    let required = &placed.required;
     let is_settled = required.undecided.is_empty() && required.undecided_counts.is_empty();
     let (tone, summary) = match required.winnable {
         Answer::Yes => (
@@ -110,12 +111,24 @@ fn required(required: &Required) -> Section {
         Answer::No => (Tone::Bad, "Cannot be won".to_owned()),
         Answer::Unknown => (Tone::Unsure, "No win found".to_owned()),
     };
-    Section::new(("required", "Required items"), (tone, summary), |f| {
-        paragraph(f, format_args!("verdict {tone}"), &fmt::from_fn(|f| required.headline(f)).to_string())?;
+    Section::new(("required", "Required items"), (tone, qualified(&summary, supposed)), |f| {
+        if let Some(why_not) = &placed.why_not {
+            let text = why_not.to_string();
+            let (headline, rest) = text.split_once("\n\n").unwrap_or((&text, ""));
+            verdict(f, tone, headline, supposed)?;
+            return verbatim(f, rest);
+        }
+        verdict(f, tone, &fmt::from_fn(|f| required.headline(f)).to_string(), supposed)?;
         let kinds = [("items", false), ("events", true)];
         for (kind, events) in kinds {
             let own = required.required.keys().filter(|item| required.events.contains(item) == events);
             names(f, &format!("Required {kind}"), "required", own.map(|item| required.with_count(item)).collect())?;
+        }
+        if !required.required.is_empty() {
+            writeln!(
+                f,
+                r#"<p class="faint"><code>spotflood why GRAPH ITEM --required</code> shows the reason for each.</p>"#
+            )?;
         }
         verbatim(f, &fmt::from_fn(|f| choices_and_marks(f, required)).to_string())?;
         names(f, "Undecided", "undecided", required.undecided.clone())?;

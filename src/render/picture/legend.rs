@@ -13,11 +13,12 @@ pub struct Entry {
     pub meaning: &'static str,
 }
 
-const NODES: [(NodeKind, &str); 5] = [
+const NODES: [(NodeKind, &str); 6] = [
     (NodeKind::Required, "required"),
     (NodeKind::Undecided, "undecided"),
     (NodeKind::Optional, "optional"),
     (NodeKind::Start, "the start"),
+    (NodeKind::Goal, "the goal"),
     (NodeKind::Beyond, "leads further"),
 ];
 

@@ -112,7 +112,8 @@ fn node(f: &mut Formatter<'_>, index: usize, node: &Node, bounds: Rect, block: &
     let others = node.members.iter().filter(|member| **member != node.name);
     let told: Vec<String> = std::iter::once(&node.name).chain(others).cloned().collect();
     let radius = if node.kind.is_junction() || node.kind == NodeKind::Goal { 17.0 } else { 6.0 };
-    write!(f, r#"<g class="node {}" data-node="{index}">"#, classes(node.kind, node.mark))?;
+    let goal = if node.is_goal { " data-goal=\"\"" } else { "" };
+    write!(f, r#"<g class="node {}" data-node="{index}"{goal}>"#, classes(node.kind, node.mark))?;
     write!(f, "{}{}", tooltip(&told), rectangle(bounds, radius))?;
     let (x, y) = (bounds.min.x + bounds.width() / 2.0, bounds.min.y + (bounds.height() - block.height()) / 2.0);
     text(f, block, Point::new(x, y))?;
