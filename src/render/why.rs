@@ -34,7 +34,7 @@ impl Display for Why {
         self.route(f)?;
         if self.reachable == Answer::No {
             self.missing(f)?;
-            self.causes(f, "what is ruled out", "")?;
+            self.causes(f, &name(&self.cut_off_without.join(" or ")).to_string(), "")?;
         }
         Ok(())
     }
@@ -129,7 +129,7 @@ impl Why {
     fn causes(&self, f: &mut Formatter<'_>, ruled_out: &str, supposed: &str) -> fmt::Result {
         let paint = Paint::of(f);
         self.no_way_in.iter().try_for_each(|places| no_way_in(f, places))?;
-        if self.is_cut {
+        if !self.cut_off_without.is_empty() {
             let (heading, note) = match self.blocked_steps.len() {
                 1 => ("One step asks", "(there is no way round it)"),
                 _ => ("These steps ask", "(there is no way round all of them)"),
@@ -198,10 +198,11 @@ fn steps(f: &mut Formatter<'_>, steps: &[BlockedStep]) -> fmt::Result {
     let paint = Paint::of(f);
     for blocked in steps.iter().take(SHOWN) {
         writeln!(f, "  {}\n    {}", name(&blocked.step), name(&blocked.reason))?;
-        let rule = blocked.rule.as_ref().filter(|rule| !blocked.reason.contains(*rule));
-        let rule = rule.map(|rule| format!(": {}", name(rule))).unwrap_or_default();
+        if let Some(rule) = blocked.rule.as_ref().filter(|rule| !blocked.reason.contains(*rule)) {
+            writeln!(f, "    {} {}", paint.faint("rule:"), name(rule))?;
+        }
         if let (Some(file), Some(line)) = (&blocked.file, blocked.line) {
-            writeln!(f, "    {}{rule}", paint.faint(format_args!("{}:{line}", name(file))))?;
+            writeln!(f, "    {}", paint.faint(format_args!("{}:{line}", name(file))))?;
         }
     }
     if steps.len() > SHOWN {

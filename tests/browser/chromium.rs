@@ -34,23 +34,79 @@ impl Chromium {
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let answers = BufReader::new(child.stdout.take().unwrap());
         let mut browser = Self { child, answers, session: Value::Null, sent: 0, events: Vec::new(), _profile: profile };
-        let target = browser.call("Target.createTarget", json!({"url": "about:blank"}))["targetId"].take();
-        browser.session =
-            browser.call("Target.attachToTarget", json!({"targetId": target, "flatten": true}))["sessionId"].take();
-        for domain in ["Page", "Runtime", "Network", "Log"] {
-            browser.call(&format!("{domain}.enable"), json!({}));
-        }
-        browser.visit(page);
+        browser.new_tab(page);
         browser
     }
 
+    /// Opens another tab, which is the current one from then on. Returns the one that was, for [`Chromium::switch_to`].
+    pub fn new_tab(&mut self, page: &Path) -> Value {
+        let former = self.session.take();
+        let target = self.call("Target.createTarget", json!({"url": "about:blank"}))["targetId"].take();
+        self.session =
+            self.call("Target.attachToTarget", json!({"targetId": target, "flatten": true}))["sessionId"].take();
+        for domain in ["Page", "Runtime", "Network", "Log"] {
+            self.call(&format!("{domain}.enable"), json!({}));
+        }
+        self.visit(page);
+        former
+    }
+
+    pub fn switch_to(&mut self, tab: Value) {
+        self.session = tab;
+        self.call("Page.bringToFront", json!({}));
+    }
+
     pub fn visit(&mut self, page: &Path) {
+        self.load("Page.navigate", json!({"url": format!("file://{}", page.display())}));
+    }
+
+    pub fn go_back(&mut self) {
+        let history = self.call("Page.getNavigationHistory", json!({}));
+        let before = &history["entries"][history["currentIndex"].as_u64().unwrap() as usize - 1];
+        self.load("Page.navigateToHistoryEntry", json!({"entryId": before["id"]}));
+    }
+
+    /// Loads the page anew on a screen of this size. A narrow one is a phone's, which is touched.
+    pub fn resize(&mut self, width: u32, height: u32) {
+        let screen = json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": width < 500});
+        self.call("Emulation.setDeviceMetricsOverride", screen);
+        self.call("Emulation.setTouchEmulationEnabled", json!({"enabled": width < 500}));
+        self.load("Page.reload", json!({}));
+    }
+
+    fn load(&mut self, method: &str, params: Value) {
         self.events.retain(|event| event["method"] != "Page.loadEventFired");
-        self.call("Page.navigate", json!({"url": format!("file://{}", page.display())}));
+        self.call(method, params);
         while !self.events.iter().any(|event| event["method"] == "Page.loadEventFired") {
             let event = self.receive();
             self.events.push(event);
         }
+    }
+
+    /// For what the browser does in its own time. Fails if `script` is not `expected` within ten seconds.
+    pub fn expect(&mut self, script: &str, expected: Value) {
+        for _ in 0..200 {
+            if self.eval(script) == expected {
+                return;
+            }
+            std::thread::sleep(std::time::Duration::from_millis(50));
+        }
+        assert_eq!(self.eval(script), expected, "{script}");
+    }
+
+    /// Scrolls the element that `script` gives into view, and returns its middle.
+    pub fn middle(&mut self, script: &str) -> [f64; 2] {
+        let middle = self.eval(&format!(
+            "{{ const it = {script}; it.scrollIntoView({{block: 'center'}});
+               const box = it.getBoundingClientRect(); [box.x + box.width / 2, box.y + box.height / 2] }}"
+        ));
+        serde_json::from_value(middle).unwrap()
+    }
+
+    /// Types over the text of the field that `selector` finds.
+    pub fn type_in(&mut self, selector: &str, text: &str) {
+        self.eval(&format!("{{ const field = document.querySelector({selector:?}); field.focus(); field.select() }}"));
+        self.call("Input.insertText", json!({"text": text}));
     }
 
     pub fn call(&mut self, method: &str, params: Value) -> Value {

@@ -2,6 +2,9 @@
 #![cfg(unix)]
 
 mod chromium;
+mod figures;
+mod search;
+mod ticks;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -27,6 +30,13 @@ fn page(folder: &TempDir, path: &str, options: &Options) -> PathBuf {
     let mut report = ReportOptions::default();
     report.no_softlock = true;
     std::fs::write(&file, game(path).report(options, &report).unwrap().html()).unwrap();
+    file
+}
+
+/// Writes the report of a graph file that has this `text`.
+fn page_of(folder: &TempDir, name: &str, text: &str) -> PathBuf {
+    let (file, game) = (folder.path().join(name), Game::parse("game.yaml", text, &LoadOptions::default()).unwrap());
+    std::fs::write(&file, game.report(&Options::default(), &ReportOptions::default()).unwrap().html()).unwrap();
     file
 }
 
@@ -130,11 +140,7 @@ fn it_works_by_keyboard_and_keeps_its_ticks() {
 fn it_fits_a_phone_in_light_and_dark() {
     let folder = tempfile::tempdir().unwrap();
     let mut browser = Chromium::open(&page(&folder, TIDEWRACK, &Options::default()));
-    browser.call(
-        "Emulation.setDeviceMetricsOverride",
-        json!({"width": 320, "height": 640, "deviceScaleFactor": 1, "mobile": true}),
-    );
-    browser.eval("all('.canvas').forEach(startZoom)");
+    browser.resize(320, 640);
     assert_eq!(browser.eval("all('#map .zoom')[0].checked"), true, "the map is too small to read");
     browser.eval("all('details').forEach((part) => (part.open = true)); all('.zoom')[0].click()");
     assert_eq!(browser.eval("document.documentElement.scrollWidth"), 320);

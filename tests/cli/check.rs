@@ -112,7 +112,10 @@ fn rules_are_judged_by_what_they_mean() {
 #[test]
 fn an_unplaced_pool_may_be_had_or_lacked() {
     let graph = "{start: A, goal: {at: B}, pool: [Hook], spots: {A: {exits: [{to: B, req: Hook}, {to: C, req: not Hook, both: true}], locations: {Urn: }}, B: , C: }}";
-    assert_eq!(findings(graph, &[]), [("unplaced-items".to_owned(), Value::Null)]);
+    assert_eq!(
+        findings(graph, &[]),
+        [("closes-path".to_owned(), json!(1)), ("unplaced-items".to_owned(), Value::Null)]
+    );
 }
 
 #[test]
@@ -168,4 +171,25 @@ fn classes_are_in_the_json() {
         json!([classes["breath"], classes["coins"], classes["charted"]]),
         json!(["refillable", "points", "map"])
     );
+}
+
+#[test]
+fn what_closes_a_path_for_good_is_listed_with_what_it_closes() {
+    let graph = "start: Hall\ngoal: Idol\ncontext: {flooded: {start: false}, lit: {start: false}}\nspots:
+  Hall:
+    exits:
+      - {to: Bridge, req: not Idol, back: true}
+      - {to: Crypt, req: not ^flooded and Rope, back: true}
+      - {to: Ledge, req: not Idol or Rope, back: true}
+      - {to: Attic, req: not ^lit, back: true}
+      - {to: Yard, req: not Idol, back: true}
+      - {to: Yard, req: Rope}
+    locations: {Altar: {item: Idol, req: not Idol}, Peg: Rope, Pot: Coin, Jar: Coin, Alms: {req: 'not Coin{2}'}}
+    actions: {Pull: {do: ^flooded = true}, Flick: {do: ^lit = not ^lit}}
+  Bridge:\n  Crypt:\n  Ledge:\n  Attic:\n  Yard:";
+    let answer: Value = serde_json::from_str(&check(graph, &["--json"]).stdout).unwrap();
+    let closing = answer["findings"].as_array().unwrap().iter().filter(|finding| finding["id"] == "closes-path");
+    let found: Vec<&Value> = closing.map(|finding| &finding["names"]).collect();
+    let expected = [["Idol", "Hall ==> Bridge (1)"], ["^flooded", "Hall ==> Crypt (1)"], ["Coin{2}", "Hall > Alms"]];
+    assert_eq!(json!(found), json!(expected));
 }

@@ -125,3 +125,43 @@ fn the_ending_picks_the_language() {
     }
     assert_eq!(written("a.png"), (2, None));
 }
+
+fn map_of(game: &str) -> Value {
+    let drawn = with_files(game, ("unused", ""), &["draw", "GRAPH", "--map", "--json"]);
+    serde_json::from_str(&drawn.stdout).expect(&drawn.stderr)
+}
+
+#[test]
+fn the_goal_is_marked_where_it_is_won() {
+    for (goal, marked) in [("{at: Roof}", "Roof"), ("Crown", "Vault"), ("{at: Hall, req: Crown}", "Hall")] {
+        let map = map_of(&format!(
+            "start: Hall\ngoal: {goal}\nspots:
+  Hall: {{exits: [Roof, {{to: Vault, both: true}}]}}\n  Roof:\n  Vault: {{locations: {{Chest: Crown}}}}"
+        ));
+        assert_eq!(names(&map, |node| node["is_goal"] == true && node["details"][0] == "the goal"), [marked]);
+    }
+}
+
+#[test]
+fn a_place_that_only_a_warp_leads_into_has_its_way_in() {
+    let map = map_of(
+        "start: Hall\ngoal: {at: Sky}\ndata: {twin: {spot: null}}
+anywhere: {Mirror: {to: ^twin, req: ^twin != $default}, Fly: {to: Sky}, Home: {to: Hall}}
+spots:
+  Hall: {exits: [{to: Yard, both: true}]}
+  Yard: {data: {twin: Dark yard}}
+  Dark yard: {data: {twin: Yard}, exits: [{to: Dark hall, both: true}]}
+  Dark hall:\n  Sky:",
+    );
+    assert_eq!(arrows(&map, |arrow| arrow["kind"] == "warp"), ["Hall > Sky Fly", "Yard > Dark yard Mirror"]);
+    assert_eq!(map["notes"], serde_json::json!(["One warp, or move with no fixed end, is not drawn."]));
+}
+
+#[test]
+fn no_required_item_is_lost_in_a_crowd() {
+    let map = map_of(
+        "start: Hall\ngoal: V and W and X and Y and Z and (A or B or C)
+spots: {Hall: {locations: {a: A, b: B, c: C, v: V, w: W, x: X, y: Y, z: Z}}}",
+    );
+    assert_eq!(map["nodes"][0]["details"], serde_json::json!(["the goal", "V", "W", "X", "Y", "Z", "and 3 more"]));
+}

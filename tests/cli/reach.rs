@@ -25,3 +25,13 @@ fn an_access_state_in_words_and_as_json() {
     assert_eq!((&state["refillables"], &state["points"]["Abbey_Key"]), (&json!({"breath": 80}), &json!(1)));
     assert_eq!(state["positions"]["bell"], json!(["Belfry", "Chapel"]));
 }
+
+#[test]
+fn over_the_whole_game_items_are_collected_where_they_lie() {
+    let choir = |more: &[&str]| json(&[&["reach", "graphs/tidewrack.yaml", "--spot", "Choir"], more].concat());
+    assert_eq!(choir(&[])["state"]["modes"], json!([]));
+    let whole = choir(&["--collect"]);
+    assert_eq!((&whole["state"]["refillables"], &whole["unreached"]), (&json!({"breath": 100}), &json!([])));
+    assert_eq!(choir(&["--collect", "--without", "Abbey_Key"])["state"]["modes"], json!([]));
+    assert_eq!(crate::run(&["reach", "graphs/puzzles/unfair-fill.yaml", "--collect"]).status, 2);
+}

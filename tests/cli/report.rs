@@ -1,4 +1,7 @@
+use serde_json::json;
+
 use crate::run;
+use crate::scratch::with_files;
 
 fn page(args: &[&str]) -> String {
     let folder = tempfile::tempdir().unwrap();
@@ -61,4 +64,60 @@ fn a_diff_can_be_a_page_too() {
     assert!(status == 0 && same.contains("No change, proved"));
     let (_, hostile) = page("tests/fixtures/markup.yaml");
     assert!(hostile.contains("&lt;b&gt;Hall") && !hostile.contains("<b>Hall") && !hostile.contains("<img"));
+}
+
+#[test]
+fn a_page_says_what_was_supposed_above_and_beside_its_verdicts() {
+    assert!(!page(&["graphs/puzzles/pit.yaml"]).contains("scenario"));
+    let supposing = ["--without", "Rope", "--goal", "Gate", "--have", "Gem=2", "--start", "Shed", "--tricks", "0"];
+    let page = page(&[&["graphs/puzzles/pit.yaml"], &supposing[..]].concat());
+    let (top, rest) = page.split_once("</header>").unwrap();
+    for said in
+        ["Rope ruled out", "Gate as the goal", "starting with 2 more Gem", "starting at Shed", "tricks at level 0"]
+    {
+        assert!(top.contains(said) && rest.matches(said).count() == 2, "{said}");
+    }
+    assert!(top.contains("1 required, in this scenario"), "{top}");
+
+    let [old, new] = ["before", "after"].map(|side| format!("graphs/puzzles/brackets-{side}.yaml"));
+    let diff = run(&["diff", &old, &new, "--tricks", "1", "--html", "-"]).stdout;
+    assert!(diff.contains("This supposes tricks at level 1.") && diff.contains("in this scenario"));
+}
+
+#[test]
+fn a_trap_comes_with_its_repairs_and_a_lost_game_with_its_cause() {
+    assert!(page(&["graphs/puzzles/key-in-vault.yaml"]).contains("Repairs (each is enough, and is proved)"));
+    assert!(!page(&["graphs/puzzles/either-will-do.yaml"]).contains("repair"));
+    assert!(page(&["graphs/puzzles/pit.yaml", "--without", "Rope"]).contains("One step asks for Rope"));
+}
+
+#[test]
+fn a_caption_names_the_command_that_has_a_flag() {
+    let spots: serde_json::Value = (0..70)
+        .map(|at| {
+            let exit = json!({"to": format!("R{}", (at + 1) % 70), "req": format!("Key{at}")});
+            (format!("R{at}"), json!({"exits": [exit], "locations": {"Pot": format!("Key{at}")}}))
+        })
+        .collect();
+    let graph = json!({"start": "R0", "goal": {"at": "R9"}, "spots": spots}).to_string();
+    let page = with_files(&graph, ("unused", ""), &["report", "GRAPH", "--no-softlock", "-o", "-"]).stdout;
+    let captions: String = page.lines().filter(|line| line.starts_with("<figcaption")).collect();
+    assert!(
+        captions.contains("spotflood draw --all") && captions.contains("spotflood draw --map --around"),
+        "{captions}"
+    );
+    assert_eq!(captions.matches("--").count(), 3, "{captions}");
+}
+
+#[test]
+fn a_dash_is_stdout_and_sends_the_answer_to_stderr() {
+    let (folder, pit) = (tempfile::tempdir().unwrap(), concat!(env!("CARGO_MANIFEST_DIR"), "/graphs/puzzles/pit.yaml"));
+    let run = |args: &[&str]| crate::run_in(folder.path(), args);
+    assert!(run(&["report", pit, "-o", "-"]).stdout.ends_with("</html>\n"));
+    assert!(run(&["draw", pit, "-o", "-"]).stdout.starts_with("<svg"));
+    assert_eq!(run(&["convert", pit, "-o", "-"]).stdout, run(&["convert", pit]).stdout);
+    let why = run(&["why", pit, "Rope", "--out", "-"]);
+    assert_eq!(why.stdout, "  Take exit Camp ==> Shed (1)\n* Collect Rope from Shed > Hook\n");
+    assert!(why.stderr.contains("can be reached"), "{}", why.stderr);
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }

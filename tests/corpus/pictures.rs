@@ -16,6 +16,7 @@ fn large_games_fold_to_a_readable_map() {
             options.around = around;
             let map = analyzer.map(&options).unwrap();
             let (nodes, svg) = (serde_json::json!(map)["nodes"].as_array().unwrap().len(), map.svg().unwrap());
+            assert!(options.around.is_some() || svg.contains("data-goal"), "{game}: the goal is not marked");
             assert!((5..=60).contains(&nodes) && svg.matches("data-node").count() == nodes, "{game}: {nodes} nodes");
         }
     }

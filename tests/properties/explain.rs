@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 use spotflood::{
     Analyzer, Answer, Counts, Formula, Hardness, ImpliesOptions, Importance, LoadOptions, NeedsOptions, Options,
-    RequiredOptions, WhyOptions,
+    RequiredOptions, Why, WhyOptions,
 };
 
 use crate::game::Game;
@@ -147,6 +147,7 @@ fn why_gives_a_route_or_items_that_help() {
             set.iter().for_each(|(name, &count)| given.items[index_of(&game, name)].have += count as u8);
             assert!(Twin::new(&given).can_win(), "{context}");
         }
+        assert_eq!(names_a_cause(&why), why.reachable == Answer::No, "{context}");
         if why.blocked == Some(Hardness::Hard) {
             assert!(!Twin::new(&game).supposing(Suppose { tricks: true, ..Suppose::default() }).can_win(), "{context}");
         }
@@ -156,6 +157,44 @@ fn why_gives_a_route_or_items_that_help() {
         [why.route.is_some(), !why.missing.is_empty(), why.blocked == Some(Hardness::Logic)].map(usize::from)
     });
     assert!(routes > 0 && helped + by_tricks > 0, "{routes} {helped} {by_tricks}");
+}
+
+fn names_a_cause(why: &Why) -> bool {
+    let conflict = why.conflict.as_ref().map_or(0, |conflict| conflict.terms.len());
+    why.blocked_steps.len() + why.no_way_in.len() + why.fatal_steps.len() + conflict > 0
+}
+
+#[test]
+fn why_required_agrees_with_the_twin_and_names_a_cause() {
+    let [cuts, others, routes] = totals(40, |seed| {
+        let (game, _) = generate::game(seed);
+        let (analyzer, twin, mut seen) = (analyzer(&game, &Options::default()), Twin::new(&game), [0; 3]);
+        let wins_with = |item: usize, copies: u32| {
+            twin.supposing(Suppose { at_most: Some((item, copies as u8)), ..Suppose::default() }).can_win()
+        };
+        for item in (0..game.items.len()).filter(|_| twin.can_win()) {
+            let Ok(why) = analyzer.why_required(&game.item_name(item), &WhyOptions::default()) else { continue };
+            let context = format!("seed {seed}: {why:#?}\n{}", write::yaml(&game));
+            assert!(wins_with(item, why.copies), "{context}");
+            assert!(why.copies == 0 || !wins_with(item, why.copies - 1), "{context}");
+            assert_eq!(why.required, if why.copies > 0 { Answer::Yes } else { Answer::No }, "{context}");
+            assert_eq!(names_a_cause(&why.with_fewer), why.copies > 0, "{context}");
+            let is_cut = !why.with_fewer.cut_off_without.is_empty();
+            // Every win takes a step of a cut, so none is left once those are avoided.
+            let mut avoiding = Options::default();
+            avoiding.avoid = why.with_fewer.blocked_steps.iter().map(|blocked| blocked.step.clone()).collect();
+            let read = spotflood::Game::parse("game.yaml", &write::yaml(&game), &LoadOptions::default()).unwrap();
+            if is_cut && avoiding.avoid.iter().all(|step| step.contains("==>")) {
+                let without = Analyzer::new(read, &avoiding).unwrap().required(&RequiredOptions::default()).unwrap();
+                assert_eq!(without.winnable, Answer::No, "{context}");
+                seen[0] += 1;
+            }
+            seen[1] += usize::from(why.copies > 0 && !is_cut);
+            seen[2] += usize::from(why.with_fewer.route.is_some());
+        }
+        seen
+    });
+    assert!(cuts > 0 && others > 0 && routes > 0, "{cuts} {others} {routes}");
 }
 
 /// Whether the game can be won with these tricks, and with fewer copies of an item.

@@ -21,8 +21,10 @@ pub fn lint(graph: &Graph, survey: &Survey, findings: &mut Vec<Finding>) {
     let mut scratch = folded.clone();
     let mut closed: BTreeMap<Closer, Vec<StepId>> = BTreeMap::new();
     for step in folded.steps.indices().filter(|&step| survey.taken[step]) {
-        // A step that shuts itself is only one that can be taken once.
-        for &slot in prints[step].negative.iter().filter(|slot| !prints[step].writes.contains(slot)) {
+        // A step that shuts itself, or that leads straight to what shuts it, is only one that can be taken once.
+        let there = folded.fixed_destination(step).map_or(&[][..], |to| &folded.spots[to].steps);
+        let is_own = |slot: &Slot| there.iter().chain([&step]).any(|&next| prints[next].writes.contains(slot));
+        for &slot in prints[step].negative.iter().filter(|slot| !is_own(slot)) {
             if let Some(count) = closing_count(&mut scratch, slots, step, slot) {
                 closed.entry((slot, count)).or_default().push(step);
             }

@@ -37,11 +37,14 @@ impl Frontier<'_> {
         (blocked, no_way_in)
     }
 
-    /// The goal itself, if it fails wherever the player can be.
+    /// The goal itself, if the player can get to where it is won, and it fails there.
     fn unmet_goal(&self) -> Option<BlockedStep> {
         let graph = &self.analyzer.graph;
         let fails = |spot: SpotId| self.states(spot).iter().all(|state| !self.may_hold(graph.goal, state));
         let end = self.goal_spot();
+        if end.is_some_and(|end| !self.flood.reached(end)) {
+            return None;
+        }
         let mut spots =
             graph.spots.indices().filter(|&spot| self.flood.reached(spot) && end.is_none_or(|end| end == spot));
         spots.all(fails).then(|| self.goal_step())
@@ -66,7 +69,7 @@ impl Frontier<'_> {
         let mut walk = Walk { frontier: self, graph, ways_in, landings, queue: VecDeque::new(), no_way_in: Vec::new() };
         walk.want(graph.goal, &self.states(self.goal_spot().unwrap_or(graph.start.spot)));
         let (mut seen, mut listed) = (HashSet::new(), HashSet::new());
-        let (mut blocked, mut hopeless) = (Vec::new(), Vec::new());
+        let (mut blocked, mut hopeless, mut circular) = (Vec::new(), Vec::new(), Vec::new());
         while let Some(way @ (step, from)) = walk.queue.pop_front().filter(|_| blocked.len() < limit) {
             match from {
                 _ if !seen.insert(way) => {}
@@ -74,7 +77,8 @@ impl Frontier<'_> {
                     walk.queue.extend(walk.ways_in.get(&from).into_iter().flatten())
                 }
                 _ if !listed.insert(step) => {}
-                _ if compiled.graph.steps[step].req == RuleId::FALSE || walk.is_circular(step) => hopeless.push(way),
+                _ if compiled.graph.steps[step].req == RuleId::FALSE => hopeless.push(way),
+                _ if walk.is_circular(step) => circular.push(way),
                 _ => {
                     blocked.push(way);
                     let states = self.states(from.unwrap_or(graph.start.spot));
@@ -85,7 +89,12 @@ impl Frontier<'_> {
             }
         }
         blocked.append(&mut hopeless);
+        if blocked.is_empty() {
+            blocked = circular;
+        }
         blocked.truncate(limit);
+        let mut told = HashSet::new();
+        walk.no_way_in.retain(|places| told.insert(places.spots.clone()));
         walk.no_way_in.truncate(limit);
         (blocked, walk.no_way_in)
     }
@@ -125,6 +134,7 @@ impl Walk<'_, '_> {
     fn want_slot(&mut self, slot: Slot) {
         let (graph, frontier, compiled) = (self.graph, self.frontier, self.frontier.analyzer.compiled());
         let prints = compiled.footprints().steps.iter_enumerated();
+        let mut sealed = Vec::new();
         for (id, _) in prints.filter(|(_, print)| print.writes.binary_search(&slot).is_ok()) {
             let step = &graph.steps[id];
             let is_barred =
@@ -136,29 +146,32 @@ impl Walk<'_, '_> {
                 (None, None) => false,
             };
             if is_untaken {
-                step.from.into_iter().for_each(|from| self.note_if_sealed(from, Some(id)));
+                sealed.push(step.from.and_then(|from| self.sealed(from, Some(id))));
                 self.queue.push_back((id, step.from));
             }
         }
+        // A source with no way in is no cause while another might do.
+        let sealed: Option<Vec<NoWayIn>> = sealed.into_iter().collect();
+        self.no_way_in.extend(sealed.into_iter().flatten());
     }
 
     fn want_spot(&mut self, spot: SpotId) {
         if !self.frontier.flood.reached(spot) {
-            self.note_if_sealed(spot, None);
+            self.no_way_in.extend(self.sealed(spot, None));
             self.queue.extend(self.ways_in.get(&spot).into_iter().flatten());
         }
     }
 
-    /// Notes `spot` and all that lead to it, if nothing leads into them.
-    fn note_if_sealed(&mut self, spot: SpotId, holds: Option<StepId>) {
+    /// `spot` and all that lead to it, if nothing leads into them.
+    fn sealed(&self, spot: SpotId, holds: Option<StepId>) -> Option<NoWayIn> {
         let graph = self.graph;
         let (mut inside, mut open) = (BTreeSet::from([spot]), vec![spot]);
         while let Some(spot) = open.pop() {
             if spot == graph.start.spot || self.frontier.flood.reached(spot) || self.landings.contains(&spot) {
-                return;
+                return None;
             }
             for &(_, from) in self.ways_in.get(&spot).into_iter().flatten() {
-                let Some(from) = from else { return };
+                let from = from?;
                 if inside.insert(from) {
                     open.push(from);
                 }
@@ -166,14 +179,11 @@ impl Walk<'_, '_> {
         }
         let mut spots: Vec<String> = inside.iter().map(|&spot| graph.spots[spot].name.clone()).collect();
         spots.sort_unstable();
-        if self.no_way_in.iter().any(|known| known.spots == spots) {
-            return;
-        }
         let leaves = |&&step: &&StepId| graph.fixed_destination(step).is_some_and(|to| !inside.contains(&to));
         let exits = inside.iter().flat_map(|&spot| &graph.spots[spot].steps).filter(leaves);
         let one_way = exits.map(|&step| BlockedStep::new(graph, step, "is one-way".to_owned())).collect();
         let (spot, holds) = (graph.spots[spot].name.clone(), holds.map(|step| graph.step_name(step)));
-        self.no_way_in.push(NoWayIn { spot, spots, holds, one_way });
+        Some(NoWayIn { spot, spots, holds, one_way })
     }
 
     /// Whether the rule of `step` asks for something that is done only where it leads, as a warp to a marked place does.

@@ -168,11 +168,13 @@ impl<'a> Frontier<'a> {
         let nearest: Vec<&State> = states.iter().filter(|state| Some(met(state)) == most).collect();
         let holds_always = |part: RuleId| nearest.iter().all(|state| self.may_hold(part, state));
         let clause = RuleText::new(graph).without(&holds_always).of(rule);
-        let mut remarks: Vec<String> = Vec::new();
-        for part in graph.exprs.parts([Part::Rule(rule)]) {
-            match part {
-                Part::Rule(part) if !holds_always(part) => remarks.extend(self.supply(part, &clause, states)),
-                _ => {}
+        let (mut remarks, mut open): (Vec<String>, _) = (Vec::new(), vec![rule]);
+        while let Some(part) = open.pop() {
+            match &graph.exprs[part] {
+                // The clause does not show what a name stands for.
+                _ if holds_always(part) || graph.written.names.contains_key(&part) => {}
+                Rule::All(operands) | Rule::Any(operands) => open.extend(operands.iter().rev()),
+                _ => remarks.extend(self.supply(part, parts.contains(&part), states)),
             }
         }
         remarks.dedup();
@@ -194,10 +196,11 @@ impl<'a> Frontier<'a> {
         [format!("needs {clause}")].into_iter().chain(remarks).collect::<Vec<String>>().join("; ")
     }
 
-    /// How far short a play falls of a `part` of `clause` that counts items.
-    fn supply(&self, part: RuleId, clause: &str, states: &[State]) -> Option<String> {
+    /// How far short a play falls of a `part` of a rule that counts items. An alternative that is not in the game at all
+    /// is worth no remark.
+    fn supply(&self, part: RuleId, is_needed: bool, states: &[State]) -> Option<String> {
         let graph = &self.analyzer.graph;
-        if let Some((least, terms)) = at_least(graph, part).filter(|_| clause.contains("$at_least")) {
+        if let Some((least, terms)) = at_least(graph, part) {
             let is_met = |term: &&Counted| match **term {
                 Counted::Item(item) => self.pooled.counts[item] > 0,
                 Counted::Rule(rule) => states.iter().any(|state| self.may_hold(rule, state)),
@@ -209,9 +212,9 @@ impl<'a> Frontier<'a> {
         let (name, most) = (&graph.items[item].name, self.pooled.counts[item]);
         match graph.items[item].kind {
             ItemKind::Hidden | ItemKind::Bundle => None,
-            _ if !clause.contains(name.as_str()) || self.play.ceiling(item) != u32::MAX => None,
+            _ if self.play.ceiling(item) != u32::MAX => None,
             _ if most > 0 => Some(format!("at most {most} {name} can be had")),
-            _ => (!self.has_source(item)).then(|| format!("nothing gives {name}")),
+            _ => (is_needed && !self.has_source(item)).then(|| format!("nothing gives {name}")),
         }
     }
 

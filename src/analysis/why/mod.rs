@@ -68,9 +68,9 @@ pub struct Why {
     pub(crate) seed_fixes_settings: bool,
     /// Steps towards the target that start within reach and can never be taken, the nearest to it first.
     pub blocked_steps: Vec<BlockedStep>,
-    /// Whether `blocked_steps` are instead steps that ask for what is ruled out, and that cut the target off by
-    /// themselves: it stays out of reach even if all other steps may use that.
-    pub is_cut: bool,
+    /// Items that are ruled out. If there are any here, `blocked_steps` are steps that ask for them and that cut the
+    /// target off by themselves: it stays out of reach even if all other steps may use the items.
+    pub cut_off_without: Vec<String>,
     /// Places on the way that no step leads into.
     pub no_way_in: Vec<NoWayIn>,
     /// A play would have to take one of these, and cannot get there after any of them.
@@ -128,7 +128,7 @@ impl Analyzer {
             tricks: Vec::new(),
             seed_fixes_settings: graph.seed_fixes_settings,
             blocked_steps: Vec::new(),
-            is_cut: false,
+            cut_off_without: Vec::new(),
             no_way_in: Vec::new(),
             fatal_steps: Vec::new(),
             conflict: None,
@@ -164,7 +164,9 @@ impl Analyzer {
     fn add_causes(&self, why: &mut Why, what_if: &WhatIf, limit: usize) {
         let frontier = Frontier::new(self, what_if);
         if let Some(steps) = self.cut(what_if, &frontier) {
-            (why.blocked_steps, why.is_cut) = (steps, true);
+            why.blocked_steps = steps;
+            why.cut_off_without =
+                what_if.at_most.iter().map(|&(item, _)| self.graph.items[item].name.clone()).collect();
             return;
         }
         if frontier.wins() {

@@ -74,7 +74,7 @@ fn page(title: &str, inputs: &str, supposed: &[String], remarks: &[String], sect
         writeln!(f, "<header><h1>{title}</h1>")?;
         paragraph(f, "faint inputs", inputs)?;
         if !supposed.is_empty() {
-            write!(f, r#"<div class="supposed"><b>Everything here supposes</b><ul class="names">"#)?;
+            write!(f, r#"<div class="supposed"><b>This page is about a scenario. It supposes</b><ul class="names">"#)?;
             supposed.iter().try_for_each(|one| write!(f, "<li>{}</li>", escaped(one)))?;
             writeln!(f, "</ul></div>")?;
         }
@@ -94,7 +94,7 @@ fn page(title: &str, inputs: &str, supposed: &[String], remarks: &[String], sect
 }
 
 fn paragraph(f: &mut Formatter<'_>, class: impl Display, text: &str) -> fmt::Result {
-    writeln!(f, r#"<p class="{class}">{}</p>"#, escaped(text))
+    writeln!(f, r#"<p class="{class}">{}</p>"#, with_code(text))
 }
 
 /// A section's answer in a sentence, with what it supposes, for a reader who has come straight to it.
@@ -106,7 +106,7 @@ fn verdict(f: &mut Formatter<'_>, tone: Tone, text: &str, supposed: &[String]) -
 
 /// A verdict in a few words, for the top of the page.
 fn qualified(summary: &str, supposed: &[String]) -> String {
-    format!("{summary}{}", if supposed.is_empty() { "" } else { ", as supposed" })
+    format!("{summary}{}", if supposed.is_empty() { "" } else { ", in this scenario" })
 }
 
 /// Sets what stands between backquotes as code. If a name holds a backquote of its own, they may not pair up, and stay.

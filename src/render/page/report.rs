@@ -125,10 +125,7 @@ fn required(placed: &Placed, supposed: &[String]) -> Section {
             names(f, &format!("Required {kind}"), "required", own.map(|item| required.with_count(item)).collect())?;
         }
         if !required.required.is_empty() {
-            writeln!(
-                f,
-                r#"<p class="faint"><code>spotflood why GRAPH ITEM --required</code> shows the reason for each.</p>"#
-            )?;
+            paragraph(f, "faint", "`spotflood why GRAPH ITEM --required` shows the reason for each.")?;
         }
         verbatim(f, &fmt::from_fn(|f| choices_and_marks(f, required)).to_string())?;
         names(f, "Undecided", "undecided", required.undecided.clone())?;

@@ -7,9 +7,11 @@ function plain(text) {
 // Shows the rows that have every word typed, the best names first, and opens the groups that hold them.
 function startSearch(list) {
   const [box, filter, spoilers, shown] = ["[type=search]", "select", ".spoilers", ".shown"].map((part) => list.querySelector(part));
-  const groups = all(".group", list).map((element) => ({ element, wasOpen: element.open, rows: [] }));
+  // The goal has a list to itself, which takes its place among the groups.
+  const GROUP = ".group, #goal";
+  const groups = all(GROUP, list).map((element) => ({ element, wasOpen: element.open, rows: [] }));
   const groupOf = new Map(groups.map((group) => [group.element, group]));
-  const rows = all(".rows > li", list).map((element) => ({ element, group: groupOf.get(element.closest(".group")) }));
+  const rows = all(".rows > li", list).map((element) => ({ element, group: groupOf.get(element.closest(GROUP)) }));
   rows.forEach((row) => row.group?.rows.push(row));
   const showsContents = () => spoilers?.checked !== false;
   // What was last asked for, and whether the contents were shown when the rows were last read.

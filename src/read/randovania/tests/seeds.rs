@@ -137,3 +137,15 @@ fn victory_can_need_the_major_pickups_or_all() {
         assert!(walk.wins(), "{placement}");
     }
 }
+
+#[test]
+fn locks_and_resources_keep_the_names_that_the_author_gave_them() {
+    let mut game = super::nodes::doors("Open", "blast");
+    let graph = game.randomize(&["Quiver", "Bow"]).behind("Range", need("items", "Arrow", 6)).graph();
+    let name = |step: &str| {
+        let step = graph.steps.iter().find(|own| own.name.starts_with(step)).unwrap();
+        graph.written.names[&step.req].as_str()
+    };
+    assert_eq!(name("Isle/Cove/Door ==> Isle/Cove/Back"), "opened(Barred at Isle/Cove/Back)");
+    assert_eq!(name("Isle/Cove/Beach ==> Isle/Cove/Range"), "Arrow{6}");
+}
