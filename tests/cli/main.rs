@@ -27,8 +27,11 @@ mod setup;
 mod shape;
 mod snapshot;
 mod softlock;
+mod tutorial;
 mod watch;
+mod why;
 
+use std::path::Path;
 use std::process::Command;
 
 /// What one run of the command did.
@@ -40,9 +43,12 @@ struct Run {
 
 /// Runs `spotflood` in the project's folder.
 fn run(args: &[&str]) -> Run {
+    run_in(Path::new(env!("CARGO_MANIFEST_DIR")), args)
+}
+
+fn run_in(folder: &Path, args: &[&str]) -> Run {
     let mut command = Command::new(env!("CARGO_BIN_EXE_spotflood"));
-    let output =
-        command.args(args).current_dir(env!("CARGO_MANIFEST_DIR")).env_remove("CLICOLOR_FORCE").output().unwrap();
+    let output = command.args(args).current_dir(folder).env_remove("CLICOLOR_FORCE").output().unwrap();
     let text = |bytes: Vec<u8>| String::from_utf8(bytes).unwrap();
     Run { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
 }
