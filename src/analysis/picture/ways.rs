@@ -117,8 +117,16 @@ impl Picture {
         let rank = |node: usize| (far[node].unwrap_or(usize::MAX), node);
         while let Some(((from, to), mut arrow)) = ways.pop_first() {
             arrow.is_homeward = rank(to) < rank(from);
-            let is_alike = |back: &&Arrow| (back.kind, &back.label) == (arrow.kind, &arrow.label);
+            // A portal that goes both ways is one arrow, even if a further warp goes only one of them.
+            let shared_warp = |back: &Arrow| {
+                arrow.rules.iter().find(|&warp| arrow.kind == ArrowKind::Warp && back.rules.contains(warp)).cloned()
+            };
+            let is_alike =
+                |back: &&Arrow| back.kind == arrow.kind && (back.label == arrow.label || shared_warp(back).is_some());
             if let Some(back) = ways.get(&(to, from)).filter(is_alike) {
+                if back.label != arrow.label {
+                    arrow.label = shared_warp(back).unwrap_or_default();
+                }
                 let more: Vec<String> = back.rules.iter().filter(|rule| !arrow.rules.contains(rule)).cloned().collect();
                 arrow.rules.extend(more);
                 arrow.two_way = true;

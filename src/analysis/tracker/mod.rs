@@ -94,7 +94,7 @@ fn identity(graph: &Graph, starting: &Counts) -> String {
         (step.name.clone(), leads_to, graph.item_of(step).map(|item| &graph.items[item].name))
     };
     let steps: BTreeSet<_> = graph.steps.iter().map(step).collect();
-    let facts = serde_json::json!([graph.name, graph.spots[graph.start.spot].name, starting, steps]);
+    let facts = serde_json::json!([graph.spots[graph.start.spot].name, starting, steps]);
     format!("{:.24x}", Sha256::digest(facts.to_string()))
 }
 
