@@ -33,7 +33,7 @@ impl<'a> RuleText<'a> {
     }
 
     /// The author's own text, on one line and without comments. `None` unless `span` is the text of a condition.
-    pub fn as_written(self, span: Span) -> Option<String> {
+    pub fn as_written(&self, span: Span) -> Option<String> {
         let written = &self.graph.written;
         written.conditions.iter().map(|(_, own)| own).chain(&written.fitted).find(|&&own| own == span)?;
         let source = self.graph.sources.files[span.file].text.get(span.start as usize..span.end as usize)?;
