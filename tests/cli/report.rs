@@ -121,3 +121,16 @@ fn a_dash_is_stdout_and_sends_the_answer_to_stderr() {
     assert!(why.stderr.contains("can be reached"), "{}", why.stderr);
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }
+
+#[test]
+fn the_page_of_a_diff_has_its_new_dead_ends() {
+    let game = |back: &str| {
+        format!(
+            "start: Yard\ngoal: Rope\nareas:
+  Farm: {{spots: {{Yard: {{exits: [Pit], locations: {{Peg: Rope}}}}}}}}
+  Well: {{spots: {{Pit: {{exits: [{{to: Yard, req: {back}}}]}}}}}}"
+        )
+    };
+    let run = with_files(&game("true"), ("new.yaml", &game("Rope")), &["diff", "GRAPH", "FILE", "--html", "-"]);
+    assert!(run.stdout.contains(r#"dead end</span> <b class="name" data-name>Pit</b>"#), "{}", run.stderr);
+}

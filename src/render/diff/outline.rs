@@ -273,7 +273,7 @@ fn finding(group: &ChangeGroup<'_>) -> Finding {
     }
 }
 
-fn way_out(change: &Change) -> Effect {
+pub fn way_out(change: &Change) -> Effect {
     let (direction, label) =
         if change.change == Direction::Looser { ("way out", "frees") } else { ("dead end", "strands") };
     let facts = [

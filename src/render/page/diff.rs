@@ -30,7 +30,7 @@ impl Diff {
         if !outline.parts.is_empty() {
             let varied = || self.variations.iter().filter(|variation| variation.diff.has_effect);
             let all = || std::iter::once(self).chain(varied().map(|variation| &variation.diff));
-            let places: usize = all().map(|diff| diff.changes.len() + diff.spots.len()).sum();
+            let places: usize = all().map(|diff| diff.changes.len() + diff.spots.len() + diff.ways_out.len()).sum();
             let counts = format!("{}, {}", count(self.edits.len(), "edit"), count(places, "change") + " of needs");
             sections.push(Section::new(("changes", "Every change"), (Tone::Plain, counts), |f| {
                 writeln!(f, r#"<div class="searchable">"#)?;
@@ -102,9 +102,16 @@ fn open_group(f: &mut Formatter<'_>, heading: &str, set: &str, rows: usize, caus
 fn group(f: &mut Formatter<'_>, group: &ChangeGroup<'_>, set: &str) -> fmt::Result {
     let heading =
         if group.causes.is_empty() { "Needs that changed, not traced to an edit" } else { "Needs that changed" };
-    open_group(f, heading, set, group.goal.iter().len() + group.locations.len() + group.spots.len(), &group.causes)?;
+    open_group(
+        f,
+        heading,
+        set,
+        group.goal.iter().len() + group.locations.len() + group.spots.len() + group.ways_out.len(),
+        &group.causes,
+    )?;
     group.goal.iter().chain(&group.locations).try_for_each(|own| change(f, own, ""))?;
     group.spots.iter().try_for_each(|own| change(f, own, " (spot)"))?;
+    group.ways_out.iter().try_for_each(|own| way_out(f, own))?;
     writeln!(f, "</ul></details>")
 }
 
@@ -146,6 +153,14 @@ fn change(f: &mut Formatter<'_>, change: &Change, kind: &str) -> fmt::Result {
         witness.iter().try_for_each(|held| write!(f, " <div>{reach} {}</div>", escaped(&inventory(held))))?;
     }
     versions(f, [&change.old, &change.new].map(|formula| formula.as_ref().map(ToString::to_string)))?;
+    writeln!(f, "</li>")
+}
+
+fn way_out(f: &mut Formatter<'_>, change: &Change) -> fmt::Result {
+    let tone = if change.change == Direction::Looser { Tone::Good } else { Tone::Bad };
+    let (effect, spot) = (outline::way_out(change), escaped(&change.location));
+    write!(f, r#"<li><span class="tag {tone}">{}</span> <b class="name" data-name>{spot}</b>"#, effect.direction)?;
+    effect.facts.iter().try_for_each(|(label, fact)| write!(f, " <div>{label} {}</div>", escaped(fact)))?;
     writeln!(f, "</li>")
 }
 
