@@ -111,6 +111,7 @@ pub fn supposed(load: &LoadOptions, options: &Options) -> Vec<String> {
         threads: _,
         simd: _,
         merge: _,
+        meter: _,
     } = options;
     let file = |what: &str, path: &Option<PathBuf>| path.as_ref().map(|path| format!("{what} {}", path.display()));
     let mut said: Vec<String> = Vec::new();
