@@ -119,7 +119,7 @@ pub fn of(diff: &Diff) -> Outline {
     Outline { tone, verdict: verdict.to_owned(), detail, limits, parts }
 }
 
-fn assignments(set: &BTreeMap<String, String>) -> String {
+pub fn assignments(set: &BTreeMap<String, String>) -> String {
     set.iter().map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>().join(", ")
 }
 
@@ -273,7 +273,7 @@ fn finding(group: &ChangeGroup<'_>) -> Finding {
     }
 }
 
-fn way_out(change: &Change) -> Effect {
+pub fn way_out(change: &Change) -> Effect {
     let (direction, label) =
         if change.change == Direction::Looser { ("way out", "frees") } else { ("dead end", "strands") };
     let facts = [
