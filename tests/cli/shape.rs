@@ -45,6 +45,15 @@ fn an_area_that_needs_either_of_two_is_not_in_a_group_with_both() {
 }
 
 #[test]
+fn an_area_is_not_finished_before_its_boss() {
+    let game = "{start: Hub, goal: Slain and B, spots: {Hub: {exits: [{to: a, both: true}, {to: b, both: true}]}},
+        areas: {Ash: {spots: {a: {locations: {Urn: A}}}},
+            Birch: {spots: {b: {locations: {Urn: B, Boss: {event: Slain, req: A}}}}}}}";
+    let shape = shape_of(game, &[]);
+    assert_eq!((&shape["any_order"], &shape["areas"][1]["needs"]), (&json!([]), &json!(["Ash"])));
+}
+
+#[test]
 fn many_orders_are_estimated_alike_on_any_number_of_threads() {
     let chests: Vec<String> = (0..24).map(|chest| format!("c{chest}: Gem")).collect();
     let game = format!("{{start: Hall, goal: 'Gem{{9}}', spots: {{Hall: {{locations: {{{}}}}}}}}}", chests.join(", "));

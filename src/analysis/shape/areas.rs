@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{Floods, Measures};
-use crate::model::{AreaId, LocationId};
+use crate::model::{AreaId, LocationId, LocationRole};
 
 /// The shape of one area, for a player who collects everything outside it as soon as that can be had.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -29,6 +29,8 @@ pub struct AreaShape {
 #[derive(Clone, Default)]
 struct Contents {
     locations: Vec<LocationId>,
+    /// What finishes it: those locations, and its events, such as a boss.
+    tasks: Vec<LocationId>,
     first_sphere: usize,
     last_sphere: usize,
 }
@@ -44,16 +46,24 @@ struct Areas<'s> {
 pub fn shapes(floods: &Floods<'_>, spheres: &[Vec<LocationId>], seed: u64) -> (Vec<AreaShape>, Vec<Vec<String>>) {
     let graph = &floods.compiled.graph;
     let mut contents = index_vec![Contents::default(); graph.areas.len()];
+    let areas_of = |location: LocationId| {
+        let spot = graph.locations[location].steps.first().and_then(|&step| graph.steps[step].from);
+        spot.into_iter().flat_map(|spot| graph.areas_of(spot))
+    };
     for (sphere, layer) in (1..).zip(spheres) {
         for &location in layer.iter().filter(|location| floods.progression.binary_search(location).is_ok()) {
-            let spot = graph.locations[location].steps.first().and_then(|&step| graph.steps[step].from);
-            for area in spot.into_iter().flat_map(|spot| graph.areas_of(spot)) {
+            for area in areas_of(location) {
                 let own = &mut contents[area];
                 own.first_sphere = if own.locations.is_empty() { sphere } else { own.first_sphere };
                 own.last_sphere = sphere;
                 own.locations.push(location);
+                own.tasks.push(location);
             }
         }
+    }
+    let is_event = |&location: &LocationId| graph.locations[location].role == LocationRole::Event;
+    for event in floods.in_reach(graph.locations.indices().filter(is_event)) {
+        areas_of(event).for_each(|area| contents[area].tasks.push(event));
     }
     // An inner area with one location is a room, which has no shape of its own.
     let is_listed = |&area: &AreaId| contents[area].locations.len() > usize::from(graph.areas[area].parent.is_some());
@@ -73,9 +83,9 @@ impl Areas<'_> {
     fn shapes(&self, siblings: &[AreaId], seed: u64) -> Vec<AreaShape> {
         let graph = &self.floods.compiled.graph;
         let each: Vec<Vec<LocationId>> = siblings.iter().map(|&area| self.contents[area].locations.clone()).collect();
-        let lost = self.floods.cut_off(&each, &each.concat());
+        let lost = self.floods.cut_off(&each, &self.tasks(siblings));
         let family = |&area: &AreaId| {
-            let Contents { locations, first_sphere, last_sphere } = &self.contents[area];
+            let Contents { locations, first_sphere, last_sphere, .. } = &self.contents[area];
             let needed = siblings.iter().zip(&lost).filter(|&(&other, lost)| other != area && self.is_cut(area, lost));
             let own = AreaShape {
                 name: graph.areas[area].name.clone(),
@@ -105,16 +115,23 @@ impl Areas<'_> {
 
     /// Testing pairs would not do: an area may need either of two others, and neither in particular.
     fn each_can_be_first(&self, group: &[AreaId]) -> bool {
-        let all_but = |first: Option<AreaId>| -> Vec<LocationId> {
-            let others = group.iter().filter(|&&area| Some(area) != first);
+        let all_but = |&first: &AreaId| -> Vec<LocationId> {
+            let others = group.iter().filter(|&&area| area != first);
             others.flat_map(|&area| self.contents[area].locations.iter().copied()).collect()
         };
-        let others: Vec<Vec<LocationId>> = group.iter().map(|&first| all_but(Some(first))).collect();
-        group.iter().zip(self.floods.cut_off(&others, &all_but(None))).all(|(&first, lost)| !self.is_cut(first, &lost))
+        let others: Vec<Vec<LocationId>> = group.iter().map(all_but).collect();
+        group
+            .iter()
+            .zip(self.floods.cut_off(&others, &self.tasks(group)))
+            .all(|(&first, lost)| !self.is_cut(first, &lost))
+    }
+
+    fn tasks(&self, areas: &[AreaId]) -> Vec<LocationId> {
+        areas.iter().flat_map(|&area| self.contents[area].tasks.iter().copied()).collect()
     }
 
     fn is_cut(&self, area: AreaId, lost: &[LocationId]) -> bool {
-        self.contents[area].locations.iter().any(|location| lost.contains(location))
+        self.contents[area].tasks.iter().any(|location| lost.contains(location))
     }
 
     fn names(&self, areas: &[AreaId]) -> Vec<String> {

@@ -78,6 +78,11 @@ impl<'a> Floods<'a> {
         }
     }
 
+    pub(super) fn in_reach(&self, locations: impl Iterator<Item = LocationId>) -> Vec<LocationId> {
+        let flood = self.flood(&Bit, true, std::iter::empty());
+        locations.filter(|&location| flood.visited(location)).collect()
+    }
+
     /// For each group, the locations of `targets` that cannot be reached when the group's own give nothing.
     pub(super) fn cut_off(&self, groups: &[Vec<LocationId>], targets: &[LocationId]) -> Vec<Vec<LocationId>> {
         let mut lost = Vec::new();
