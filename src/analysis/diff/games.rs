@@ -105,7 +105,8 @@ pub fn compare(analyzers: [&Analyzer; 2], edits: Edits, depth: Depth, witnesses:
     } else if diff.shows_effect()
         && diff.limits.is_empty()
         && depth == Depth::Everything
-        && analyzers.into_iter().all(plays::bear_out_flood)
+        && is_placed
+        && plays::bear_out_floods(analyzers)
     {
         diff.proof = Some(Proof::Search);
     } else {

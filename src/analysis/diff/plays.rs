@@ -30,11 +30,20 @@ pub fn divergence(graphs: [&Graph; 2], budget: u64) -> Option<Divergence> {
     })
 }
 
-/// Whether plays visit every location that the flood does.
-pub fn bear_out_flood(analyzer: &Analyzer) -> bool {
-    let (graph, compiled) = (&analyzer.graph, analyzer.compiled());
+/// Whether in both versions plays visit every location that the flood does. That says little unless one can be won:
+/// a randomizer's logic without a seed has no items, and its plays end in the first rooms.
+pub fn bear_out_floods(analyzers: [&Analyzer; 2]) -> bool {
+    let floods = analyzers.map(|analyzer| {
+        let scenario = Scenario { spent_first: analyzer.spent_first(), ..Scenario::fresh(true) };
+        Flood::run(analyzer.compiled(), &Bit, &scenario)
+    });
+    floods.iter().any(|flood| *flood.won()) && analyzers.into_iter().zip(&floods).all(bears_out)
+}
+
+fn bears_out((analyzer, flood): (&Analyzer, &Flood<'_, Bit>)) -> bool {
+    let graph = &analyzer.graph;
     let Some(space) = Space::explore(graph, analyzer.budget) else { return false };
-    let flood = Flood::run(compiled, &Bit, &Scenario { spent_first: analyzer.spent_first(), ..Scenario::fresh(true) });
+
     let mut set = FixedBitSet::with_capacity(graph.flags.len());
     space.states.iter().for_each(|state| set.union_with(&state.flags));
     let mut flooded = graph.locations.iter_enumerated().filter(|&(location, _)| flood.visited(location));

@@ -117,13 +117,16 @@ fn leaving(diagrams: &Diagrams, flood: &Flood<'_, Diagrams>, inside: BTreeSet<No
     leaving
 }
 
+/// The size of the smallest witness, the spot, and the inventories for which its way out changed.
+type Gap<'a> = (u32, &'a String, Diagram);
+
 /// For each room and direction, the spot with the smallest witness. `is_new` says whether the old version lacks a spot.
 pub fn compare(
     diagrams: &Diagrams,
     sides: &[BTreeMap<String, WayOut>; 2],
     is_new: impl Fn(&str) -> bool,
 ) -> Vec<Change> {
-    let mut found: BTreeMap<(&str, Direction), Vec<(u32, &String, Diagram)>> = BTreeMap::new();
+    let mut found: BTreeMap<(&str, Direction), Vec<Gap<'_>>> = BTreeMap::new();
     for (spot, new) in &sides[NEW] {
         let Some(was_stuck) = sides[OLD].get(spot).map(|old| old.stuck).or(is_new(spot).then_some(Diagram::NEVER))
         else {
@@ -140,7 +143,7 @@ pub fn compare(
         }
     }
     let mut comparer = Comparer::new(diagrams);
-    let change = |((_, direction), spots): ((&str, Direction), Vec<(u32, &String, Diagram)>)| {
+    let change = |((_, direction), spots): ((&str, Direction), Vec<Gap<'_>>)| {
         let (_, spot, gap) = spots.into_iter().min_by_key(|&(size, ..)| size)?;
         let (witness, new) = (diagrams.smallest(gap)?, &sides[NEW][spot]);
         let leaves = [sides[OLD].get(spot).map_or(new.leaves, |old| old.leaves), new.leaves];

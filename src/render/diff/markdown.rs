@@ -72,13 +72,20 @@ fn cause(cause: &Cause) -> String {
 fn table(finding: &Finding) -> String {
     let rows = finding.effects.iter().map(|effect| {
         let cell = |text: &str| code(text).replace('|', "\\|");
+        // The first label is the column's heading, and the others are spelled out.
         let facts = |labels: &[&str]| {
             let own = effect.facts.iter().filter(|(label, _)| labels.contains(label));
-            own.map(|(_, fact)| cell(fact)).collect::<Vec<_>>().join("<br>lost with ")
+            let told = own.map(
+                |&(label, ref fact)| {
+                    if label == labels[0] { cell(fact) } else { format!("{label}: {}", cell(fact)) }
+                },
+            );
+            told.collect::<Vec<_>>().join("<br>")
         };
         let mut places: Vec<String> = effect.places.iter().take(NAMES).map(|place| cell(place)).collect();
         places.extend((effect.places.len() > NAMES).then(|| format!("and {} more", effect.places.len() - NAMES)));
-        let [old, new, witness] = [facts(&["was"]), facts(&["now"]), facts(&["witness", "lost with"])];
+        let (old, new) = (facts(&["was", "lost way", "lost need"]), facts(&["now", "new way", "new need", "out by"]));
+        let witness = facts(&["witness", "lost with", "frees", "strands"]);
         format!("| {} | {} | {old} | {new} | {witness} |", effect.direction, places.join("<br>"))
     });
     "\n| Change | Where | Was | Now | Witness |\n|---|---|---|---|---|\n".to_owned() + &capped(rows, ROWS)

@@ -108,10 +108,8 @@ pub fn of(diff: &Diff) -> Outline {
     parts.append(&mut later);
     let findings = parts.iter().filter_map(|part| if let Part::Finding(finding) = part { Some(finding) } else { None });
     let mut facts = findings.flat_map(|finding| &finding.effects).flat_map(|effect| &effect.facts);
-    if facts.any(|(_, fact)| fact == "true" || fact == "false") {
-        limits.push(
-            "Formulas show only what differs: `true` is no further condition, and `false` no further way.".to_owned(),
-        );
+    if facts.any(|(label, _)| ONE_SIDED.contains(label)) {
+        limits.push("Formulas leave out what both versions ask for.".to_owned());
     }
     if varied.iter().map(|variation| &variation.diff).chain([diff]).any(|diff| !diff.ways_out.is_empty()) {
         limits.push("Ways out are those of the room, for a player who finds nothing in it.".to_owned());
@@ -257,13 +255,9 @@ fn finding(group: &ChangeGroup<'_>) -> Finding {
     let spots = group.spots.iter().map(|change| (format!("{} (spot)", change.location), change));
     let mut alike: IndexMap<_, Vec<String>> = IndexMap::new();
     for (place, change) in locations.chain(spots) {
-        let facts = [
-            ("was", change.old.as_ref().map(ToString::to_string)),
-            ("now", change.new.as_ref().map(ToString::to_string)),
-            ("witness", change.witness.as_ref().map(inventory)),
-            ("lost with", change.lost_witness.as_ref().map(inventory)),
-        ];
-        let facts: Vec<_> = facts.into_iter().filter_map(|(label, fact)| Some((label, fact?))).collect();
+        let mut facts = formulas(change);
+        facts.extend(change.witness.as_ref().map(|held| ("witness", inventory(held))));
+        facts.extend(change.lost_witness.as_ref().map(|held| ("lost with", inventory(held))));
         alike.entry((change.change, facts)).or_default().push(place);
     }
     let effect = |((direction, facts), places)| Effect { direction: word(&direction), places, facts };
@@ -273,15 +267,35 @@ fn finding(group: &ChangeGroup<'_>) -> Finding {
     }
 }
 
+/// The labels of a formula that stands alone, since nothing is left of the other once what they share is taken away.
+const ONE_SIDED: [&str; 4] = ["new way", "lost way", "new need", "lost need"];
+
+fn formulas(change: &Change) -> Vec<(&'static str, String)> {
+    let [new_way, lost_way, new_need, lost_need] = ONE_SIDED;
+    let [old, new] = [&change.old, &change.new].map(|formula| formula.as_ref().map(ToString::to_string));
+    let alone = match (old.as_deref(), new.as_deref()) {
+        (Some("false"), Some("true")) => Some((new_way, "with nothing more")),
+        (Some("true"), Some("false")) => Some((lost_way, "with nothing more")),
+        (Some("false"), Some(new)) => Some((new_way, new)),
+        (Some(old), Some("false")) => Some((lost_way, old)),
+        (Some("true"), Some(new)) => Some((new_need, new)),
+        (Some(old), Some("true")) => Some((lost_need, old)),
+        _ => None,
+    };
+    match alone {
+        Some((label, formula)) => vec![(label, formula.to_owned())],
+        None => old.map(|old| ("was", old)).into_iter().chain(new.map(|new| ("now", new))).collect(),
+    }
+}
+
 pub fn way_out(change: &Change) -> Effect {
     let (direction, label) =
         if change.change == Direction::Looser { ("way out", "frees") } else { ("dead end", "strands") };
-    let facts = [
-        ("was", change.old.as_ref().map(ToString::to_string)),
-        (if change.old.is_some() { "now" } else { "out by" }, change.new.as_ref().map(ToString::to_string)),
-        (label, change.witness.as_ref().map(|held| format!("a player with {}", inventory(held)))),
-    ];
-    let facts = facts.into_iter().filter_map(|(label, fact)| Some((label, fact?))).collect();
+    let mut facts = match (&change.old, &change.new) {
+        (None, Some(new)) => vec![("out by", new.to_string())],
+        _ => formulas(change),
+    };
+    facts.extend(change.witness.as_ref().map(|held| (label, format!("a player with {}", inventory(held)))));
     Effect { direction: direction.to_owned(), places: vec![change.location.clone()], facts }
 }
 
