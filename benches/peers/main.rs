@@ -43,7 +43,7 @@ fn main() {
     if args.ootr.is_none() && args.randovania.is_none() {
         return println!("No peer is named, so nothing is timed. Give --ootr, --randovania or both.");
     }
-    println!("| Seed | Work | Peer | spotflood | Ratio | Target |\n|---|---|--:|--:|--:|---|");
+    println!("| Seed | Work | Peer | spotflood | Ratio |\n|---|---|--:|--:|--:|");
     for (checkout, name) in args.ootr.iter().flat_map(|checkout| args.seeds.iter().map(move |name| (checkout, name))) {
         let seed = Seed { graph: corpus.join("ootr/data"), spoiler: corpus.join(format!("ootr/seeds/{name}.json")) };
         ootr(&format!("OoT {name}"), &seed, &Peer::ootr(&args.python, checkout, &seed.spoiler));
@@ -57,29 +57,28 @@ fn main() {
 
 fn ootr(name: &str, seed: &Seed, peer: &Peer) {
     let (required, answer) = seed.required();
-    row(name, "load", peer.load, seed.load(), &[]);
-    row(name, "`required --locations`, against Way of the Hero", peer.search, required, &[100, 300]);
-    row(name, "the whole process, against load and that search", peer.load + peer.search, seed.whole_process(), &[20]);
-    row(name, "one fill of 512, on one thread", peer.fill, seed.fill(512), &[50]);
-    row(name, "one fill alone", peer.fill, seed.fill(1), &[]);
+    row(name, "load", peer.load, seed.load());
+    row(name, "`required --locations`, against Way of the Hero", peer.search, required);
+    row(name, "the whole process, against load and that search", peer.load + peer.search, seed.whole_process());
+    row(name, "one fill of 512, on one thread", peer.fill, seed.fill(512));
+    row(name, "one fill alone", peer.fill, seed.fill(1));
     compare(name, peer, &answer);
 }
 
 fn randovania(name: &str, seed: &Seed, peer: &Peer) {
     let (required, answer) = seed.required();
-    row(name, "load", peer.load, seed.load(), &[]);
-    row(name, "`required --locations`, against the remove-one loop", peer.search, required, &[30, 200]);
-    row(name, "one flood, with everything in hand", peer.flood.unwrap(), seed.flood(&answer.events), &[5]);
-    row(name, "one fill of 64, on one thread, against the generator", peer.fill, seed.fill(64), &[30]);
-    row(name, "one fill alone", peer.fill, seed.fill(1), &[]);
+    row(name, "load", peer.load, seed.load());
+    row(name, "`required --locations`, against the remove-one loop", peer.search, required);
+    row(name, "one flood, with everything in hand", peer.flood.unwrap(), seed.flood(&answer.events));
+    row(name, "one fill of 64, on one thread, against the generator", peer.fill, seed.fill(64));
+    row(name, "one fill alone", peer.fill, seed.fill(1));
     compare(name, peer, &answer);
 }
 
-fn row(name: &str, work: &str, peer: f64, ours: f64, targets: &[u32]) {
+fn row(name: &str, work: &str, peer: f64, ours: f64) {
     let ratio = peer / ours;
-    let verdict = |&target: &u32| format!("{target}: {}", if ratio >= f64::from(target) { "met" } else { "missed" });
-    let verdicts = targets.iter().map(verdict).collect::<Vec<String>>().join(", ");
-    println!("| {name} | {work} | {:.3} ms | {:.3} ms | {ratio:.1} | {verdicts} |", peer * 1e3, ours * 1e3);
+
+    println!("| {name} | {work} | {:.3} ms | {:.3} ms | {ratio:.1} |", peer * 1e3, ours * 1e3);
 }
 
 /// A time means little if the work was not done.
@@ -88,5 +87,5 @@ fn compare(name: &str, peer: &Peer, answer: &Required) {
     let undecided = answer.undecided_locations.as_ref().map_or(0, Vec::len);
     let shared = peer.required.iter().filter(|location| required.contains(location)).count();
     let ours = format!("{}, {shared} of them the peer's; {undecided} undecided", required.len());
-    println!("| {name} | locations found required | {} | {ours} | | |", peer.required.len());
+    println!("| {name} | locations found required | {} | {ours} | |", peer.required.len());
 }

@@ -191,7 +191,7 @@ fn many_what_ifs_get_the_answers_that_few_do() {
     // With this many, those that one win does without get no lane. Each third room needs the next one's item twice over.
     let rooms = 900;
     let room = |room: usize| {
-        let rule = if room % 3 == 0 { format!("K{room}{{2}}") } else { format!("K{room} or Spare{room}") };
+        let rule = if room.is_multiple_of(3) { format!("K{room}{{2}}") } else { format!("K{room} or Spare{room}") };
         let locations = json!({"a": format!("K{room}"), "b": format!("K{room}"), "c": format!("Spare{room}")});
         let exit = json!({"to": format!("R{}", room + 1), "req": rule, "back": true});
         (format!("R{room}"), json!({"locations": locations, "exits": [exit]}))

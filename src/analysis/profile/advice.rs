@@ -69,7 +69,7 @@ fn outcome(base: &Run, trial: &Run) -> Option<String> {
     let is_changed =
         |(subject, answer): &(&String, &String)| after.settled.get(*subject).is_some_and(|other| other != *answer);
     let changed: Vec<String> = before.settled.iter().filter(is_changed).map(|(subject, _)| subject.clone()).collect();
-    if (settles == 0 && saved * WORTHWHILE < base.total()) || after.is_lost > before.is_lost {
+    if (settles == 0 && saved * WORTHWHILE < base.total()) || (after.is_lost && !before.is_lost) {
         return None;
     }
     let mut gains = Vec::new();
