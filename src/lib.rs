@@ -145,6 +145,7 @@
 #![warn(missing_docs, missing_debug_implementations, unnameable_types)]
 
 mod analysis;
+mod cancel;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -165,6 +166,13 @@ pub use analysis::{Analyzer, Answer, Counts, Error, Game, Options};
 pub use flood::Simd;
 pub use play::Route;
 pub use read::{DiskFiles, Files, LoadOptions, MemoryFiles};
+
+// Many questions to a game that is compiled once.
+pub use analysis::{Choice, Inventory, ItemInfo, LocationInfo, Player, Reached, Refusal, TrickInfo, Win, WinQuery};
+pub use cancel::{Progress, monitor};
+
+// `playthrough`.
+pub use analysis::{Pickup, Playthrough, PlaythroughOptions};
 
 // `required`, `reach`, `needs`, `implies`, `why` and `replay`.
 pub use analysis::{

@@ -3,5 +3,5 @@
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
-    spotflood::cli::main()
+    spotflood::cli::run(std::env::args_os()).into()
 }

@@ -7,10 +7,13 @@ use std::time::Duration;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use tracing::info_span;
 
+use super::catalog::Catalog;
 use super::options::{self, Options};
 use super::origin::Origin;
 use super::withholding::Supply;
+use super::without_pickups::WithoutPickups;
 use super::{Error, Game};
+use crate::cancel;
 use crate::compile::{CompileOptions, Compiled, compile};
 use crate::flood::Lanes;
 use crate::model::{Graph, ItemId, ItemKind};
@@ -32,6 +35,8 @@ pub struct Analyzer {
     compiled: OnceLock<Compiled>,
     cache: Cache,
     supply: OnceLock<Supply>,
+    catalog: OnceLock<Arc<Catalog>>,
+    pub(super) without_pickups: OnceLock<WithoutPickups>,
 }
 
 impl fmt::Debug for Analyzer {
@@ -51,7 +56,7 @@ impl Analyzer {
         let pool = options.threads.map(|threads| ThreadPoolBuilder::new().num_threads(threads.get()).build());
         let pool =
             pool.transpose().map_err(|error| refusal(format!("cannot start the threads: {error}")))?.map(Arc::new);
-        let (compiled, cache, supply) = Default::default();
+        let (compiled, cache, supply, catalog, without_pickups) = Default::default();
         Ok(Self {
             graph,
             lanes,
@@ -63,6 +68,8 @@ impl Analyzer {
             compiled,
             cache,
             supply,
+            catalog,
+            without_pickups,
         })
     }
 
@@ -76,8 +83,18 @@ impl Analyzer {
 
     /// An analyzer for a changed copy of the graph, with the same budget and threads.
     pub(crate) fn with_graph(&self, graph: Graph) -> Self {
-        let (compiled, cache, supply) = Default::default();
-        Self { graph, inputs: self.inputs.clone(), pool: self.pool.clone(), compiled, cache, supply, ..*self }
+        let (compiled, cache, supply, catalog, without_pickups) = Default::default();
+        Self {
+            graph,
+            inputs: self.inputs.clone(),
+            pool: self.pool.clone(),
+            compiled,
+            cache,
+            supply,
+            catalog,
+            without_pickups,
+            ..*self
+        }
     }
 
     pub(crate) fn compiled(&self) -> &Compiled {
@@ -108,6 +125,10 @@ impl Analyzer {
         self.supply.get_or_init(|| Supply::new(self.compiled()))
     }
 
+    pub(super) fn catalog(&self) -> &Arc<Catalog> {
+        self.catalog.get_or_init(|| Arc::new(Catalog::new(&self.graph)))
+    }
+
     pub(super) fn spent_first(&self) -> &[u32] {
         let solver = self.solver();
         self.on_threads(|| solver.spent_first())
@@ -116,8 +137,8 @@ impl Analyzer {
     /// Runs `work` so that its parallel iterators keep to the threads that the user allowed.
     pub(crate) fn on_threads<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
         match &self.pool {
-            Some(pool) => pool.install(work),
-            None => work(),
+            Some(pool) if !cancel::is_monitored() => pool.install(work),
+            _ => work(),
         }
     }
 
@@ -130,7 +151,10 @@ impl Analyzer {
         }
         let message = format!("{unplaced} of the pool's items are not placed yet");
         let help = "run `spotflood fill GRAPH --seed 1 --out FILE`, then ask again with `--placement FILE`";
-        Err(Problem::error("unplaced-pool", None, message).help(help).into())
+        Err(Problem::error("unplaced-pool", None, message)
+            .help("fill the game, and read it with that placement")
+            .usage(help)
+            .into())
     }
 
     pub(crate) fn check_locks_placed(&self) -> Result<(), Error> {
@@ -138,7 +162,8 @@ impl Analyzer {
         match self.graph.placement.locks[..] {
             [] => Ok(()),
             _ => Err(Problem::error("unplaced-pool", None, "the locks under `fill` are not placed yet")
-                .help(help)
+                .help("design the game, and read it with that placement")
+                .usage(help)
                 .into()),
         }
     }

@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use super::inventory::check_copies;
 use super::names::{self, Target};
 use super::{Error, replay};
 use crate::compile::Usage;
@@ -11,7 +12,6 @@ use crate::model::{
     Compare, Effect, FlagId, Graph, ItemId, LocationRole, NONE, Rule, RuleId, Step, StepId, StepKind, Value, VarId,
     VarKind,
 };
-use crate::play::MAX_COPIES;
 use crate::read::Problem;
 use crate::solve::Meter;
 
@@ -91,16 +91,14 @@ pub fn apply(options: &Options, graph: &mut Graph) -> Result<(), Error> {
 fn one_item(graph: &Graph, typed: &str) -> Result<ItemId, Problem> {
     names::item(graph, typed).map_err(|problem| match problem.help {
         None if typed.contains(',') => problem.help("name one item at a time, and repeat the option"),
-        None if typed.contains('{') => problem.help("give a count as in `--have Bomb=3`"),
+        None if typed.contains('{') => problem.usage("give a count as in `--have Bomb=3`"),
         _ => problem,
     })
 }
 
 fn have(graph: &mut Graph, typed: &str, copies: u32) -> Result<(), Problem> {
     let item = one_item(graph, typed)?;
-    if copies > MAX_COPIES {
-        return Err(Problem::error("limit", None, format!("{copies} of `{typed}` is over the limit of {MAX_COPIES}")));
-    }
+    check_copies(typed, copies)?;
     graph.start.have.push((item, copies));
     Ok(())
 }

@@ -54,8 +54,8 @@ impl Args {
     fn answer(&self, load: &LoadOptions, asking: &Options) -> Result<Status, Error> {
         let options = CheckOptions { allow: self.allow.clone() };
         let check = match Game::load(&self.subject.graph, load) {
-            Ok(game) => game.check(asking, &options)?,
-            Err(error) => Check::of_unloadable(error, &options)?,
+            Ok(game) => game.check(asking, &options)?.for_command(),
+            Err(error) => Check::of_unloadable(error, &options)?.for_command(),
         };
         match self.format {
             Style::Text => self.json.print(&check)?,

@@ -13,6 +13,7 @@ mod init;
 mod interrupt;
 mod needs;
 mod output;
+mod playthrough;
 mod profile;
 mod progress;
 mod reach;
@@ -30,7 +31,7 @@ mod test;
 mod watch;
 mod why;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 
 use clap::{Parser, Subcommand};
 
@@ -51,6 +52,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Required(required::Args),
+    Playthrough(playthrough::Args),
     Reach(reach::Args),
     Needs(needs::Args),
     Implies(implies::Args),
@@ -94,10 +96,12 @@ impl Status {
     }
 }
 
-pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+/// Runs the command, and returns its exit status. The first of `arguments` is the name of the program.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let cli = Cli::parse_from(arguments);
     let outcome = cli.spans.around(|| match cli.command {
         Command::Required(args) => args.run(),
+        Command::Playthrough(args) => args.run(),
         Command::Reach(args) => args.run(),
         Command::Diff(args) => args.run(),
         Command::Snapshot(args) => args.run(),
@@ -124,5 +128,5 @@ pub fn main() -> ExitCode {
         output::tell(format_args!("{error:#}\n"));
         Status::BadInput
     });
-    ExitCode::from(status as u8)
+    status as u8
 }

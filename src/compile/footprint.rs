@@ -242,7 +242,8 @@ impl<'g> Tracer<'g> {
             return None;
         }
         if let Rule::All(operands) = &self.graph.exprs[rule] {
-            return operands.iter().find_map(|&operand| self.own_latch(step, operand));
+            let mut modest = operands.iter().filter(|&&operand| !self.graph.exprs.is_huge(operand));
+            return modest.find_map(|&operand| self.own_latch(step, operand));
         }
         let unset = self.slots.threshold(self.graph, rule).filter(|threshold| !threshold.reached)?.slot;
         self.always_assigns(step.effect, self.slots.as_var(unset)?).then_some(unset)

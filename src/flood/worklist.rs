@@ -153,6 +153,7 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
     }
 
     pub(super) fn settle(&mut self) {
+        crate::cancel::checkpoint(1 + self.compiled.flood_cost() as u64);
         self.cond.accelerate(
             #[inline(always)]
             || {

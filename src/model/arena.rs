@@ -7,7 +7,7 @@ use std::hash::Hash;
 use std::ops::Index;
 
 use hashbrown::{HashMap, HashSet};
-use index_vec::{Idx, IndexVec};
+use index_vec::{Idx, IndexVec, index_vec};
 
 use super::{Compare, Effect, EffectId, Part, Rule, RuleId, SettingId, Value, ValueId, VarId};
 
@@ -35,6 +35,9 @@ pub struct Exprs {
     rules: Interner<RuleId, Rule>,
     values: Interner<ValueId, Value>,
     effects: Interner<EffectId, Effect>,
+    /// The parts that each has when it is written out as a tree, up to `u32::MAX`.
+    rule_sizes: IndexVec<RuleId, u32>,
+    value_sizes: IndexVec<ValueId, u32>,
 }
 
 impl RuleId {
@@ -60,6 +63,8 @@ impl Default for Exprs {
             rules: Interner::with([Rule::Const(false), Rule::Const(true)]),
             values: Interner::with([Value::Const(0)]),
             effects: Interner::with([Effect::Sequence(Box::new([]))]),
+            rule_sizes: index_vec![1; 2],
+            value_sizes: index_vec![1],
         }
     }
 }
@@ -74,9 +79,9 @@ impl Exprs {
             Rule::Survives(constant @ (RuleId::TRUE | RuleId::FALSE)) => constant,
             Rule::Compare(compare, left, right) => match (self[left], self[right]) {
                 (Value::Const(left), Value::Const(right)) => RuleId::from_bool(compare.holds(left, right)),
-                _ => self.rules.intern(rule),
+                _ => self.intern_rule(rule),
             },
-            _ => self.rules.intern(rule),
+            _ => self.intern_rule(rule),
         }
     }
 
@@ -100,8 +105,46 @@ impl Exprs {
             _ if operands.contains(&decisive) => decisive,
             [] => neutral,
             [only] => only,
-            _ => self.rules.intern(build(operands.into())),
+            _ => self.intern_rule(build(operands.into())),
         }
+    }
+
+    fn intern_rule(&mut self, rule: Rule) -> RuleId {
+        let id = self.rules.intern(rule);
+        if id == self.rule_sizes.next_idx() {
+            self.rule_sizes.push(self.measure(Part::Rule(id)));
+        }
+        id
+    }
+
+    fn intern_value(&mut self, value: Value) -> ValueId {
+        let id = self.values.intern(value);
+        if id == self.value_sizes.next_idx() {
+            self.value_sizes.push(self.measure(Part::Value(id)));
+        }
+        id
+    }
+
+    fn measure(&self, part: Part) -> u32 {
+        let mut size = 1_u32;
+        self.operands(part, |operand| match operand {
+            Part::Rule(rule) => size = size.saturating_add(self.rule_sizes[rule]),
+            Part::Value(value) => size = size.saturating_add(self.value_sizes[value]),
+            Part::Effect(_) => {}
+        });
+        size
+    }
+
+    /// The parts of `rule` when it is written out as a tree. With shared helpers that can be any number, so a walk over a
+    /// large rule has to remember what it has seen.
+    #[inline]
+    pub fn tree_size(&self, rule: RuleId) -> u32 {
+        self.rule_sizes[rule]
+    }
+
+    /// Whether a walk that does not remember what it has seen must leave `rule` alone, and assume the worst of it.
+    pub fn is_huge(&self, rule: RuleId) -> bool {
+        self.tree_size(rule) > 100_000
     }
 
     /// `value` compared with a constant.
@@ -116,14 +159,14 @@ impl Exprs {
             Value::If(_, then, otherwise) if then == otherwise => then,
             Value::Arith(arith, left, right) => match (self[left], self[right]) {
                 (Value::Const(left), Value::Const(right)) => self.constant(arith.apply(left, right)),
-                _ => self.values.intern(value),
+                _ => self.intern_value(value),
             },
-            _ => self.values.intern(value),
+            _ => self.intern_value(value),
         }
     }
 
     pub fn constant(&mut self, constant: i32) -> ValueId {
-        self.values.intern(Value::Const(constant))
+        self.intern_value(Value::Const(constant))
     }
 
     /// Has everything that reads `old` read `new` instead. Neither may have operands, and nothing may read `new` yet.

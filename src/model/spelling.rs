@@ -50,9 +50,10 @@ impl Graph {
         }
     }
 
-    /// The parts that `rule` joins with `and`, however they are bracketed.
+    /// The parts that `rule` joins with `and`, however they are bracketed, short of a huge rule.
     pub fn conjuncts(&self, rule: RuleId) -> Vec<RuleId> {
         match &self.exprs[rule] {
+            Rule::All(parts) if self.exprs.is_huge(rule) => parts.to_vec(),
             Rule::All(parts) => parts.iter().flat_map(|&part| self.conjuncts(part)).collect(),
             _ => vec![rule],
         }

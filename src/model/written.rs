@@ -7,6 +7,8 @@ use super::{RuleId, Span};
 /// `conditions` and `choices` hold no trace of a seed or of settings, since what follows from those is no mistake.
 #[derive(Clone, Debug, Default)]
 pub struct WrittenRules {
+    /// Whether a program wrote the rules, so that their form says nothing of what an author meant.
+    pub is_generated: bool,
     /// Whole conditions, apart from a plain `true` or `false`.
     pub conditions: Vec<(RuleId, Span)>,
     /// The operands of each `or`.

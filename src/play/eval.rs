@@ -1,7 +1,16 @@
 //! Reads rules and values against an exact state.
 
+use std::cell::RefCell;
+
+use hashbrown::HashMap;
+
 use super::State;
 use crate::model::{Arith, Graph, Rule, RuleId, Seconds, SpotId, Timing, Value, ValueId};
+
+/// From this many parts, a rule is worth a table of what is known of its parts.
+const LARGE: u32 = 10_000;
+/// Up to this many, a part is quicker to work out again than to look up.
+const SMALL: u32 = 32;
 
 /// A state, and the spot being entered if a hook is running.
 #[derive(Clone, Copy)]
@@ -9,11 +18,13 @@ pub struct Eval<'a> {
     pub graph: &'a Graph,
     pub state: &'a State,
     pub destination: SpotId,
+    /// The costs found so far within a large rule.
+    pub known: Option<&'a RefCell<HashMap<RuleId, f32>>>,
 }
 
 impl<'a> Eval<'a> {
     pub fn new(graph: &'a Graph, state: &'a State) -> Self {
-        Self { graph, state, destination: state.position }
+        Self { graph, state, destination: state.position, known: None }
     }
 
     #[inline]
@@ -28,9 +39,26 @@ impl<'a> Eval<'a> {
         let holds = match self.graph.exprs[rule] {
             Rule::Has(item, copies) => self.state.counts[item] >= copies,
             Rule::Compare(compare, left, right) => compare.holds(self.value(left), self.value(right)),
+            _ if self.graph.exprs.tree_size(rule) > SMALL => return self.shared_cost(rule),
             _ => return self.compound_cost(rule),
         };
         if holds { 0.0 } else { f32::INFINITY }
+    }
+
+    /// Works out each part of a large rule once, however often it is used.
+    fn shared_cost(&self, rule: RuleId) -> f32 {
+        let Some(known) = self.known else {
+            if self.graph.exprs.tree_size(rule) < LARGE {
+                return self.compound_cost(rule);
+            }
+            return Eval { known: Some(&RefCell::default()), ..*self }.compound_cost(rule);
+        };
+        if let Some(&cost) = known.borrow().get(&rule) {
+            return cost;
+        }
+        let cost = self.compound_cost(rule);
+        known.borrow_mut().insert(rule, cost);
+        cost
     }
 
     fn compound_cost(&self, rule: RuleId) -> f32 {

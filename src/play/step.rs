@@ -266,7 +266,7 @@ impl<'a> Run<'a> {
     }
 
     fn eval(&self) -> Eval<'_> {
-        Eval { graph: self.play.graph, state: self.state, destination: self.destination }
+        Eval { graph: self.play.graph, state: self.state, destination: self.destination, known: None }
     }
 
     fn effect(&mut self, effect: EffectId) {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 /// A tree of files. Every path that a game is read from goes through it, those of the seed and the settings too.
 pub trait Files: fmt::Debug + Send + Sync {
@@ -91,6 +92,32 @@ impl Files for MemoryFiles {
 
     fn is_folder(&self, path: &Path) -> bool {
         self.names_in(path).next().is_some()
+    }
+}
+
+/// One file in memory, in front of other files.
+#[derive(Debug)]
+pub struct Overlay {
+    pub path: PathBuf,
+    pub content: Vec<u8>,
+    pub behind: Arc<dyn Files>,
+}
+
+impl Files for Overlay {
+    fn open(&self, file: &Path) -> io::Result<Box<dyn Read + '_>> {
+        if file == self.path { Ok(Box::new(self.content.as_slice())) } else { self.behind.open(file) }
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        self.behind.list(folder)
+    }
+
+    fn is_file(&self, path: &Path) -> bool {
+        path == self.path || self.behind.is_file(path)
+    }
+
+    fn is_folder(&self, path: &Path) -> bool {
+        self.behind.is_folder(path)
     }
 }
 

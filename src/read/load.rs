@@ -123,8 +123,9 @@ fn check_options(format: &str, taken: &[&str], options: &LoadOptions, reading: &
     ];
     let before = reading.problems.len();
     for (option, _) in given.into_iter().filter(|(option, is_given)| *is_given && !taken.contains(option)) {
-        let message = format!("`{option}` does not apply to {format}");
-        reading.report(Problem::error("inapplicable-option", None, message).help("leave it out"));
+        let message = format!("the option `{}` does not apply to {format}", option.trim_start_matches('-'));
+        let problem = Problem::error("inapplicable-option", None, message);
+        reading.report(problem.help("leave it out").usage(format!("leave `{option}` out")));
     }
     (reading.problems.len() == before).then_some(())
 }
@@ -140,7 +141,7 @@ fn part_of_folder(file: &Path) -> Option<Problem> {
 fn other_kind(file: &Path, text: &str) -> Option<Problem> {
     let (kind, help) = hints::other_kind(text)?;
     let message = format!("`{}` is not a graph file, but looks like {kind}", file.display());
-    Some(Problem::error("unknown-format", None, message).help(help))
+    Some(Problem::error("unknown-format", None, message).usage(help))
 }
 
 fn unknown_folder(folder: &Path, files: &dyn Files) -> Problem {

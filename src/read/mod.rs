@@ -70,6 +70,26 @@ pub struct LoadOptions {
 }
 
 impl LoadOptions {
+    /// Takes the seed from memory, and the rest from where [`LoadOptions::files`] now says.
+    pub fn set_spoiler(&mut self, content: impl Into<Vec<u8>>) {
+        self.spoiler = Some(self.in_memory("<spoiler>", content.into()));
+    }
+
+    /// The same for a placement, such as [`Placement::to_file`](crate::Placement::to_file) gives.
+    pub fn set_placement(&mut self, content: impl Into<Vec<u8>>) {
+        self.placement = Some(self.in_memory("<placement>", content.into()));
+    }
+
+    /// The same for a settings file.
+    pub fn set_settings(&mut self, content: impl Into<Vec<u8>>) {
+        self.settings = Some(self.in_memory("<settings>", content.into()));
+    }
+
+    fn in_memory(&mut self, name: &str, content: Vec<u8>) -> PathBuf {
+        self.files = Some(Arc::new(files::Overlay { path: name.into(), content, behind: self.files() }));
+        name.into()
+    }
+
     pub(crate) fn files(&self) -> Arc<dyn Files> {
         self.files.clone().unwrap_or_else(|| Arc::new(DiskFiles))
     }

@@ -26,7 +26,7 @@ pub fn apply(path: &Path, graph: &mut Graph, reading: &mut Reading) -> Option<()
     let Some(top) = root.as_map().filter(|top| top.entry("placement").is_some()) else {
         let message = format!("`{}` has no `placement`, so it is not {WHAT}", path.display());
         reading
-            .report(Problem::error("wrong-format", None, message).help("write one with `spotflood fill --out FILE`"));
+            .report(Problem::error("wrong-format", None, message).usage("write one with `spotflood fill --out FILE`"));
         return None;
     };
     let version = top.require("version", WHAT, root.head(), reading)?;

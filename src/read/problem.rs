@@ -25,11 +25,13 @@ pub(crate) struct Problem {
     pub span: Option<Span>,
     /// What to do about it.
     pub help: Option<String>,
+    /// The same in terms of flags and commands. The command shows it in place of `help`, and the library never does.
+    pub usage: Option<String>,
 }
 
 impl Problem {
     pub fn error(id: &'static str, span: impl Into<Option<Span>>, message: impl Into<String>) -> Self {
-        Self { id, level: Level::Error, message: message.into(), span: span.into(), help: None }
+        Self { id, level: Level::Error, message: message.into(), span: span.into(), help: None, usage: None }
     }
 
     pub fn warning(id: &'static str, span: impl Into<Option<Span>>, message: impl Into<String>) -> Self {
@@ -38,6 +40,10 @@ impl Problem {
 
     pub fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
+    }
+
+    pub fn usage(self, usage: impl Into<String>) -> Self {
+        Self { usage: Some(usage.into()), ..self }
     }
 
     /// Ends the message with "did you mean ...?" if one of `known` is close to `name`.

@@ -14,6 +14,7 @@ mod needs;
 mod page;
 mod picture;
 mod plando;
+mod playthrough;
 mod problem;
 mod profile;
 mod reach;

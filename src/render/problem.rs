@@ -76,7 +76,8 @@ fn first_problems<'a>(sources: &Sources, all: impl Iterator<Item = &'a Problem>,
     }
 }
 
-/// `problems` in the order given. No control character of the input is passed on.
+/// `problems` in the order given. No control character of the input is passed on. The coloured form is the
+/// command's, and only it names flags.
 pub fn problems(sources: &Sources, problems: &[Problem], coloured: bool) -> String {
     let mut messages = Messages::new(sources, coloured);
     let render = |problem: &Problem| {
@@ -84,7 +85,8 @@ pub fn problems(sources: &Sources, problems: &[Problem], coloured: bool) -> Stri
             Level::Error => annotate_snippets::Level::ERROR,
             Level::Warning => annotate_snippets::Level::WARNING,
         };
-        messages.render(level, problem.id, &problem.message, problem.span, problem.help.as_deref()) + "\n\n"
+        let help = problem.usage.as_ref().filter(|_| coloured).or(problem.help.as_ref());
+        messages.render(level, problem.id, &problem.message, problem.span, help.map(String::as_str)) + "\n\n"
     };
     problems.iter().map(render).collect()
 }

@@ -109,6 +109,7 @@ impl Budget {
 
     /// Takes `states` from what is left, or all of it if that is not enough.
     pub fn spend(&self, states: usize) -> Result<(), Exhausted> {
+        crate::cancel::checkpoint(states as u64);
         let left = self.left().checked_sub(states as u64);
         self.left.set(left.unwrap_or(0));
         left.map(drop).ok_or(Exhausted)

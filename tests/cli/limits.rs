@@ -19,7 +19,7 @@ fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
 
 #[test]
 fn each_is_refused_with_its_position() {
-    let doubling = lines(40, |n| format!("$h{}: $h{n} and not $h{n}", n + 1));
+    let doubling = lines(40, |n| format!("$h{}(x): $h{n}(^x) and not $h{n}(^x)", n + 1));
     let aliases = lines(30, |n| format!("h{}: &a{} [*a{n}, *a{n}, *a{n}]", n + 1, n + 1));
     let gifts = lines(40, |n| format!("I{n}: $collect(I{0}); $collect(I{0})", n + 1));
     let data =
@@ -28,7 +28,7 @@ fn each_is_refused_with_its_position() {
         (game(&format!("spots: {}", "[".repeat(100_000))), "limit"),
         (with_rule("Key", &format!("helpers:\n  h0: &a0 Key{aliases}")), "limit"),
         (with_rule(&"(".repeat(100_000), ""), "limit"),
-        (with_rule("$h40", &format!("helpers:\n  $h0: Key{doubling}")), "limit"),
+        (with_rule("$h40(Key)", &format!("helpers:\n  $h0(x): ^x{doubling}")), "limit"),
         (with_rule("Key", &format!("collect:{gifts}")), "limit"),
         (
             with_rule("Key", &format!("have: {{I28: 60000}}\ncollect:{}", &gifts[gifts.find("\n  I28").unwrap()..])),

@@ -6,6 +6,7 @@ mod convert;
 mod diff;
 mod draw;
 mod files;
+mod generated;
 mod limits;
 mod slips;
 
@@ -15,6 +16,7 @@ mod explain;
 mod fill;
 mod logic_tests;
 mod options;
+mod playthrough;
 mod profile;
 mod reach;
 mod replay;

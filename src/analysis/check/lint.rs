@@ -35,6 +35,7 @@ lints! {
     ALWAYS_TRUE = Warning "always-true",
     REDUNDANT_ALTERNATIVE = Warning "redundant-alternative",
     HARMLESS_COST = Warning "harmless-cost",
+    HARMFUL_ITEM = Warning "harmful-item",
     UNUSED_ALLOW = Warning "unused-allow",
     UNUSED_ITEM = Note "unused-item",
     UNUSED_VARIABLE = Note "unused-variable",
@@ -62,6 +63,7 @@ impl Lint {
             names,
             span,
             grouping: None,
+            usage: None,
         }
     }
 }
@@ -69,6 +71,10 @@ impl Lint {
 impl Finding {
     pub(super) fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
+    }
+
+    pub(super) fn usage(self, usage: impl Into<String>) -> Self {
+        Self { usage: Some(usage.into()), ..self }
     }
 
     pub(super) fn grouped_by(self, grouping: Grouping) -> Self {

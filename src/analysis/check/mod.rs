@@ -4,6 +4,7 @@ mod allow;
 mod closures;
 mod entries;
 mod grouping;
+mod harm;
 mod items;
 mod lint;
 mod places;
@@ -77,6 +78,9 @@ pub struct Finding {
     pub(crate) span: Option<Span>,
     #[serde(skip)]
     grouping: Option<Grouping>,
+    /// See `Problem::usage`.
+    #[serde(skip)]
+    usage: Option<String>,
 }
 
 /// How serious a [`Finding`] is.
@@ -133,7 +137,11 @@ impl Analyzer {
         variables::lint(graph, findings);
         places::lint(graph, widest, findings);
         steps::lint(graph, widest, findings);
-        rules::lint(graph, findings);
+        if graph.written.is_generated {
+            harm::lint(graph, &items::supply(graph), findings);
+        } else {
+            rules::lint(graph, findings);
+        }
         graph
             .variables
             .iter()
@@ -152,6 +160,13 @@ impl Check {
             return Err(error);
         }
         Ok(Self::new(error.problems.into_iter().map(Finding::from).collect(), *error.sources, check))
+    }
+
+    /// With help that names flags, where there is any.
+    #[cfg(feature = "cli")]
+    pub(crate) fn for_command(mut self) -> Self {
+        self.findings.iter_mut().for_each(|finding| finding.help = finding.usage.take().or(finding.help.take()));
+        self
     }
 
     fn new(mut findings: Vec<Finding>, sources: Sources, options: &CheckOptions) -> Self {
@@ -203,6 +218,10 @@ fn locate(findings: &mut [Finding], sources: &Sources) {
 impl From<Problem> for Finding {
     fn from(problem: Problem) -> Self {
         let level = if problem.level == read::Level::Error { Level::Error } else { Level::Warning };
-        Self { help: problem.help, ..Lint { id: problem.id, level }.at(problem.span, problem.message, []) }
+        Self {
+            help: problem.help,
+            usage: problem.usage,
+            ..Lint { id: problem.id, level }.at(problem.span, problem.message, [])
+        }
     }
 }

@@ -54,6 +54,7 @@ impl Solver<'_> {
         let exprs = &self.graph.exprs;
         self.work += 1;
         match exprs[rule] {
+            _ if exprs.is_huge(rule) => self.test(Subject::Truth(rule), Compare::Ge, 1),
             Rule::Const(holds) => Ok(holds),
             Rule::Has(item, copies) => self.test(Subject::Count(item), Compare::Ge, copies.into()),
             Rule::Not(operand) => self.truth(operand).map(|holds| !holds),

@@ -157,7 +157,10 @@ impl Analyzer {
 pub(super) fn nothing_to_place() -> Error {
     let help = "give a graph file a `pool`, give a randomizer's logic a seed with `--spoiler`,\n\
                 or move the items that are already placed with `--shuffle`";
-    Problem::error("empty-pool", None, "this game has nothing to place").help(help).into()
+    Problem::error("empty-pool", None, "this game has nothing to place")
+        .help("give it a pool or a seed, or shuffle its items")
+        .usage(help)
+        .into()
 }
 
 struct Filler<'a> {

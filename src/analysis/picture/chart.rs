@@ -140,7 +140,7 @@ fn centre(graph: &Graph, typed: &str) -> Result<ItemId, Problem> {
         let Ok(place) = Centre::find(graph, typed) else { return problem };
         let for_map = format!("to draw around the place `{}`, add `--map`", place.name(graph));
         let lines: Vec<String> = [for_map].into_iter().chain(problem.help.clone()).collect();
-        problem.help(lines.join("\n"))
+        problem.usage(lines.join("\n"))
     })
 }
 

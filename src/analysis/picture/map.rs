@@ -155,9 +155,10 @@ impl Node {
 /// Where the game is won: the spots that the goal names, or else those where the items that it names lie.
 fn goal_spots(graph: &Graph) -> BTreeSet<SpotId> {
     let (mut named, mut items, mut flags) = (BTreeSet::new(), Vec::new(), Vec::new());
-    let mut parts = vec![graph.goal];
+    let (mut parts, mut seen) = (vec![graph.goal], BTreeSet::new());
     while let Some(part) = parts.pop() {
         match &graph.exprs[part] {
+            _ if !seen.insert(part) => {}
             Rule::All(operands) | Rule::Any(operands) => parts.extend(operands),
             &Rule::Survives(operand) => parts.push(operand),
             &Rule::Has(item, _) => items.push(item),

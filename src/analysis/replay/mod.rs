@@ -158,7 +158,7 @@ fn read_script(graph: &Graph, open: impl FnOnce(&mut Reading) -> Option<FileId>)
 }
 
 impl ContextValue {
-    fn of(graph: &Graph, state: &State, var: VarId) -> Self {
+    pub(super) fn of(graph: &Graph, state: &State, var: VarId) -> Self {
         match (&graph.variables[var].kind, state.values[var]) {
             (VarKind::Flag, value) => Self::Flag(value != 0),
             (VarKind::Integer { .. }, value) => Self::Number(value),

@@ -93,6 +93,24 @@ impl<'a> Frontier<'a> {
 
     /// False only if `rule` fails for all that the flood has, `state` being one of [`Frontier::states`].
     pub fn may_hold(&self, rule: RuleId, state: &State) -> bool {
+        self.may_hold_once(rule, state, &mut hashbrown::HashMap::new())
+    }
+
+    /// Shared helpers can bring up one part any number of times.
+    fn may_hold_once(&self, rule: RuleId, state: &State, known: &mut hashbrown::HashMap<RuleId, bool>) -> bool {
+        if let Some(&holds) = known.get(&rule) {
+            return holds;
+        }
+        let holds = match &self.analyzer.graph.exprs[rule] {
+            Rule::All(operands) => operands.iter().all(|&operand| self.may_hold_once(operand, state, known)),
+            Rule::Any(operands) => operands.iter().any(|&operand| self.may_hold_once(operand, state, known)),
+            _ => self.test_may_hold(rule, state),
+        };
+        known.insert(rule, holds);
+        holds
+    }
+
+    fn test_may_hold(&self, rule: RuleId, state: &State) -> bool {
         let (exprs, compiled) = (&self.analyzer.graph.exprs, self.analyzer.compiled());
         // One state shows only one of the values that such a variable may have.
         let is_vague = |&var: &VarId| match compiled.context.stores[var] {
@@ -100,20 +118,16 @@ impl<'a> Frontier<'a> {
             Store::Pool(_) => compiled.usage().slots.latches[var].is_none(),
             Store::Places(_) | Store::Loose => true,
         };
-        match &exprs[rule] {
-            Rule::All(operands) => operands.iter().all(|&operand| self.may_hold(operand, state)),
-            Rule::Any(operands) => operands.iter().any(|&operand| self.may_hold(operand, state)),
-            _ if self.play.holds(state, rule) => true,
-            _ => {
-                let variables = exprs.variables([Part::Rule(rule)]);
-                // What is asked to be absent may be so before it is collected.
-                let mut early = State { position: state.position, ..self.least.clone() };
-                for &var in variables.iter().filter(|&&var| !matches!(compiled.context.stores[var], Store::Pool(_))) {
-                    early.values[var] = state.values[var];
-                }
-                variables.iter().any(is_vague) || self.play.holds(&early, rule)
-            }
+        if self.play.holds(state, rule) {
+            return true;
         }
+        let variables = exprs.variables([Part::Rule(rule)]);
+        // What is asked to be absent may be so before it is collected.
+        let mut early = State { position: state.position, ..self.least.clone() };
+        for &var in variables.iter().filter(|&&var| !matches!(compiled.context.stores[var], Store::Pool(_))) {
+            early.values[var] = state.values[var];
+        }
+        variables.iter().any(is_vague) || self.play.holds(&early, rule)
     }
 
     /// The refillable or the points of which there is too little for `step`: how much it needs, and the most at hand.
@@ -169,8 +183,10 @@ impl<'a> Frontier<'a> {
         let holds_always = |part: RuleId| nearest.iter().all(|state| self.may_hold(part, state));
         let clause = RuleText::new(graph).without(&holds_always).of(rule);
         let (mut remarks, mut open): (Vec<String>, _) = (Vec::new(), vec![rule]);
+        let mut seen = hashbrown::HashSet::new();
         while let Some(part) = open.pop() {
             match &graph.exprs[part] {
+                _ if !seen.insert(part) => {}
                 // The clause does not show what a name stands for.
                 _ if holds_always(part) || graph.written.names.contains_key(&part) => {}
                 Rule::All(operands) | Rule::Any(operands) => open.extend(operands.iter().rev()),

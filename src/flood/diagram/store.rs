@@ -99,6 +99,7 @@ impl Store {
 
     #[inline]
     pub fn spend(&mut self, steps: u64) -> bool {
+        crate::cancel::checkpoint(steps);
         self.fuel = self.fuel.saturating_sub(steps);
         self.fuel > 0
     }

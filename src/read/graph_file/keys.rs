@@ -6,7 +6,7 @@ use crate::model::{ItemKind, LocationRole};
 macro_rules! step_keys {
     ($($own:literal),*) => {
         &[$($own,)* "to", "req", "price", "do", "key", "first_price", "lock", "before", "after", "or_stay", "millis",
-            "seconds", "name"]
+            "seconds", "name", "source"]
     };
 }
 
@@ -14,6 +14,7 @@ macro_rules! step_keys {
 pub const TOP: &[&str] = &[
     "version", "name", "start", "goal", "have", "settings", "tricks", "context", "helpers", "collect", "spots", "areas",
     "anywhere", "pool", "fill", "items", "warps", "locks", "marks", "data", "health", "doing_without", "assumptions", "not_modelled", "$schema",
+    "generated", "never_given",
 ];
 pub const AREA: &[&str] = &["spots", "areas", "enter", "entering", "data", "name"];
 pub const SPOT: &[&str] = &["exits", "locations", "actions", "enter", "entering", "data", "coord", "name", "saves"];

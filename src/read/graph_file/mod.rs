@@ -8,6 +8,7 @@ mod context;
 mod data;
 mod entered;
 mod fill;
+mod generated;
 mod items;
 mod keys;
 mod locks;
@@ -74,7 +75,7 @@ fn read_document(root: &Node, options: &LoadOptions, reading: &mut Reading) -> O
     check_version(top, reading)?;
 
     // Items need no declaration, so some are first met inside a rule. A pass finds those, and the next one knows them.
-    let first_problem = reading.problems.len();
+    let (first_problem, first_file) = (reading.problems.len(), reading.sources.files.len());
     let mut met_in_rules: Vec<(String, Span)> = Vec::new();
     loop {
         let mut reader = Reader::new(reading);
@@ -87,6 +88,7 @@ fn read_document(root: &Node, options: &LoadOptions, reading: &mut Reading) -> O
             return Some(reader.graph);
         }
         reading.problems.truncate(first_problem);
+        reading.sources.files.truncate(first_file);
     }
 }
 
@@ -115,6 +117,7 @@ struct Reader<'r> {
     bundles: BTreeMap<ItemId, Vec<ItemId>>,
     /// How many items `items` lists. Their ids come first, and their kinds are settled.
     listed_items: usize,
+    origins: generated::Origins,
 }
 
 impl<'r> Reader<'r> {
@@ -127,6 +130,7 @@ impl<'r> Reader<'r> {
             scope: Scope::default(),
             bundles: BTreeMap::new(),
             listed_items: 0,
+            origins: generated::Origins::new(),
         }
     }
 
@@ -157,6 +161,7 @@ impl<'r> Reader<'r> {
         self.declare_marks(top);
         self.declare_other_items(&outline, collect, [anywhere, warps, locks], met_in_rules);
         self.conventions(top);
+        self.declare_sources(top, &outline);
         for helper in self.section(top, "helpers") {
             self.has_lost_quotes(&helper.value);
             self.rules.define(&helper.key, &helper.value, self.reading);
@@ -179,6 +184,7 @@ impl<'r> Reader<'r> {
         }
         self.lower().check_helpers();
         self.check_items();
+        self.report_never_given(top);
         self.limit_fill(top);
     }
 

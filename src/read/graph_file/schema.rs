@@ -74,6 +74,12 @@ fn top(key: &str) -> Meaning {
         "not_modelled" => {
             (named("names"), "Ways to lose the real game that this file cannot show. It is then never called safe.")
         }
+        "generated" => {
+            (named("switch"), "Whether a program wrote the rules, so that `check` does not criticise their form.")
+        }
+        "never_given" => {
+            (by_name(named("name")), "Names that the generator's rules ask for in vain, each with its source.")
+        }
         "assumptions" => (named("names"), "Lines that every answer repeats."),
         _ => place(key),
     }
@@ -113,6 +119,7 @@ fn step(key: &str) -> Meaning {
         "millis" => (named("rule"), "How long the step takes, in whole milliseconds."),
         "seconds" => (named("rule"), "How long the step takes, in seconds. It adds to `millis`."),
         "name" => (named("name"), "The full name in answers and routes, if not the one in this file."),
+        "source" => (named("name"), "The code that this was generated from, as `PATH:LINE` or `PATH:LINE: CODE`."),
         "both" => (named("switch"), "Whether the same exit also leads back."),
         "back" => (either([named("rule"), object(keys::TERMS, step)]), "A way back with a rule or terms of its own."),
         "saves" => (named("switch"), "Whether the game can be saved here, which `softlock` says of each trap."),

@@ -204,7 +204,12 @@ impl Reader<'_> {
 
     fn step_to(&mut self, blank: Step, fields: Map, span: Span, to: Option<ValueId>) -> Step {
         let mut step = Step { to, lock: self.lock(fields, &blank.name), span: Some(span), ..blank };
+        let written = self.graph.written.conditions.len();
         self.set_terms(&mut step, fields);
+        if let Some(origin) = fields.get("source").and_then(|source| self.origin(source)) {
+            step.span = Some(origin);
+            self.graph.written.conditions[written..].iter_mut().for_each(|(_, span)| *span = origin);
+        }
         let may_stay = self.switch(fields, "or_stay") == Some(true);
         let leads_somewhere = to.filter(|_| !may_stay).map(|to| self.graph.exprs.compare(to, Compare::Ne, NONE));
         step.req = self.graph.exprs.all([step.req].into_iter().chain(leads_somewhere));

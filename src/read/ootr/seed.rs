@@ -195,7 +195,9 @@ impl Seed {
         } else if count > 0 {
             let message = format!("`trials` is {count}, which does not say which trials");
             let help = format!("name them, as in `--set trials={}`, or give a spoiler log", TRIALS[..count].join(","));
-            return Err(Problem::error("bad-setting", None, message).help(help));
+            return Err(Problem::error("bad-setting", None, message)
+                .help("set it to their names, or give a spoiler log")
+                .usage(help));
         }
         Ok(())
     }
@@ -213,7 +215,8 @@ impl Seed {
             (_, other) => {
                 let message = format!("`{mode}` is `{other}`, which does not say which dungeons");
                 let help = format!("use `none`, or name them: `--set '{specific}=Deku Tree,Fire Temple'`");
-                return Err(Problem::error("bad-setting", None, message).help(help));
+                let problem = Problem::error("bad-setting", None, message);
+                return Err(problem.help(format!("use `none`, or name them in `{specific}`")).usage(help));
             }
         };
         let names = || self.dungeons.iter().map(|(name, _)| name.as_str());
@@ -242,7 +245,10 @@ impl Seed {
                     let message = format!("`mq_dungeons_mode` is `{other}`, which does not say which dungeons");
                     let help =
                         "use `vanilla` or `mq`, or name them: `--set 'mq_dungeons_specific=Deku Tree,Ice Cavern'`";
-                    return Err(Problem::error("bad-setting", None, message).help(help));
+                    let problem = Problem::error("bad-setting", None, message);
+                    return Err(problem
+                        .help("use `vanilla` or `mq`, or name them in `mq_dungeons_specific`")
+                        .usage(help));
                 }
             };
             if let Some(unknown) =

@@ -104,8 +104,9 @@ impl Settings {
         settings.layers.reset_disabled(tables, reading);
         for name in tables.randomizer.drawn.iter().filter(|name| settings.layers.is_unrecorded(name, tables)) {
             let message = format!("`{name}` was drawn by `{RANDOMIZE}`, and the log does not record what it came to");
-            let problem =
-                Problem::error("bad-setting", None, message).help(format!("give it with `--set {name}=VALUE`"));
+            let problem = Problem::error("bad-setting", None, message)
+                .help("set it yourself")
+                .usage(format!("give it with `--set {name}=VALUE`"));
             settings.doubts.push(Doubt { setting: name.clone(), problem, is_read: Cell::new(false) });
         }
         settings.tricks = settings.allowed_tricks(tables, spoiler, reading);
@@ -155,7 +156,11 @@ impl Settings {
         let is_undrawn = |name: &str| !has_log || self.is_chosen(name);
         let mut refuse = |name: &str, value: &str, choice: String| {
             let problem = Problem::error("bad-setting", None, format!("`{name}` is `{value}`, which is no one game"));
-            reading.report(problem.help(format!("choose with `--set {choice}`, or give a spoiler log")));
+            reading.report(
+                problem
+                    .help(format!("set `{choice}`, or give a spoiler log"))
+                    .usage(format!("choose with `--set {choice}`, or give a spoiler log")),
+            );
         };
         for name in DRAWN.into_iter().filter(|name| self.word(name) == "random" && is_undrawn(name)) {
             refuse(name, "random", format!("{name}=VALUE"));

@@ -120,11 +120,15 @@ impl Tables {
                 format!("`{}` has {what}; OoT Randomizer's logic cannot be read without them", folder.display());
             let checkout =
                 if reading.files.is_file(&checkout.join("ItemList.py")) { checkout } else { "CHECKOUT".into() };
-            reading.report(Problem::error("missing-tables", None, message).help(format!(
-                "write them with `spotflood tables {} --out {}`, or name their folder with `--tables`",
-                checkout.display(),
-                folder.display()
-            )));
+            reading.report(
+                Problem::error("missing-tables", None, message)
+                    .help("the command `spotflood tables` writes them")
+                    .usage(format!(
+                        "write them with `spotflood tables {} --out {}`, or name their folder with `--tables`",
+                        checkout.display(),
+                        folder.display()
+                    )),
+            );
             return None;
         }
         let [locations, items, entrances, tricks, settings] = FILES.map(|file| folder.join(file));

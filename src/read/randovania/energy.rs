@@ -66,7 +66,7 @@ impl Energy {
                 };
                 if matches!(limit, Limit::Starter(_)) {
                     graph.assumptions.push(format!(
-                        "energy is {base}, and {per_tank} more for each `{tank_name}`; `--set max_energy=N` overrides it"
+                        "energy is {base}, and {per_tank} more for each `{tank_name}`; the setting `max_energy` overrides it"
                     ));
                 }
                 let tanks = inventory.value(tank, exprs);

@@ -172,7 +172,9 @@ impl<'a> Seed<'a> {
             let known: Vec<&str> = games::ALL.iter().map(|known| known.id).collect();
             let message = format!("seeds of `{game}` cannot be read, only those of {}", known.join(", "));
             let help = "its logic database loads without `--spoiler`; describe the game with `--set` and `--have`";
-            return Err(Problem::error("unsupported-game", span, message).help(help));
+            return Err(Problem::error("unsupported-game", span, message)
+                .help("its logic database loads without a seed")
+                .usage(help));
         };
         let mut options = Options::parse(configuration.get(), game, reading)?;
         versions::upgrade_options(&mut options, preset_schema);

@@ -77,7 +77,9 @@ impl Settings {
         }
         if settings.minimal_logic && !seed.is_some_and(|seed| seed.preset.trick_level.minimal_logic) {
             let problem = Problem::error("bad-setting", None, "`minimal_logic` is for a seed that was made with it");
-            return Err(problem.help("leave it out, and give what the player holds with `--have`"));
+            return Err(problem
+                .help("leave it out")
+                .usage("leave it out, and give what the player holds with `--have`"));
         }
         if let Some(game) = games::find(&header.game).filter(|_| seed.is_none() && settings.layers.is_empty()) {
             settings.layers.extend(game.starter_layers.iter().map(|&layer| layer.to_owned()));
@@ -234,7 +236,11 @@ fn file_choices(options: &LoadOptions, reading: &mut Reading) -> Vec<Choice> {
     let entries = document.map("a settings file", reading);
     if let Some(entry) = entries.entry("configuration") {
         let problem = Problem::error("wrong-format", entry.key.span, "a Randovania preset is not a settings file");
-        reading.report(problem.help("generate a game from it and pass that with `--spoiler`"));
+        reading.report(
+            problem
+                .help("generate a game from it, and read that as the seed")
+                .usage("generate a game from it and pass that with `--spoiler`"),
+        );
         return Vec::new();
     }
     let choice = |entry: &yaml::Entry| {

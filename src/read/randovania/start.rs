@@ -15,7 +15,7 @@ impl World<'_> {
     pub fn start_empty(&mut self) -> Result<(), Problem> {
         let start = &self.header.starting_location;
         self.start_at(self.nodes.named(start, self.reading)?, json::span(&start.node, self.reading))?;
-        let mut assumption = "without `--spoiler`, pickup nodes hold nothing".to_owned();
+        let mut assumption = "without a seed, pickup nodes hold nothing".to_owned();
         if self.nodes.all.iter().any(|site| site.spot.is_some() && site.node.node_type == NodeType::ConfigurableNode) {
             assumption.push_str(" and configurable nodes are open");
         }

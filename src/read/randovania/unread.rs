@@ -44,13 +44,23 @@ impl Unread {
     pub fn unknown(kind: &str, name: &str, span: Option<Span>) -> Self {
         let message = format!("spotflood does not know the {kind} `{name}`, which may bear on logic");
         let help = format!("if it does not, pass `--set ignore={name}`; otherwise look for a newer spotflood");
-        Self { name: name.to_owned(), problem: Problem::error("unknown-field", span, message).help(help) }
+        Self {
+            name: name.to_owned(),
+            problem: Problem::error("unknown-field", span, message)
+                .help(format!("if it does not, set `ignore` to `{name}`"))
+                .usage(help),
+        }
     }
 
     fn unsupported(name: &str, effect: &str, span: Option<Span>) -> Self {
         let message = format!("this seed's `{name}` {effect}, so no answer about its logic holds for the game");
         let help = format!("generate a seed without it, or ask about the logic alone with `--set ignore={name}`");
-        Self { name: name.to_owned(), problem: Problem::error("unsupported-option", span, message).help(help) }
+        Self {
+            name: name.to_owned(),
+            problem: Problem::error("unsupported-option", span, message)
+                .help(format!("to ask about the logic alone, set `ignore` to `{name}`"))
+                .usage(help),
+        }
     }
 }
 

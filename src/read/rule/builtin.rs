@@ -2,10 +2,13 @@
 
 use super::term::{Real, Term, Want};
 use super::{At, Expr, Frame, Lowering, Namespace, Type};
-use crate::model::{Arith, Compare, Effect, EffectId, FlagId, ItemId, Rule, RuleId, Seconds, Value, ValueId};
+use crate::model::{
+    Arith, Compare, Effect, EffectId, FlagId, ItemId, ItemKind, LocationRole, Rule, RuleId, Seconds, SpotId, Step,
+    StepKind, Value, ValueId,
+};
 
 /// Each built-in and the number of its arguments. `at_least` may have more.
-pub const BUILTINS: [(&str, usize); 22] = [
+pub const BUILTINS: [(&str, usize); 23] = [
     ("add_item", 1),
     ("all_area_checks", 1),
     ("all_region_checks", 1),
@@ -22,6 +25,7 @@ pub const BUILTINS: [(&str, usize); 22] = [
     ("max", 2),
     ("min", 2),
     ("pass", 0),
+    ("reached", 1),
     ("reset_area", 1),
     ("reset_region", 1),
     ("spot_distance", 2),
@@ -47,6 +51,7 @@ impl Lowering<'_> {
             "harm" => return self.harm(&arguments[0], frame, at).map(Term::Condition),
             "survives" => return self.test(&arguments[0], frame).map(|rule| Term::Condition(self.unpaid(rule))),
             "count" => return self.item(&arguments[0], frame).map(|item| Term::Value(self.count(item), Type::Integer)),
+            "reached" => return self.reached(&arguments[0], frame).map(Term::Condition),
             "visited" => {
                 let flag = self.flag(&arguments[0], frame)?;
                 return Some(Term::Condition(self.graph.exprs.rule(Rule::Flag(flag))));
@@ -93,6 +98,25 @@ impl Lowering<'_> {
             exprs.value(Value::Arith(Arith::Add, held, term))
         });
         Some(Term::Condition(exprs.rule(Rule::Compare(Compare::Ge, held, least))))
+    }
+
+    /// A hidden event at the spot, which is made when it is first asked about.
+    fn reached(&mut self, spot: &Expr, frame: Frame) -> Option<RuleId> {
+        let value = self.typed(spot, frame, Type::Spot)?;
+        let Some(spot) = self.graph.exprs.as_constant(value).and_then(SpotId::from_value) else {
+            return self.fail(self.error("type-mismatch", frame.at(spot), "`$reached` needs the name of a spot"));
+        };
+        let graph = &mut *self.graph;
+        let item = *self.rules.arrivals.entry(spot).or_insert_with(|| {
+            let name = &graph.spots[spot].name;
+            let (event, step) = (format!("$reached(`{name}`)"), format!("{name} > (reached)"));
+            let item = graph.add_item(event, ItemKind::Hidden, None);
+            let location = graph.add_location(step.clone(), LocationRole::Automatic, Some(item));
+            let visit = Step::new(StepKind::Location { location, instead: None }, step, Some(spot));
+            graph.add_step(Step { span: graph.spots[spot].span, ..visit });
+            item
+        });
+        Some(graph.exprs.rule(Rule::Has(item, 1)))
     }
 
     fn item(&mut self, expr: &Expr, frame: Frame) -> Option<ItemId> {

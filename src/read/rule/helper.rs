@@ -1,4 +1,4 @@
-//! Helpers: named pieces of rules, expanded like macros.
+//! Helpers: named pieces of rules, expanded like macros. One without arguments is shared by its users.
 //!
 //! Arguments are lowered before the body. A lowered argument is still an expression, so it is evaluated where it is used.
 
@@ -9,7 +9,7 @@ use hashbrown::HashMap;
 use super::builtin::BUILTINS;
 use super::term::{Term, Want};
 use super::{At, Body, Expr, Frame, Lowering, Namespace, Rules, is_name};
-use crate::model::Span;
+use crate::model::{Part, Span};
 use crate::read::yaml::Node;
 use crate::read::{Problem, Reading, suggest};
 
@@ -115,6 +115,11 @@ impl Lowering<'_> {
             return if first { self.fail(self.error("limit", at, message)) } else { None };
         }
         let term = self.expand(id, &key.1, want).filter(|term| self.check_extent(term, at).is_some());
+        match (&term, arguments) {
+            (&Some(Term::Condition(rule)), []) => self.share(Part::Rule(rule)),
+            (&Some(Term::Value(value, _)), []) => self.share(Part::Value(value)),
+            _ => {}
+        }
         self.rules.expansions.results.insert(key, term.clone());
         term
     }

@@ -33,7 +33,7 @@ use self::helper::{Expansions, Helper};
 use self::term::{Extent, Term, Want};
 use super::yaml::Node;
 use super::{Level, Problem, Reading};
-use crate::model::{DatumId, EffectId, Graph, Part, RuleId, Seconds, Span, ValueId, VarKind};
+use crate::model::{DatumId, EffectId, Graph, ItemId, Part, RuleId, Seconds, Span, SpotId, ValueId, VarKind};
 
 /// What all the rules of one game share.
 #[derive(Default)]
@@ -46,6 +46,10 @@ pub struct Rules {
     helper_ids: HashMap<String, usize>,
     expansions: Expansions,
     extents: HashMap<Part, Extent>,
+    /// The conditions and numbers that helpers without arguments stand for. Each counts as one part of the rules that use it.
+    shared: HashSet<Part>,
+    /// The hidden event behind `$reached` at each spot.
+    arrivals: HashMap<SpotId, ItemId>,
     /// The tables behind `$get_area` and `$get_region`, made when first used.
     enclosing: HashMap<Type, DatumId>,
     /// A helper or a YAML alias is read many times, and its mistakes are reported once.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::{At, Lowering, Type};
 use crate::model::{AreaId, EffectId, FlagId, ItemId, LocationId, Part, Rule, RuleId, Seconds, ValueId};
 
-/// The most parts that a rule may have with its helpers written out. Play evaluates it as a tree.
+/// The most parts that a rule may have with its helpers written out, apart from those that are shared.
 pub const MAX_PARTS: usize = 100_000;
 /// How deep a rule may nest with its helpers written out. Later layers recurse over it.
 pub const MAX_DEPTH: usize = 250;
@@ -98,6 +98,13 @@ impl Lowering<'_> {
         Some(())
     }
 
+    /// A rule that costs health is not shared, since the ways to meet it are listed for each use.
+    pub(super) fn share(&mut self, part: Part) {
+        if !self.extent(part).harms {
+            self.rules.shared.insert(part);
+        }
+    }
+
     /// `rule` for a place where the model allows no cost.
     pub(super) fn unpaid(&mut self, rule: RuleId) -> RuleId {
         let harms = self.graph.health.is_some() && self.extent(Part::Rule(rule)).harms;
@@ -110,7 +117,7 @@ impl Lowering<'_> {
     }
 
     fn extent(&mut self, root: Part) -> Extent {
-        let extents = &mut self.rules.extents;
+        let (extents, shared) = (&mut self.rules.extents, &self.rules.shared);
         let mut pending = vec![root];
         while let Some(&part) = pending.last() {
             let waiting = pending.len();
@@ -120,7 +127,10 @@ impl Lowering<'_> {
                 let mut extent = Extent { parts: 1, depth: 1, harms: matches!(rule, Some(Rule::Harm(_))) };
                 self.graph.exprs.operands(part, |operand| match extents.get(&operand) {
                     Some(inner) => {
-                        extent.parts = extent.parts.saturating_add(inner.parts);
+                        // Arithmetic is walked as a tree, so a number is shared only where a rule tests it.
+                        let is_shared =
+                            shared.contains(&operand) && (rule.is_some() || matches!(operand, Part::Rule(_)));
+                        extent.parts = extent.parts.saturating_add(if is_shared { 1 } else { inner.parts });
                         extent.depth = extent.depth.max(inner.depth + 1);
                         extent.harms |= inner.harms && passes_harm_on;
                     }

@@ -177,7 +177,7 @@ fn rules_that_would_never_finish_are_refused() {
     for (helpers, rule, id) in [
         ("$a: A and $b\n$b: $a".into(), "$a or $b".into(), "recursive-helper"),
         ("$a(x): $a(^x + 1)".into(), "$a(1)".into(), "recursive-helper"),
-        (ladder(60, |at| format!("$h{at}: $h{0} and $h{0}\n", at + 1), "$h60: A"), "$h0".into(), "limit"),
+        (ladder(60, |at| format!("$h{at}: $h{0} + $h{0}\n", at + 1), "$h60: ^n"), "$h0 > 0".into(), "limit"),
         (ladder(5000, |at| format!("$h{at}: $h{}\n", at + 1), "$h5000: A"), "$h0".into(), "limit"),
         ("$d(x): ^x and ^x".into(), format!("{}A{}", "$d(".repeat(40), ")".repeat(40)), "limit"),
         (String::new(), "(".repeat(100_000), "limit"),

@@ -313,6 +313,7 @@ impl<'a> Projection<'a> {
         match self.graph.exprs[rule] {
             Rule::Const(holds) => holds == wanted,
             Rule::Has(..) | Rule::Flag(_) | Rule::Harm(_) | Rule::Survives(_) => true,
+            _ if self.graph.exprs.is_huge(rule) => true,
             Rule::Not(operand) => self.may(operand, !wanted, scene, classes),
             Rule::All(ref operands) if wanted => operands.iter().all(may),
             Rule::Any(ref operands) if !wanted => operands.iter().all(may),

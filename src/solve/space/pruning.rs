@@ -277,7 +277,10 @@ impl<'a> Conditions<'a> {
 /// The one spot at which `rule` can hold.
 fn goal_spot(graph: &Graph, rule: RuleId) -> Option<SpotId> {
     match graph.exprs[rule] {
-        Rule::All(ref operands) => operands.iter().find_map(|&operand| goal_spot(graph, operand)),
+        Rule::All(ref operands) => operands
+            .iter()
+            .filter(|&&operand| !graph.exprs.is_huge(operand))
+            .find_map(|&operand| goal_spot(graph, operand)),
         _ => graph.standing_at(rule),
     }
 }

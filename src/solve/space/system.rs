@@ -309,6 +309,7 @@ fn is_eased_by_tricks(graph: &Graph, rule: RuleId) -> bool {
         _ => None,
     };
     match graph.exprs[rule] {
+        _ if graph.exprs.is_huge(rule) => false,
         Rule::All(ref operands) | Rule::Any(ref operands) => {
             operands.iter().all(|&operand| is_eased_by_tricks(graph, operand))
         }

@@ -139,7 +139,7 @@ impl Isle {
                 let file = reading.sources.path(span).rsplit(['/', '\\']).next().unwrap();
                 format!("{file}:{} ", reading.sources.line(span))
             });
-            let help = problem.help.as_ref().map(|help| format!(" ({help})"));
+            let help = problem.usage.as_ref().or(problem.help.as_ref()).map(|help| format!(" ({help})"));
             format!("{}{}: {}{}", place.unwrap_or_default(), problem.id, problem.message, help.unwrap_or_default())
         });
         (graph, problems.collect())

@@ -194,6 +194,9 @@ impl<'a> Run<'a> {
         if self.facts.of_rule(rule).is_some_and(|fact| self.inventory.known.contains(fact)) {
             return Cost::of(Truth::Always);
         }
+        if self.graph.exprs.is_huge(rule) {
+            return Cost::of(Truth::Maybe);
+        }
         let (doubt, cost) = (self.doubt.get(), self.work_out_cost(rule));
         if cost.least == cost.most {
             self.doubt.set(doubt);

@@ -109,6 +109,7 @@ impl Landmarks {
         }
         match (map.system.slice.slots.threshold(graph, rule), &graph.exprs[rule]) {
             (Some(threshold), _) if threshold.reached => add(known, self.slots[threshold.slot].as_ref()?),
+            _ if graph.exprs.is_huge(rule) => {}
             (_, Rule::All(operands)) => {
                 operands.iter().try_for_each(|&operand| self.add_needs(map, run, operand, known))?
             }
