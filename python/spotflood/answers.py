@@ -126,9 +126,15 @@ class Approximation(TypedDict):
     line: int | None
 
 
+class TrickUse(TypedDict):
+    helps: Answer
+    witness: Counts | None
+
+
 class Needs(Requirement):
     target: str
     marks: dict[str, Mark]
+    tricks: dict[str, TrickUse]
     approximated: list[Approximation]
 
 
@@ -140,8 +146,33 @@ class Implies(Requirement):
 class BlockedStep(TypedDict):
     step: str
     reason: str
+    rule: str | None
     file: str | None
     line: int | None
+
+
+class NoWayIn(TypedDict):
+    spot: str
+    spots: list[str]
+    holds: str | None
+    one_way: list[BlockedStep]
+
+
+# `from` is a keyword.
+RoundTrip = TypedDict("RoundTrip", {"variable": str, "from": str, "to": str, "costs": int, "most": int})
+
+
+class FatalStep(TypedDict):
+    step: str
+    blocked_steps: list[BlockedStep]
+    round_trip: NotRequired[RoundTrip]
+
+
+class Conflict(TypedDict):
+    terms: list[BlockedStep]
+    only_spending: bool
+    minimal: bool
+    supply: Counts
 
 
 class Why(TypedDict):
@@ -154,6 +185,10 @@ class Why(TypedDict):
     blocked: NotRequired[Hardness]
     tricks: list[Counts]
     blocked_steps: list[BlockedStep]
+    cut_off_without: list[str]
+    no_way_in: list[NoWayIn]
+    fatal_steps: list[FatalStep]
+    conflict: NotRequired[Conflict]
     blame: NotRequired[Blame]
     assumptions: list[str]
 
@@ -297,6 +332,8 @@ class Diff(TypedDict):
     changes: list[Change]
     spots: list[Change]
     goal: Change | None
+    ways_out: list[Change]
+    points_of_no_return: dict[str, Shift[bool]]
     edits: list[RuleEdit]
     renamed: dict[str, str]
     placement: dict[str, Shift[str | None]]

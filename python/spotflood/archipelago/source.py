@@ -28,7 +28,7 @@ NOT_INTERPRETED = {
     ast.AsyncFunctionDef,
 }
 # The nodes that can have a function inside.
-BRANCHES = {kind for kind in vars(ast).values() if isinstance(kind, type) and getattr(kind, "_fields", ())}
+BRANCHES = {kind for kind in vars(ast).values() if isinstance(kind, type) and getattr(kind, "_fields", None)}
 BRANCHES -= {ast.Name, ast.Constant, ast.arg}
 
 
