@@ -74,9 +74,11 @@ def test_archipelago_accepts_the_playthrough_as_winning_and_minimal(generate):
 
 
 def test_the_command_takes_names_and_files(folder, tmp_path):
-    (tmp_path / "ada.yaml").write_text("name: Ada\ngame: VVVVVV\nVVVVVV: {start_inventory: {Trinket 01: 1}}\n")
+    (tmp_path / "ada.yaml").write_text(
+        "name: Ada\ngame: Timespinner\nTimespinner: {start_inventory: {Twin Pyramid Key: 1}}\n"
+    )
     command = [sys.executable, "-m", "spotflood.archipelago", folder, "A Short Hike", tmp_path / "ada.yaml"]
     subprocess.run([*command, "-o", tmp_path / "game.json"], check=True)
     analyzer = spotflood.Analyzer(spotflood.Game.load(tmp_path / "game.json"))
     assert analyzer.can_win()["winnable"] == "yes"
-    assert analyzer.play().items == {"Trinket 01 (Ada)": 1}
+    assert analyzer.play().items["Twin Pyramid Key (Ada)"] == 1
