@@ -37,7 +37,7 @@ impl Seed {
     pub fn whole_process(&self) -> f64 {
         let mut command = Command::new(env!("CARGO_BIN_EXE_spotflood"));
         command.arg("required").arg(&self.graph).arg("--spoiler").arg(&self.spoiler).arg("--locations");
-        median(|| assert!(command.stdout(Stdio::null()).status().unwrap().success()))
+        median(|| assert!(command.stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap().success()))
     }
 
     /// One seed's share of `fill --count` on one thread. Seeds share floods, so it falls as `count` grows. Infinite if

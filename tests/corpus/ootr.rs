@@ -121,3 +121,13 @@ fn the_importance_of_every_location_is_settled() {
         },
     );
 }
+
+#[test]
+#[ignore = "needs the corpus"]
+fn sampling_takes_up_the_locations_that_the_sat_solver_leaves_open() {
+    let (mut asked, mut load) = (RequiredOptions::default(), LoadOptions::default());
+    (asked.importance, load.spoiler) = (true, Some(corpus("ootr/seeds/glitched.json")));
+    let importance = analyzer("ootr/data", &load, &Options::default()).required(&asked).unwrap().importance.unwrap();
+    // Sampling alone finds this many, and the SAT solver alone far fewer.
+    assert!(importance.values().filter(|&&is| is == Importance::Sometimes).count() >= 160);
+}

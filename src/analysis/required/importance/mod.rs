@@ -1,8 +1,8 @@
 //! Whether each location is in all, some or none of the minimal sets of locations that win.
 //!
 //! A set wins if the game can be won with every other location giving nothing. In an exact game a SAT solver settles that.
-//! Otherwise `listing` goes through every minimal set, and where they are too many, `sampling` proves "sometimes".
-//! `unused` proves "never" of some that are left.
+//! Otherwise `listing` goes through every minimal set. Of what either leaves open, `sampling` proves "sometimes" and
+//! `unused` proves "never".
 
 mod listing;
 mod plays;
@@ -110,12 +110,11 @@ impl Analyzer {
             last_route: Vec::new(),
         };
         let asked: Vec<LocationId> = judge.open.iter().map(|open| open.location).collect();
-        if let Some(pivotal) =
-            judge.budget.within(solver.states(Share::ALL_SAT_CALLS), |own| solver.pivotal(&asked, own))
-        {
-            judge.open.iter_mut().zip(pivotal).for_each(|(open, is_pivotal)| open.in_some = is_pivotal);
-            judge.rule_out_unused();
-        } else if judge.list_every_set().is_none() {
+        let pivotal = judge.budget.within(solver.states(Share::ALL_SAT_CALLS), |own| solver.pivotal(&asked, own));
+        for (open, &is_pivotal) in judge.open.iter_mut().zip(pivotal.iter().flatten()) {
+            open.in_some = is_pivotal;
+        }
+        if pivotal.is_some() || judge.list_every_set().is_none() {
             judge.sample();
             judge.rule_out_unused();
         }
