@@ -33,7 +33,6 @@ mod required;
 mod requirement;
 mod rule_text;
 mod shape;
-
 mod softlock;
 mod summary;
 pub(crate) mod tracker;
@@ -78,7 +77,6 @@ pub use report::{Report, ReportOptions};
 pub use required::{Importance, Required, RequiredOptions, WinningRoute};
 pub use requirement::Requirement;
 pub use shape::{AreaShape, Measures, Orders, Shape};
-
 pub use softlock::{
     Barrier, Cause, DoorKeys, Edit, Fix, LostLocation, Reductions, Rescue, Saving, Softlock, SoftlockOptions, Trap,
     Unsettled, Verdict,

@@ -322,6 +322,14 @@ impl Graph {
         self.exprs.parts([Part::Effect(self.items[item].collect)]).into_iter().filter_map(given).collect()
     }
 
+    /// The locations that answers list, less those that are visited already at the start.
+    pub fn locations_to_visit(&self) -> impl Iterator<Item = LocationId> + '_ {
+        self.locations.indices().filter(|&id| {
+            let location = &self.locations[id];
+            location.role != LocationRole::Automatic && !self.start.flags.contains(&location.flag)
+        })
+    }
+
     /// How many copies of `key` the locks have taken whose flags are set.
     pub fn keys_spent(&self, key: ItemId, is_set: impl Fn(FlagId) -> bool) -> u32 {
         let open = self.locks.iter().filter(|lock| lock.key == Some(key) && is_set(lock.flag));

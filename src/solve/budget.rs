@@ -39,7 +39,7 @@ impl Share {
     /// For whether tricks get round one required item, and all of them. Every `required` asks that, so it has to be quick.
     pub const MARK: Self = Self { times: 1, over: 10 };
     pub const ALL_MARKS: Self = Self { times: 4, over: 1 };
-    /// For the SAT solver of `--importance`, out of those.
+    /// For the SAT solver of `--importance`, out of its `ALL_TRIALS`.
     pub const ALL_SAT_CALLS: Self = Self { times: 5, over: 1 };
     /// For listing states that are all kept.
     pub const LISTING: Self = Self { times: 1, over: 10 };

@@ -13,7 +13,6 @@ use crate::analysis::dice::Dice;
 use crate::analysis::fill::attempt::Method;
 use crate::analysis::fill::batch::Batch;
 use crate::analysis::fill::template::Template;
-
 use crate::solve::{Budget, Share};
 
 /// It is fixed, so that the answer does not depend on the number of threads.

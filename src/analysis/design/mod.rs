@@ -12,7 +12,6 @@ use self::evaluator::{Evaluator, Grade};
 use self::layout::Layout;
 use super::fill::obstacle;
 use super::{Analyzer, Error, Measures, Obstacle, Placement, Safety};
-
 use crate::solve::Budget;
 
 /// Every layout is tried if there are no more than this many for each try. Most then fail at the first flood.

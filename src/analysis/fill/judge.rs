@@ -15,7 +15,7 @@ use crate::analysis::dice::Dice;
 use crate::analysis::softlock::{Depth, Surroundings};
 use crate::analysis::{Analyzer, Answer, Verdict};
 use crate::flood::{Bit, Flood, Scenario};
-use crate::model::{Graph, ItemId, LocationId, LocationRole, Rule, RuleId, StepId};
+use crate::model::{Graph, ItemId, LocationId, Rule, RuleId, StepId};
 use crate::play::WhatIf;
 use crate::solve::{self, Query, Share, Solver, Witness};
 
@@ -162,7 +162,7 @@ impl<'a> Judge<'a> {
 /// Proves that some play visits each location. It may go on past a win.
 fn reaches_all(placed: &Analyzer) -> Result<(), Flaw> {
     let graph = &placed.graph;
-    let mut unvisited: Vec<LocationId> = graph.locations.indices().filter(|&id| is_listed(graph, id)).collect();
+    let mut unvisited: Vec<LocationId> = graph.locations_to_visit().collect();
     let flood = Flood::run(placed.compiled(), &Bit, &Scenario::fresh(true));
     if !unvisited.iter().all(|&location| flood.visited(location)) {
         return Err(Flaw::OutOfReach);
@@ -191,12 +191,6 @@ fn reaches_all(placed: &Analyzer) -> Result<(), Flaw> {
         wanted = unvisited.last().copied().into_iter().collect();
     }
     Ok(())
-}
-
-/// Whether answers list a location, and it is yet to be visited at the start.
-pub fn is_listed(graph: &Graph, location: LocationId) -> bool {
-    let location = &graph.locations[location];
-    location.role != LocationRole::Automatic && !graph.start.flags.contains(&location.flag)
 }
 
 /// A winning route, played out in the game as written.

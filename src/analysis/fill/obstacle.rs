@@ -6,7 +6,7 @@ use hashbrown::HashSet;
 use serde::Serialize;
 
 use super::batch::Outcome;
-use super::judge::is_listed;
+
 use super::pool::Crowd;
 use super::template::Template;
 use crate::analysis::dice::Dice;
@@ -110,7 +110,7 @@ pub fn at_first_sight(template: &Template, checks_safety: bool) -> Option<Obstac
 
 pub fn never_in_reach(template: &Template) -> Option<Obstacle> {
     let (graph, flood) = (&template.blank, template.flood_with_all());
-    let unreached = graph.locations.indices().filter(|&id| is_listed(graph, id) && !flood.visited(id).contains(0));
+    let unreached = graph.locations_to_visit().filter(|&id| !flood.visited(id).contains(0));
     let locations: Vec<String> = unreached.map(|id| graph.locations[id].name.clone()).collect();
     (!locations.is_empty()).then_some(Obstacle::NeverInReach { locations })
 }

@@ -105,13 +105,10 @@ impl Analyzer {
     fn candidates(&self) -> Vec<LocationId> {
         let (graph, matters) = (&self.graph, &self.supply().matters);
         let is_candidate = |&id: &LocationId| {
-            let location = &graph.locations[id];
-            let mut items = location.steps.iter().filter_map(|&step| graph.item_of(&graph.steps[step]));
-            location.role != LocationRole::Automatic
-                && !graph.start.flags.contains(&location.flag)
-                && items.any(|item| matters[item])
+            let mut items = graph.locations[id].steps.iter().filter_map(|&step| graph.item_of(&graph.steps[step]));
+            items.any(|item| matters[item])
         };
-        graph.locations.indices().filter(is_candidate).collect()
+        graph.locations_to_visit().filter(is_candidate).collect()
     }
 
     fn pickup(&self, location: LocationId) -> Pickup {

@@ -11,7 +11,6 @@ use crate::solve::Strategy;
 pub struct Work {
     /// In order. A phase may come more than once.
     pub phases: Vec<(&'static str, Duration)>,
-
     /// How many items and locations each strategy had the last word on.
     pub settled: BTreeMap<Strategy, usize>,
 }

@@ -37,13 +37,12 @@ pub struct Spheres {
 pub fn holding(compiled: &Compiled, wanted: &IndexVec<ItemId, bool>) -> Vec<LocationId> {
     let graph = &compiled.graph;
     let counts = |item: ItemId| wanted[item] && !graph.without.contains(&item);
-    (graph.locations.iter_enumerated())
-        .filter(|(_, location)| location.role == LocationRole::Check && !graph.start.flags.contains(&location.flag))
-        .filter(|(_, location)| {
-            location.steps.iter().any(|&step| graph.item_of(&graph.steps[step]).is_some_and(counts))
-        })
-        .map(|(id, _)| id)
-        .collect()
+    let is_holder = |&id: &LocationId| {
+        let location = &graph.locations[id];
+        location.role == LocationRole::Check
+            && location.steps.iter().any(|&step| graph.item_of(&graph.steps[step]).is_some_and(counts))
+    };
+    graph.locations_to_visit().filter(is_holder).collect()
 }
 
 impl<'a> Floods<'a> {

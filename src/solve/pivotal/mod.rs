@@ -4,7 +4,6 @@
 //! about one location after another.
 
 mod clauses;
-
 mod encode;
 mod program;
 #[cfg(test)]
@@ -19,7 +18,7 @@ use crate::model::LocationId;
 
 impl Solver<'_> {
     /// Whether each of `locations` is pivotal among them, where that is settled. All others give their items. `None` if
-    /// the game is not of the kind.
+    /// the game cannot be written as such a program, or the budget does not pay for its clauses.
     pub fn pivotal(&self, locations: &[LocationId], budget: &Budget) -> Option<Vec<Option<bool>>> {
         let _span = tracing::debug_span!("pivotal").entered();
         pivotal_inputs(&translate::translate(self, locations, budget)?, budget)

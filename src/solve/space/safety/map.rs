@@ -43,7 +43,7 @@ pub struct Map<'a> {
     pub facts: Facts,
     pub store: Store,
     /// The indices of the levels of which a place says whether they have run out. That follows its context, as 0 or 1.
-    vital: Vec<usize>,
+    exhaustible: Vec<usize>,
     pub places: Set<Place>,
     pub edges: IndexVec<EdgeId, Edge>,
     /// For each place, the end of its edges.
@@ -57,9 +57,14 @@ pub struct Map<'a> {
 impl<'a> Map<'a> {
     pub const START: PlaceId = PlaceId::from_raw_unchecked(0);
 
-    /// The `vital` variables are levels, though running out of one can be of use. If the budget runs out, returns the
+    /// The `exhaustible` variables are levels, though running out of one can be of use. If the budget runs out, returns the
     /// variables that multiplied the places.
-    pub fn new(system: &'a System<'a>, rules: Rules, vital: &[VarId], budget: &Budget) -> Result<Self, Vec<VarId>> {
+    pub fn new(
+        system: &'a System<'a>,
+        rules: Rules,
+        exhaustible: &[VarId],
+        budget: &Budget,
+    ) -> Result<Self, Vec<VarId>> {
         let (graph, slice, facts) = (system.graph, &system.slice, Facts::new(system));
         let mut widest: Bounds = slice.caps.indices().map(|slot| Range::exactly(facts.start(slot))).collect();
         for &slot in slice.relevant().flat_map(|(_, print)| print.writes.iter().chain(&print.spends)) {
@@ -71,11 +76,12 @@ impl<'a> Map<'a> {
             };
         }
         // Ranges are sound for any variable. They are too coarse for one of which less can be better.
-        let store =
-            Store::new(system, |var| slice.is_level(graph, var) || graph.health == Some(var) || vital.contains(&var));
-        let vital = (0..store.levels.len()).filter(|&level| vital.contains(&store.levels[level])).collect();
+        let store = Store::new(system, |var| {
+            slice.is_level(graph, var) || graph.health == Some(var) || exhaustible.contains(&var)
+        });
+        let exhaustible = (0..store.levels.len()).filter(|&level| exhaustible.contains(&store.levels[level])).collect();
         let (places, edges, ends, ledger, no_facts) = Default::default();
-        let mut map = Self { system, facts, store, vital, places, edges, ends, ledger, widest, no_facts };
+        let mut map = Self { system, facts, store, exhaustible, places, edges, ends, ledger, widest, no_facts };
         map.bound_counts(rules);
         match map.explore(rules, budget) {
             Ok(()) => Ok(map),
@@ -153,7 +159,7 @@ impl<'a> Map<'a> {
         budget: &Budget,
     ) -> Result<SmallVec<[PlaceId; 1]>, Exhausted> {
         let levels: Levels = ranges.drain(self.store.context.len()..).collect();
-        ranges.extend(self.vital.iter().map(|&level| is_left(levels[level])).chain([position]));
+        ranges.extend(self.exhaustible.iter().map(|&level| is_left(levels[level])).chain([position]));
         let count = ranges.iter().fold(1, |count: usize, range| count.saturating_mul(range.len()));
         budget.spend(count - 1)?;
         let mut targets = SmallVec::new();
@@ -199,8 +205,10 @@ impl<'a> Map<'a> {
         let fits = |target: &PlaceId| {
             let place = self.places[target.index()];
             let (context, levels) = run.values.split_at(self.store.context.len());
-            let ranges =
-                context.iter().map(|&(_, range)| range).chain(self.vital.iter().map(|&level| is_left(levels[level].1)));
+            let ranges = context
+                .iter()
+                .map(|&(_, range)| range)
+                .chain(self.exhaustible.iter().map(|&level| is_left(levels[level].1)));
             let mut values = self.store.context_at(place).iter().zip(ranges);
             run.position.contains(place.spot.to_value()) && values.all(|(&value, range)| range.contains(value))
         };
@@ -210,7 +218,7 @@ impl<'a> Map<'a> {
     /// Narrows `levels` to what `place` says of them.
     pub fn fit_levels(&self, place: PlaceId, levels: &mut Levels) {
         let is_left = &self.store.context_at(self.places[place.index()])[self.store.context.len()..];
-        for (&level, &is_left) in self.vital.iter().zip(is_left) {
+        for (&level, &is_left) in self.exhaustible.iter().zip(is_left) {
             let (arith, limit) = if is_left == 1 { (Arith::Max, Range::ONE) } else { (Arith::Min, Range::ZERO) };
             levels[level] = levels[level].apply(arith, limit);
         }

@@ -67,9 +67,9 @@ pub fn prove_safe(system: &System<'_>, stance: Stance, most: usize, is_lost: &mu
     assert!(stance.wins_by <= stance.errs_by && *system.what_if == Default::default());
     // It is nearly always enough to know of health whether it has run out, and how low it can be. Where it is not, a
     // second proof tells every value apart.
-    let vital = system.graph.exprs.variables([Part::Rule(system.graph.alive)]);
-    if !vital.is_empty() {
-        let coarse = |budget: &Budget| prove_with(system, stance, &vital, most, is_lost, budget);
+    let exhaustible = system.graph.exprs.variables([Part::Rule(system.graph.alive)]);
+    if !exhaustible.is_empty() {
+        let coarse = |budget: &Budget| prove_with(system, stance, &exhaustible, most, is_lost, budget);
         let coarse = budget.within(Share::COARSE_PROOF.of(budget.left()), coarse);
         if coarse.gaps.is_empty() || !coarse.traps.is_empty() {
             return coarse;
@@ -81,7 +81,7 @@ pub fn prove_safe(system: &System<'_>, stance: Stance, most: usize, is_lost: &mu
 fn prove_with(
     system: &System<'_>,
     stance: Stance,
-    vital: &[VarId],
+    exhaustible: &[VarId],
     most: usize,
     is_lost: &mut Judge<'_>,
     budget: &Budget,
@@ -90,7 +90,7 @@ fn prove_with(
         let slots = variables.into_iter().map(|var| system.slice.slots.var(var)).collect();
         Proof { traps: Vec::new(), gaps: vec![Gap::Places(slots)], is_exhausted: true }
     };
-    let map = match Map::new(system, stance.errs_by, vital, budget) {
+    let map = match Map::new(system, stance.errs_by, exhaustible, budget) {
         Ok(map) => map,
         Err(variables) => return too_large(variables),
     };
@@ -101,7 +101,7 @@ fn prove_with(
     // One trap is enough for a step, whatever the context in which it is taken.
     let mut trapped: Set<Option<StepId>> = Set::default();
     for entry in entries(&invariants) {
-        if !vital.is_empty() && !prover.proof.gaps.is_empty() {
+        if !exhaustible.is_empty() && !prover.proof.gaps.is_empty() {
             break;
         }
         let step = entry.by.map(|edge| map.edges[edge].way.step);
