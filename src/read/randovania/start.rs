@@ -31,6 +31,9 @@ impl World<'_> {
         if self.settings.minimal_logic {
             self.equip_for_minimal_logic(seed)?;
             self.graph.assumptions.push("the player starts with what minimal logic supposes".to_owned());
+        } else if seed.preset.trick_level.minimal_logic {
+            let assumption = "the seed was made with minimal logic, which does not promise a win: the player starts with none of what that supposes, unless `minimal_logic` is set";
+            self.graph.assumptions.push(assumption.to_owned());
         }
         self.place(seed, pickups);
         self.limit_placement(seed, pickups);
@@ -62,7 +65,8 @@ impl World<'_> {
     fn start_with(&mut self, item: ItemId, copies: u32) {
         match self.graph.start.have.iter_mut().find(|(had, _)| *had == item) {
             Some((_, total)) => *total += copies,
-            None => self.graph.start.have.extend((copies > 0).then_some((item, copies))),
+            None if copies == 0 => {}
+            None => self.graph.start.have.push((item, copies)),
         }
     }
 

@@ -118,6 +118,7 @@ fn minimal_logic_allows_every_trick_and_gives_its_items_only_when_asked() {
     game.behind("Bay", all(given)).behind("Pond", item("Oar")).behind("Reef", need("tricks", "Swim", 5));
     let mut walk = game.play(&[]);
     assert!(walk.can_go("Reef") && !walk.can_go("Bay"));
+    assert!(walk.graph.assumptions[0].contains("does not promise a win"));
     let mut walk = game.set("minimal_logic", "1").play(&[]);
     assert!(walk.graph.assumptions[0].contains("minimal logic"));
     assert!(walk.can_go("Bay") && !walk.can_go("Pond") && !walk.wins());
