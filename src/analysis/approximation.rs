@@ -32,7 +32,9 @@ pub fn approximations(flood: &Flood<'_, Bit>) -> Vec<Approximation> {
             file: span.map(|span| graph.sources.path(span).to_owned()),
             line: span.map(|span| graph.sources.line(span)),
         };
-        found.extend((!found.contains(&one)).then_some(one));
+        if !found.contains(&one) {
+            found.push(one);
+        }
     }
     found
 }

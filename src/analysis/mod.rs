@@ -17,7 +17,7 @@ mod game;
 mod implies;
 mod inventory;
 mod logic_tests;
-mod names;
+pub(crate) mod names;
 mod needs;
 mod options;
 mod origin;

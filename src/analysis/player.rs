@@ -206,7 +206,7 @@ impl<A: Deref<Target = Analyzer>> Player<A> {
             Illegal::NoKey(key) => Refusal::Key {
                 item: graph.items[key].name.clone(),
                 needs: step.lock.map_or(1, |lock| graph.locks[lock].keys),
-                has: self.state.keys_in_hand(graph, key),
+                has: play.keys_in_hand(&self.state, key),
             },
             Illegal::Short { currency, needs, has } => {
                 Refusal::Price { variable: graph.variables[currency].name.clone(), needs, has }

@@ -8,9 +8,9 @@ use serde::Serialize;
 use super::{Analyzer, Counts};
 use crate::compile::{Leaf, Usage};
 use crate::flood::{Flood, LANES, LaneSet, Lanes, Scenario};
-use crate::model::{Graph, ItemId, ItemKind, SettingId, Value, VarKind};
+use crate::model::{Graph, ItemId, ItemKind, SettingId, StepId, Value, VarKind};
 use crate::play::WhatIf;
-use crate::solve::{Budget, Query, Share, Verdict, Witness, minimise};
+use crate::solve::{Budget, Hints, Query, Share, Verdict, Witness, minimise};
 
 /// The most sets of tricks that are searched with, for one obstacle.
 const SEARCHED_SETS: usize = 2;
@@ -132,8 +132,8 @@ impl Tricks {
     }
 
     /// Whether tricks let the game be won under each of `what_ifs`, all of which lose without them. Each query may take
-    /// `each`, and the first what-ifs come first for as long as `all` lasts.
-    pub fn proved_marks(&self, what_ifs: &[WhatIf], each: Share, all: Share) -> Vec<Mark> {
+    /// `each`, and the first what-ifs come first for as long as `all` lasts. `similar` wins the game as it is, or is empty.
+    pub fn proved_marks(&self, what_ifs: &[WhatIf], similar: &[StepId], each: Share, all: Share) -> Vec<Mark> {
         let solver = self.analyzer.solver();
         let candidates = self.candidates(
             false,
@@ -157,7 +157,11 @@ impl Tricks {
             let states = budget.left() / batch.len() as u64;
             let search = |&(index, sets): &(usize, &[Raised])| {
                 let own = Budget::new(states);
-                (index, self.search(&what_ifs[index], sets, each, &own), own.spent())
+                (
+                    index,
+                    self.search(&what_ifs[index], sets, Hints { similar, ..Hints::default() }, each, &own),
+                    own.spent(),
+                )
             };
             for (index, mark, spent) in batch.par_iter().filter(|_| states > 0).map(search).collect::<Vec<_>>() {
                 marks[index] = mark;
@@ -167,18 +171,18 @@ impl Tricks {
         marks
     }
 
-    fn search(&self, what_if: &WhatIf, sets: &[Raised], share: Share, budget: &Budget) -> Mark {
+    fn search(&self, what_if: &WhatIf, sets: &[Raised], hints: Hints<'_>, share: Share, budget: &Budget) -> Mark {
         let solver = self.analyzer.solver();
         let with = |raised: &[(usize, u32)]| WhatIf {
             at_most: what_if.at_most.iter().copied().chain(self.caps(raised)).collect(),
             ..what_if.clone()
         };
-        let wins =
-            |set: &&Raised| solver.solve(&Query::supposing(with(set)), share, budget).verdict.wins() == Some(true);
+        let solve = |query: Query<'_>| solver.solve(&Query { hints, ..query }, share, budget).verdict;
+        let wins = |set: &&Raised| solve(Query::supposing(with(set))).wins() == Some(true);
         if let Some(set) = sets.iter().take(SEARCHED_SETS).find(wins) {
             return self.mark(Some(std::slice::from_ref(set)), Hardness::Logic);
         }
-        match solver.solve(&Query::route(what_if.clone()), share, budget).verdict {
+        match solve(Query::route(what_if.clone())) {
             Verdict::Loses if !self.negated => Mark::HARD,
             Verdict::Wins(Some(witness)) => {
                 let mut used = self.further.clone();

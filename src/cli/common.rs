@@ -76,6 +76,11 @@ pub fn load(graph: &Path, options: &LoadOptions) -> Result<Game, Error> {
     Ok(game)
 }
 
+/// Whether `path` has an ending that the readers open.
+pub fn is_logic_file(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ["json", "yaml", "yml"].iter().any(|own| ending == *own))
+}
+
 /// A placement is our own output, and may be made anew from itself.
 pub fn keep_files(game: &Game, options: &LoadOptions) {
     let files = game.graph.sources.files.iter().map(|file| file.path.as_str());

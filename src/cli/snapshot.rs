@@ -57,8 +57,8 @@ impl Args {
         }
         // Two paths are easily swapped, and the second is overwritten.
         let has_content = file.metadata().is_ok_and(|file| file.len() > 0);
-        let is_logic = file.extension().is_some_and(|end| ["yaml", "yml", "json"].iter().any(|own| end == *own));
-        if has_content && is_logic && !Snapshot::is_at(file, &load) {
+
+        if has_content && common::is_logic_file(file) && !Snapshot::is_at(file, &load) {
             let message = format!("`{}` is not a snapshot, so it was left as it is", file.display());
             return Err(Problem::error("unwritable-file", None, message)
                 .help("delete it, or name another file")

@@ -100,10 +100,12 @@ fn stamps(path: &Path, depth: usize) -> Stamps {
         let stamp = path.metadata().ok().and_then(|file| Some((file.modified().ok()?, file.len())));
         return vec![(path.to_owned(), stamp)];
     };
-    let is_logic = |path: &PathBuf| path.extension().is_some_and(|ending| ending == "yaml" || ending == "json");
+
     let shown = entries.flatten().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    let mut paths: Vec<PathBuf> =
-        shown.map(|entry| entry.path()).filter(|path| if path.is_dir() { depth > 1 } else { is_logic(path) }).collect();
+    let mut paths: Vec<PathBuf> = shown
+        .map(|entry| entry.path())
+        .filter(|path| if path.is_dir() { depth > 1 } else { common::is_logic_file(path) })
+        .collect();
     paths.sort_unstable();
     paths.iter().flat_map(|path| stamps(path, depth - 1)).collect()
 }

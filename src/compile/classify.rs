@@ -80,6 +80,7 @@ pub struct Context {
     /// The variable in each level slot. Health comes first.
     pub levels: Vec<VarId>,
     pub currencies: Vec<Currency>,
+    key_currencies: HashMap<ItemId, usize>,
 }
 
 impl Context {
@@ -93,12 +94,12 @@ impl Context {
     }
 
     pub fn currency_of_key(&self, key: ItemId) -> Option<usize> {
-        self.currencies.iter().position(|currency| currency.var.is_none() && currency.worth[0].0 == key)
+        self.key_currencies.get(&key).copied()
     }
 }
 
 #[derive(Clone, Default)]
-struct Usage {
+struct VariableUse {
     read: bool,
     assigned: Vec<ValueId>,
     swapped: Vec<VarId>,
@@ -123,6 +124,7 @@ pub fn classify(graph: &Graph, moves: usize) -> Context {
         modes: Modes::default(),
         levels: Vec::new(),
         currencies: Vec::new(),
+        key_currencies: HashMap::new(),
     };
     let mut modal: Vec<(VarId, Vec<i32>)> = Vec::new();
     let health_first =
@@ -147,14 +149,15 @@ pub fn classify(graph: &Graph, moves: usize) -> Context {
     choose_modes(graph, moves, modal, &mut context);
     for key in graph.locks.iter().filter_map(|lock| lock.key) {
         if context.currency_of_key(key).is_none() {
+            context.key_currencies.insert(key, context.currencies.len());
             context.currencies.push(Currency { var: None, worth: vec![(key, 1)] });
         }
     }
     context
 }
 
-fn usage(graph: &Graph) -> IndexVec<VarId, Usage> {
-    let mut usage = index_vec![Usage::default(); graph.variables.len()];
+fn usage(graph: &Graph) -> IndexVec<VarId, VariableUse> {
+    let mut usage = index_vec![VariableUse::default(); graph.variables.len()];
     let usable = || graph.steps.iter().filter(|step| step.req != RuleId::FALSE);
     let own = usable().flat_map(|step| step.prices.iter().map(|price| (price, step.location().is_none())));
     for (price, repeats) in own.chain(graph.locks.iter().flat_map(|lock| &lock.prices).map(|price| (price, false))) {
@@ -192,7 +195,7 @@ fn usage(graph: &Graph) -> IndexVec<VarId, Usage> {
 fn integer(
     graph: &Graph,
     var: VarId,
-    used: &Usage,
+    used: &VariableUse,
     constants: &[Option<i32>],
     context: &mut Context,
 ) -> (Class, Store) {
@@ -288,7 +291,7 @@ fn excess(exprs: &Exprs, value: ValueId, var: VarId) -> Option<i64> {
 }
 
 /// `var` and every variable whose value can end up in it.
-fn copied_into(graph: &Graph, usage: &IndexVec<VarId, Usage>, var: VarId) -> Vec<VarId> {
+fn copied_into(graph: &Graph, usage: &IndexVec<VarId, VariableUse>, var: VarId) -> Vec<VarId> {
     let mut sources = vec![var];
     let mut next = 0;
     while let Some(&target) = sources.get(next) {
@@ -327,7 +330,9 @@ fn choose_modes(graph: &Graph, moves: usize, mut modal: Vec<(VarId, Vec<i32>)>, 
             .filter(|&var| context.classes[var] == Class::Modal)
             .collect();
         tested.iter().for_each(|&var| tests[var] += steps);
-        together.extend((tested.len() > 1).then_some(tested));
+        if tested.len() > 1 {
+            together.push(tested);
+        }
     }
     modal.sort_by_key(|&(var, _)| (std::cmp::Reverse(tests[var]), &graph.variables[var].name));
     let all = modal.iter().fold(1, |product: usize, (_, values)| product.saturating_mul(values.len()));

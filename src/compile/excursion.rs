@@ -61,7 +61,9 @@ fn trip(draft: &Draft, arrivals: &Rows<NodeId, usize>, hub: NodeId, var: VarId, 
                 if edge.assigns.contains(&var) {
                     return None;
                 }
-                inside.extend(seen.insert(edge.from).then_some(edge.from));
+                if seen.insert(edge.from) {
+                    inside.push(edge.from);
+                }
             }
         }
     }

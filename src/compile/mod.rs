@@ -21,7 +21,10 @@ pub use classify::{Class, Context, Store};
 pub use fold::{Move, deciding_variables};
 pub use footprint::{Footprint, Footprints, Usage};
 pub use modes::{Mode, ModeSet};
-pub use network::{Change, EdgeId, Filter, FilterId, LEVELS, LadderId, Levels, Network, NodeId, Rows, Watcher, covers};
+pub use network::{
+    Change, Counter, EdgeId, Filter, FilterId, LEVELS, LadderId, Levels, Network, NodeId, Purchase, Rows, Watcher,
+    covers,
+};
 pub use scope::Scope;
 pub use slots::{Slot, Slots};
 

@@ -205,6 +205,18 @@ impl Network {
         self.first_edge[node.index()]..self.first_edge[node.index() + 1]
     }
 
+    /// What a counter has to reach for one of its thresholds. `spent_first` is as in a flood's scenario.
+    #[inline(always)]
+    pub fn least_for(&self, threshold: Signal, spent_first: &[u32]) -> u32 {
+        match self.gates[threshold] {
+            Gate::Leaf(Leaf::AtLeast(_, least)) => least,
+            Gate::Leaf(Leaf::Affords(purchase, price)) => {
+                price.saturating_add(spent_first.get(purchase.index()).copied().unwrap_or(0))
+            }
+            _ => unreachable!("a counter has no other thresholds"),
+        }
+    }
+
     /// The leaf's signal, or `FALSE` if nothing reads it or nothing can make it true.
     pub fn signal(&self, leaf: Leaf) -> Signal {
         self.leaves.get(&leaf).copied().unwrap_or(Signal::FALSE)

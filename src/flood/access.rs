@@ -1,8 +1,8 @@
 //! Reads off a flood what the context can be at one spot.
 
-use super::points::unavoidable;
+use super::points::Unavoidable;
 use super::{Condition, Flood, LaneSet, Lanes, Observer, Scenario};
-use crate::compile::{Compiled, Leaf, Levels, Mode, ModeSet, NodeId, PurchaseId, Store};
+use crate::compile::{Compiled, Leaf, Levels, Mode, ModeSet, NodeId, Store};
 use crate::model::{SpotId, VarId, VarKind};
 
 /// A spot's access state in one case.
@@ -55,20 +55,19 @@ impl Access {
     ) -> Vec<Self> {
         let flood = Flood::run(compiled, lanes, scenario);
         let reached = |flood: &Flood<'_, Lanes>| spots.iter().map(|&spot| flood.reached(spot)).collect();
-        let purchases = unavoidable(compiled, lanes, scenario, spots.len(), reached);
-        spots.iter().zip(purchases).map(|(&spot, purchases)| Self::read(&flood, lanes, spot, purchases)).collect()
+        let unavoidable = Unavoidable::new(compiled, lanes, scenario, reached);
+        spots
+            .iter()
+            .enumerate()
+            .map(|(index, &spot)| Self::read(&flood, lanes, spot, unavoidable.costs(index)))
+            .collect()
     }
 
-    fn read(flood: &Flood<'_, Lanes>, lanes: &Lanes, spot: SpotId, purchases: Vec<PurchaseId>) -> Self {
+    fn read(flood: &Flood<'_, Lanes>, lanes: &Lanes, spot: SpotId, spent: Vec<u32>) -> Self {
         let compiled = flood.compiled;
         let (graph, network) = (&compiled.graph, &compiled.network);
         let mut levels: Vec<(Mode, Levels)> = flood.levels_at(spot).collect();
         levels.sort_unstable_by_key(|&(mode, levels)| (mode, std::cmp::Reverse(levels)));
-        let mut spent = vec![0_u32; compiled.context.currencies.len()];
-        for purchase in purchases {
-            let purchase = network.purchases[purchase];
-            spent[purchase.currency] = spent[purchase.currency].saturating_add(purchase.least);
-        }
         let holds = |leaf: Leaf| !lanes.is_never(flood.signal(network.signal(leaf)));
         let places = compiled.context.stores.iter_enumerated().filter_map(|(var, store)| {
             let (Store::Places(sources), VarKind::Spot) = (store, &graph.variables[var].kind) else { return None };

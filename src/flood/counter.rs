@@ -3,6 +3,9 @@
 use smallvec::SmallVec;
 
 use super::Condition;
+use crate::compile::{Counter, Signal};
+
+const FEW_THRESHOLDS: usize = 64;
 
 #[derive(Clone)]
 pub struct Tally<W> {
@@ -51,10 +54,65 @@ impl<W: Clone> Tally<W> {
     }
 }
 
+/// The thresholds of a counter that has many, in order. Reading all of them after each addition would make the flood of a
+/// game with a shop in every room quadratic.
+#[derive(Clone)]
+pub struct Scale<W> {
+    thresholds: Vec<(u32, Signal)>,
+    /// The tally as it was last read, and the cases that have been added to since.
+    last: Tally<W>,
+    grown: W,
+}
+
+impl<W: Clone> Scale<W> {
+    /// `None` if the thresholds are few enough to read all.
+    pub fn new(cond: &impl Condition<When = W>, counter: &Counter, least: impl Fn(Signal) -> u32) -> Option<Box<Self>> {
+        (counter.thresholds.len() > FEW_THRESHOLDS).then(|| {
+            let mut thresholds: Vec<(u32, Signal)> = counter.thresholds.iter().map(|&one| (least(one), one)).collect();
+            thresholds.sort_unstable();
+            Box::new(Self { thresholds, last: Tally::new(cond, counter.most), grown: cond.never() })
+        })
+    }
+
+    pub fn add(&mut self, cond: &impl Condition<When = W>, when: &W) {
+        self.grown = cond.or(&self.grown, when);
+    }
+
+    /// The thresholds that some case may have crossed since the last call.
+    pub fn crossed(&mut self, cond: &impl Condition<When = W>, tally: &Tally<W>) -> Vec<Signal> {
+        let (last, grown) =
+            (std::mem::replace(&mut self.last, tally.clone()), std::mem::replace(&mut self.grown, cond.never()));
+        let all_had = |&(least, _): &(u32, Signal)| cond.is_never(&cond.and_not(&grown, &last.at_least(cond, least)));
+        let some_have = |&(least, _): &(u32, Signal)| !cond.is_never(&cond.and(&grown, &tally.at_least(cond, least)));
+        let higher = &self.thresholds[self.thresholds.partition_point(all_had)..];
+        higher[..higher.partition_point(some_have)].iter().map(|&(_, signal)| signal).collect()
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::flood::{LaneSet, Lanes, Simd};
+
+    #[test]
+    fn a_scale_offers_each_threshold_when_some_lane_crosses_it() {
+        let lanes = Lanes::new(Simd::Portable).unwrap();
+        let counter = Counter { most: 200, is_funds: true, thresholds: (1..=100).rev().map(Signal::new).collect() };
+        let mut scale = Scale::new(&lanes, &counter, |signal| 2 * signal.raw()).unwrap();
+        let mut tally = Tally::new(&lanes, counter.most);
+        let mut add = |amount: u32, cases: &[usize]| -> Vec<u32> {
+            let when = cases.iter().copied().collect();
+            tally.add(&lanes, amount, &when);
+            scale.add(&lanes, &when);
+            scale.crossed(&lanes, &tally).into_iter().map(Signal::raw).collect()
+        };
+        assert_eq!(add(5, &[0, 1]), [1, 2]);
+        assert_eq!(add(5, &[0]), [3, 4, 5]);
+        assert_eq!(add(1, &[0]), [0; 0]);
+        assert_eq!(add(1, &[1]), [3]);
+        assert_eq!(add(2, &[0, 2]), [1, 2, 3, 4, 5, 6]);
+        assert_eq!(add(u32::MAX, &[0]), Vec::from_iter(7..=100));
+    }
 
     #[test]
     fn every_lane_counts_as_an_integer_would() {

@@ -5,7 +5,12 @@ use fearless_simd::{Level, dispatch};
 use super::Condition;
 
 pub const LANES: usize = 512;
-const WORDS: usize = LANES / 64;
+pub type Lanes = LanesOf<{ LANES / 64 }>;
+pub type LaneSet = LaneSetOf<{ LANES / 64 }>;
+
+/// A flood of no more cases than this is quicker in narrow lanes, since it moves an eighth of the memory.
+pub const FEW_LANES: usize = 64;
+pub const NARROW: LanesOf<{ FEW_LANES / 64 }> = LanesOf { level: None };
 
 /// The vector instructions that floods use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,10 +30,9 @@ pub enum Simd {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(align(64))]
-pub struct LaneSet([u64; WORDS]);
+pub struct LaneSetOf<const WORDS: usize>([u64; WORDS]);
 
-impl LaneSet {
+impl<const WORDS: usize> LaneSetOf<WORDS> {
     pub const NONE: Self = Self([0; WORDS]);
     pub const ALL: Self = Self([!0; WORDS]);
 
@@ -56,6 +60,15 @@ impl LaneSet {
         self.contains(lane)
     }
 
+    /// How many of its lanes `other` lacks.
+    pub fn count_outside(&self, other: &Self) -> u64 {
+        self.0.iter().zip(other.0).map(|(own, other)| u64::from((own & !other).count_ones())).sum()
+    }
+
+    pub fn widened(&self) -> LaneSet {
+        LaneSetOf(std::array::from_fn(|word| self.0.get(word).copied().unwrap_or(0)))
+    }
+
     /// The lanes that it holds, lowest first.
     pub fn lanes(self) -> impl Iterator<Item = usize> {
         self.0.into_iter().enumerate().flat_map(|(index, word)| {
@@ -64,7 +77,7 @@ impl LaneSet {
         })
     }
 
-    /// A fixed-size loop over aligned words, which becomes one to four vector instructions wherever it is inlined.
+    /// A fixed-size loop over words, which becomes one to four vector instructions wherever it is inlined.
     #[inline(always)]
     fn zip(mut self, other: &Self, combine: impl Fn(u64, u64) -> u64) -> Self {
         for word in 0..WORDS {
@@ -74,7 +87,7 @@ impl LaneSet {
     }
 }
 
-impl FromIterator<usize> for LaneSet {
+impl<const WORDS: usize> FromIterator<usize> for LaneSetOf<WORDS> {
     fn from_iter<I: IntoIterator<Item = usize>>(lanes: I) -> Self {
         let mut set = Self::NONE;
         lanes.into_iter().for_each(|lane| set.insert(lane));
@@ -83,7 +96,7 @@ impl FromIterator<usize> for LaneSet {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Lanes {
+pub struct LanesOf<const WORDS: usize> {
     level: Option<Level>,
 }
 
@@ -116,21 +129,21 @@ impl Lanes {
     }
 }
 
-impl Condition for Lanes {
-    type When = LaneSet;
+impl<const WORDS: usize> Condition for LanesOf<WORDS> {
+    type When = LaneSetOf<WORDS>;
 
     #[inline(always)]
-    fn never(&self) -> LaneSet {
-        LaneSet::NONE
+    fn never(&self) -> Self::When {
+        LaneSetOf::NONE
     }
 
     #[inline(always)]
-    fn always(&self) -> LaneSet {
-        LaneSet::ALL
+    fn always(&self) -> Self::When {
+        LaneSetOf::ALL
     }
 
     #[inline(always)]
-    fn is_never(&self, when: &LaneSet) -> bool {
+    fn is_never(&self, when: &Self::When) -> bool {
         let mut any = 0;
         for word in 0..WORDS {
             any |= when.0[word];
@@ -139,25 +152,26 @@ impl Condition for Lanes {
     }
 
     #[inline(always)]
-    fn and(&self, left: &LaneSet, right: &LaneSet) -> LaneSet {
+    fn and(&self, left: &Self::When, right: &Self::When) -> Self::When {
         left.zip(right, |left, right| left & right)
     }
 
     #[inline(always)]
-    fn or(&self, left: &LaneSet, right: &LaneSet) -> LaneSet {
+    fn or(&self, left: &Self::When, right: &Self::When) -> Self::When {
         left.zip(right, |left, right| left | right)
     }
 
     #[inline(always)]
-    fn and_not(&self, left: &LaneSet, right: &LaneSet) -> LaneSet {
+    fn and_not(&self, left: &Self::When, right: &Self::When) -> Self::When {
         left.zip(right, |left, right| left & !right)
     }
 
     #[inline(always)]
     fn accelerate(&self, work: impl FnOnce()) {
         match self.level {
-            Some(level) => dispatch!(level, _ => work()),
-            None => work(),
+            // One word gains nothing from vector instructions.
+            Some(level) if const { WORDS > 1 } => dispatch!(level, _ => work()),
+            _ => work(),
         }
     }
 }

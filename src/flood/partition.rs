@@ -111,9 +111,7 @@ impl<'a> Cases<'_, 'a> {
             return Some(());
         }
         case.settle();
-        while let Some(fuller) = self.gather(&case, &home)? {
-            case = fuller;
-        }
+        while self.gather(&mut case, &home)? {}
         if *case.signal(network.won) {
             return None;
         }
@@ -126,8 +124,8 @@ impl<'a> Cases<'_, 'a> {
         Some(())
     }
 
-    /// The case after all the waiting steps that are harmless and lead back `home`, if there are any.
-    fn gather(&mut self, case: &Case<'a>, home: &[NodeId]) -> Option<Option<Case<'a>>> {
+    /// Takes all the waiting steps that are harmless and lead back `home`, and says whether there were any.
+    fn gather(&mut self, case: &mut Case<'a>, home: &[NodeId]) -> Option<bool> {
         let network = &case.compiled.network;
         let mut steps = case.waiting();
         steps.retain(|&step| self.spoiled(case, step).next().is_none());
@@ -144,10 +142,11 @@ impl<'a> Cases<'_, 'a> {
             let tried = steps.len();
             steps.retain(|&step| network.collecting[step].iter().all(is_round_trip));
             if steps.len() == tried {
-                return Some(Some(fuller));
+                *case = fuller;
+                return Some(true);
             }
         }
-        Some(None)
+        Some(false)
     }
 
     /// The nodes from which the edges that `case` crosses lead to one of `ends`.
@@ -161,7 +160,9 @@ impl<'a> Cases<'_, 'a> {
                 let is_crossed = case.signals[edge.gate]
                     && !case.observer.held.contains(id.index())
                     && !case.arrivals[edge.from].is_empty();
-                next.extend((is_crossed && !leads.put(edge.from.index())).then_some(edge.from));
+                if is_crossed && !leads.put(edge.from.index()) {
+                    next.push(edge.from);
+                }
             }
         }
         leads

@@ -6,7 +6,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Bit, Condition, Flood, LANES, LaneSet, Lanes, Observer, Scenario};
+use super::{Bit, Condition, FEW_LANES, Flood, LANES, LaneSetOf, Lanes, LanesOf, NARROW, Observer, Scenario};
 use crate::compile::{Compiled, Leaf, Levels, NodeId};
 use crate::model::{Effect, EffectId, Graph, ItemId, Rule, StepId};
 
@@ -40,8 +40,11 @@ pub fn close_fatal_steps(
             Suspects::Each | Suspects::UntilNone => compiled.graph.steps.indices().collect(),
         };
         steps.retain(|&step| !compiled.network.collecting[step].is_empty() && *plain.taken(step));
-        let fatal: Vec<StepId> =
-            steps.chunks(LANES).flat_map(|batch| fatal_among(compiled, lanes, scenario, batch)).collect();
+        let probe = |batch: &[StepId]| match batch.len() {
+            ..=FEW_LANES => fatal_among(compiled, &NARROW, scenario, batch),
+            _ => fatal_among(compiled, lanes, scenario, batch),
+        };
+        let fatal: Vec<StepId> = steps.chunks(LANES).flat_map(probe).collect();
         if fatal.is_empty() {
             return Some(closed);
         }
@@ -50,9 +53,14 @@ pub fn close_fatal_steps(
     }
 }
 
-fn fatal_among(compiled: &Compiled, lanes: &Lanes, scenario: &Scenario<'_, bool>, steps: &[StepId]) -> Vec<StepId> {
-    let each: Vec<(StepId, LaneSet)> = steps.iter().copied().zip((0..).map(LaneSet::only)).collect();
-    let mut scenario = scenario.in_each(LaneSet::first(steps.len()));
+fn fatal_among<const WORDS: usize>(
+    compiled: &Compiled,
+    lanes: &LanesOf<WORDS>,
+    scenario: &Scenario<'_, bool>,
+    steps: &[StepId],
+) -> Vec<StepId> {
+    let each = steps.iter().copied().zip((0..).map(LaneSetOf::only)).collect();
+    let mut scenario = scenario.in_each(LaneSetOf::first(steps.len()));
     let probe = Probe::new(compiled, lanes, each, &mut scenario);
     let mut flood = Flood::run(compiled, lanes, &scenario);
     probe.leap(&mut flood);

@@ -77,15 +77,12 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
     #[inline(always)]
     pub(super) fn read_off(&mut self, counter: CounterId) {
         let (cond, network) = (self.cond, &self.compiled.network);
-        for &signal in &network.counters[counter].thresholds {
-            let reached = match network.gates[signal] {
-                Gate::Leaf(Leaf::AtLeast(_, least)) => self.tallies[counter].at_least(cond, least),
-                Gate::Leaf(Leaf::Affords(purchase, price)) => {
-                    let least = price.saturating_add(self.spent_first.get(purchase.index()).copied().unwrap_or(0));
-                    cond.and_not(&self.tallies[counter].at_least(cond, least), &self.unbought[purchase])
-                }
-                _ => continue,
-            };
+        let crossed = self.scales[counter].as_mut().map(|scale| scale.crossed(cond, &self.tallies[counter]));
+        for &signal in crossed.as_ref().unwrap_or(&network.counters[counter].thresholds) {
+            let mut reached = self.tallies[counter].at_least(cond, network.least_for(signal, self.spent_first));
+            if let Gate::Leaf(Leaf::Affords(purchase, _)) = network.gates[signal] {
+                reached = cond.and_not(&reached, &self.unbought[purchase]);
+            }
             self.raise(signal, &reached);
         }
     }
@@ -135,6 +132,9 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
     pub(super) fn add(&mut self, counter: CounterId, amount: u32, when: &C::When, source: Signal) {
         if amount > 0 && !self.cond.is_never(when) {
             self.tallies[counter].add(self.cond, amount, when);
+            if let Some(scale) = &mut self.scales[counter] {
+                scale.add(self.cond, when);
+            }
             self.observer.added(counter, amount, source);
             self.counters.push(counter);
         }

@@ -44,7 +44,7 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
             self.unbought[*purchase] = cond.or(&self.unbought[*purchase], when);
         }
         if scenario.states.is_empty() {
-            let spent = graph.keys_spent_of_each(|flag| graph.start.flags.contains(&flag));
+            let spent = graph.keys_spent(|flag| graph.start.flags.contains(&flag));
             let unused = |key: ItemId| stocks[key].first().map_or(0, |stock| stock.held).saturating_sub(spent[key]);
             let levels = self.context(&|var| graph.variables[var].start, &unused, &scenario.cases);
             self.arrive(network.prelude, levels, scenario.cases.clone(), O::Mark::default());
@@ -160,7 +160,7 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
 
     fn enter(&mut self, state: &State, when: &C::When) {
         let compiled = self.compiled;
-        let spent = compiled.graph.keys_spent_of_each(|flag| state.flag(flag));
+        let spent = compiled.graph.keys_spent(|flag| state.flag(flag));
         let levels = self.context(&|var| state.values[var], &|key| state.counts[key].saturating_sub(spent[key]), when);
         for (var, store) in compiled.context.stores.iter_enumerated() {
             if let Store::Places(sources) = store {

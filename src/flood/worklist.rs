@@ -15,7 +15,7 @@ use index_vec::{IndexVec, index_vec};
 use smallvec::SmallVec;
 
 use super::agenda::Agenda;
-use super::counter::Tally;
+use super::counter::{Scale, Tally};
 use super::queue::{Ascending, Queue};
 use super::{Condition, Observer, Scenario};
 use crate::compile::{
@@ -47,6 +47,7 @@ pub struct Flood<'a, C: Condition, O: Observer = ()> {
     pub(super) signals: IndexVec<Signal, C::When>,
     pub(super) arrivals: IndexVec<NodeId, Arrivals<C, O>>,
     pub(super) tallies: IndexVec<CounterId, Tally<C::When>>,
+    pub(super) scales: IndexVec<CounterId, Option<Box<Scale<C::When>>>>,
     /// For an item with a cap, each number of further copies that may be gained, lowest first, with its cases.
     pub(super) rooms: IndexVec<ItemId, Vec<(u32, C::When)>>,
     impossible: FixedBitSet,
@@ -88,6 +89,7 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
     /// With the player at the start, and nothing spread yet.
     pub(super) fn begun(compiled: &'a Compiled, cond: &'a C, scenario: &Scenario<'a, C::When>, observer: O) -> Self {
         let network = &compiled.network;
+        let least = |threshold: Signal| network.least_for(threshold, scenario.spent_first);
         let mut flood = Self {
             cond,
             compiled,
@@ -95,6 +97,7 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
             signals: index_vec![cond.never(); network.gates.len()],
             arrivals: (0..network.node_count()).map(|_| SmallVec::new()).collect(),
             tallies: network.counters.iter().map(|counter| Tally::new(cond, counter.most)).collect(),
+            scales: network.counters.iter().map(|counter| Scale::new(cond, counter, least)).collect(),
             rooms: compiled.graph.items.iter().map(|_| Vec::new()).collect(),
             unbought: network.purchases.iter().map(|_| cond.never()).collect(),
             impossible: scenario.impossible.iter().map(|fact| fact.index()).collect(),
@@ -181,7 +184,7 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
     fn spread(&mut self, with_improved: bool) {
         let (cond, network) = (self.cond, &self.compiled.network);
         let over = self.until_won.then(|| self.won().clone());
-        let mut carried: Vec<(C::When, Levels, O::Mark)> = Vec::new();
+        let mut carried: SmallVec<[(C::When, Levels, O::Mark); 2]> = SmallVec::new();
         loop {
             // With a level, only the fresh arrivals that have at least that much are carried.
             let (node, edges, least) = if let Some(edge) = self.edges.pop() {
@@ -198,7 +201,9 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
                 if least.is_none_or(|least| arrival.levels[0] >= least && std::mem::take(&mut arrival.fresh)) {
                     let when =
                         over.as_ref().map_or_else(|| arrival.when.clone(), |over| cond.and_not(&arrival.when, over));
-                    carried.extend((!cond.is_never(&when)).then_some((when, arrival.levels, arrival.mark)));
+                    if !cond.is_never(&when) {
+                        carried.push((when, arrival.levels, arrival.mark));
+                    }
                 }
             }
             while let Some((when, levels, mark)) = carried.pop() {

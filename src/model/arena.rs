@@ -241,7 +241,11 @@ impl Exprs {
         let mut parts: Vec<Part> = roots.into_iter().filter(|&root| seen.insert(root)).collect();
         let mut next = 0;
         while let Some(&part) = parts.get(next) {
-            self.operands(part, |operand| parts.extend(seen.insert(operand).then_some(operand)));
+            self.operands(part, |operand| {
+                if seen.insert(operand) {
+                    parts.push(operand);
+                }
+            });
             next += 1;
         }
         parts

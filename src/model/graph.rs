@@ -290,7 +290,9 @@ impl Graph {
     pub fn choose_setting(&mut self, setting: SettingId, value: i32) {
         self.settings[setting].value = value;
         self.ruled_out_tricks.retain(|&other| other != setting);
-        self.ruled_out_tricks.extend((value == 0 && self.settings[setting].trick.is_some()).then_some(setting));
+        if value == 0 && self.settings[setting].trick.is_some() {
+            self.ruled_out_tricks.push(setting);
+        }
     }
 
     /// Chooses `level` for every trick, or its highest if that is lower.
@@ -330,14 +332,8 @@ impl Graph {
         })
     }
 
-    /// How many copies of `key` the locks have taken whose flags are set.
-    pub fn keys_spent(&self, key: ItemId, is_set: impl Fn(FlagId) -> bool) -> u32 {
-        let open = self.locks.iter().filter(|lock| lock.key == Some(key) && is_set(lock.flag));
-        open.fold(0, |spent: u32, lock| spent.saturating_add(lock.keys))
-    }
-
-    /// The same for every item at once.
-    pub fn keys_spent_of_each(&self, is_set: impl Fn(FlagId) -> bool) -> IndexVec<ItemId, u32> {
+    /// How many copies of each item the locks have taken whose flags are set.
+    pub fn keys_spent(&self, is_set: impl Fn(FlagId) -> bool) -> IndexVec<ItemId, u32> {
         let mut spent: IndexVec<ItemId, u32> = self.items.iter().map(|_| 0).collect();
         for lock in self.locks.iter().filter(|lock| is_set(lock.flag)) {
             lock.key.into_iter().for_each(|key| spent[key] = spent[key].saturating_add(lock.keys));

@@ -26,6 +26,7 @@ pub use ids::{
 };
 pub use placement::{LooseLock, PlacementLimits};
 pub use source::{Alternative, Assignments, SourceFile, Sources, Span, Switch};
+pub use spelling::Room;
 pub use spelling::{Verb, one_line};
 pub use step::{Lock, Price, Seconds, Step, StepKind, Timing};
 pub use table::PartTable;

@@ -57,6 +57,11 @@ impl Sources {
         &self.files[span.file].path
     }
 
+    /// The path and the line, as answers hold them.
+    pub fn file_and_line(&self, span: Option<Span>) -> (Option<String>, Option<usize>) {
+        span.map(|span| (self.path(span).to_owned(), self.line(span))).unzip()
+    }
+
     /// The line, from 1, on which `span` starts. Scans the file, so call it for messages only.
     pub fn line(&self, span: Span) -> usize {
         let before = self.files[span.file].text.bytes().take(span.start as usize);

@@ -18,10 +18,6 @@ impl State {
         self.flags.contains(flag.index())
     }
 
-    pub fn keys_in_hand(&self, graph: &Graph, key: ItemId) -> u32 {
-        self.counts[key].saturating_sub(graph.keys_spent(key, |flag| self.flag(flag)))
-    }
-
     /// Makes this the state in which `graph` starts.
     pub fn become_start(&self, graph: &mut Graph) {
         graph.variables.iter_mut().zip(&self.values).for_each(|(variable, &value)| variable.start = value);

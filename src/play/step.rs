@@ -225,8 +225,7 @@ impl<'g> Play<'g> {
         run.refused.map_or(Ok(run.collected), |item| Err(Illegal::Withheld(item)))
     }
 
-    /// As [`State::keys_in_hand`], without a look at the locks of other keys.
-    fn keys_in_hand(&self, state: &State, key: ItemId) -> u32 {
+    pub fn keys_in_hand(&self, state: &State, key: ItemId) -> u32 {
         let own = self.locks[self.locks.partition_point(|lock| lock.0 < key)..].iter().take_while(|lock| lock.0 == key);
         let open = own.map(|&(_, lock)| &self.graph.locks[lock]).filter(|lock| state.flag(lock.flag));
         open.fold(state.counts[key], |left, lock| left.saturating_sub(lock.keys))

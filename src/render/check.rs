@@ -5,6 +5,7 @@ use std::fmt::{self, Display, Formatter};
 
 use super::problem::Messages;
 use super::text::{self, Paint, count, name};
+use crate::analysis::names::abridged;
 use crate::analysis::{Check, Finding, Level};
 use crate::compile::Class;
 
@@ -81,15 +82,11 @@ fn classes(f: &mut Formatter<'_>, classes: &BTreeMap<String, Class>) -> fmt::Res
             classes.iter().filter(|&(_, &own)| own == class).map(|(name, _)| name.as_str()).collect();
         // A game's main variables have the short names, and those local to a room the long ones.
         names.sort_by_key(|name| name.len());
-        let more = format!("and {} more", names.len().saturating_sub(VARIABLES));
-        if names.len() > VARIABLES {
-            names.splice(VARIABLES.., [more.as_str()]);
-        }
         let mut lines: Vec<String> = Vec::new();
-        for variable in names {
+        for variable in abridged(names, VARIABLES) {
             match lines.last_mut().filter(|line| line.len() + variable.len() < NAMES_WIDTH) {
                 Some(line) => *line += &format!(", {variable}"),
-                None => lines.push(variable.to_owned()),
+                None => lines.push(variable),
             }
         }
         rows.extend(lines.into_iter().enumerate().map(|(index, line)| (if index == 0 { label } else { "" }, line)));

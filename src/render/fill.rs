@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
 use super::text::{self, Paint, count, grouped, name};
+use crate::analysis::names::abridged;
 use crate::analysis::{Attempts, Fill, FillTally, Filled, Obstacle, Placement, Safety, Unfilled, WinProof};
 
 /// The most locations that are shown for one item, or named in one sentence.
@@ -249,8 +250,6 @@ impl Display for Obstacle {
     }
 }
 
-/// "A, B, C", or the first few "and 12 more".
-fn some(names: impl ExactSizeIterator<Item = String>) -> String {
-    let more = (names.len() > SHOWN).then(|| format!("and {} more", names.len() - SHOWN));
-    names.take(SHOWN).chain(more).collect::<Vec<String>>().join(", ")
+fn some(names: impl Iterator<Item = String>) -> String {
+    abridged(names, SHOWN).join(", ")
 }

@@ -24,7 +24,9 @@ pub fn trick_sets(sets: &[Counts]) -> String {
     let trick = |(trick, &level): (&String, &u32)| if level == 1 { trick.clone() } else { format!("{trick}={level}") };
     let mut named: Vec<String> =
         sets.iter().take(NAMED).map(|set| set.iter().map(trick).collect::<Vec<_>>().join(" and ")).collect();
-    named.extend((sets.len() > NAMED).then(|| format!("{} more", sets.len() - NAMED)));
+    if sets.len() > NAMED {
+        named.push(format!("{} more", sets.len() - NAMED));
+    }
     named.join(", or ")
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
 use super::formula::lines;
+use super::text::word;
 use super::text::{WIDTH, printable};
 use crate::analysis::diff::snapshot::{AND_MORE, Digest, SIGNATURE, Stored, VERSION};
 use crate::analysis::{Formula, Snapshot};
@@ -50,11 +51,6 @@ impl Display for Snapshot {
         }
         writeln!(f, "\n[end]")
     }
-}
-
-/// A value as JSON spells it.
-pub fn word(value: &impl serde::Serialize) -> String {
-    serde_json::to_value(value).ok().and_then(|value| value.as_str().map(str::to_owned)).unwrap_or_default()
 }
 
 fn section<T>(

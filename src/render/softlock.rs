@@ -3,6 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::text::{self, Paint, count, name};
+use crate::analysis::names::abridged;
 use crate::analysis::{
     Answer, Cause, DoorKeys, Edit, Fix, Formula, Rescue, Saving, Softlock, Trap, Unsettled, Verdict,
 };
@@ -13,13 +14,7 @@ const SHOWN: usize = 12;
 impl Display for Verdict {
     /// As the JSON spells it.
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Safe => "safe",
-            Self::NeedsTricks => "needs_tricks",
-            Self::Softlock => "softlock",
-            Self::Unwinnable => "unwinnable",
-            Self::Unknown => "unknown",
-        })
+        f.write_str(&text::word(self))
     }
 }
 
@@ -113,10 +108,9 @@ impl Softlock {
         }
         if !causes.is_empty() {
             writeln!(f, "\n{}", paint.heading("Not settled"))?;
-            causes.iter().take(SHOWN).try_for_each(|cause| writeln!(f, "  {}", name(&cause.to_string())))?;
-        }
-        if causes.len() > SHOWN {
-            writeln!(f, "  and {} more", causes.len() - SHOWN)?;
+            abridged(causes.iter().map(Cause::to_string), SHOWN)
+                .iter()
+                .try_for_each(|cause| writeln!(f, "  {}", name(cause)))?;
         }
         if !causes.is_empty() && causes.iter().all(|cause| matches!(cause, Cause::Step { .. } | Cause::Choices { .. }))
         {

@@ -145,3 +145,17 @@ pub fn blame(blame: Option<&Blame>) -> String {
             " They are too many for a larger --budget to be likely to help."
         }
 }
+
+/// A value as JSON spells it.
+pub fn word(value: &impl serde::Serialize) -> String {
+    serde_json::to_value(value).ok().and_then(|value| value.as_str().map(str::to_owned)).unwrap_or_default()
+}
+
+/// What kind of news a verdict is.
+#[derive(Clone, Copy)]
+pub enum Tone {
+    Good,
+    Bad,
+    Unsure,
+    Plain,
+}

@@ -13,12 +13,12 @@ pub struct Meter(Option<Arc<Mutex<Readings>>>);
 
 #[derive(Debug, Default)]
 pub struct Readings {
-    pub methods: BTreeMap<&'static str, Usage>,
+    pub methods: BTreeMap<&'static str, Effort>,
     pub searches: Vec<Search>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Usage {
+pub struct Effort {
     pub calls: u64,
     /// In states, or what takes about as long.
     pub work: u64,
@@ -40,8 +40,8 @@ impl Meter {
 
     pub fn add(&self, method: &'static str, work: u64) {
         self.update(|readings| {
-            let usage = readings.methods.entry(method).or_default();
-            (usage.calls, usage.work) = (usage.calls + 1, usage.work.saturating_add(work));
+            let effort = readings.methods.entry(method).or_default();
+            (effort.calls, effort.work) = (effort.calls + 1, effort.work.saturating_add(work));
         });
     }
 

@@ -7,6 +7,7 @@ mod budget;
 pub mod find;
 mod listing;
 mod meter;
+mod minimise;
 mod pivotal;
 mod query;
 mod refine;
@@ -23,7 +24,8 @@ pub use self::budget::{Budget, Exhausted, Share};
 pub use self::find::States;
 use self::find::StepFacts;
 pub use self::listing::{Transition, list_states};
-pub use self::meter::{Meter, Readings, Usage};
+pub use self::meter::{Effort, Meter, Readings};
+pub use self::minimise::{minimise, minimise_by_halves};
 pub use self::query::{Blame, Hints, Query, Solution, Strategy, Verdict, Witness};
 use crate::compile::Compiled;
 use crate::flood::{self, Lanes, Scenario};
@@ -118,14 +120,4 @@ impl<'a> Solver<'a> {
 /// The states that the user's `budget` comes to in `graph`.
 pub fn states_in(graph: &Graph, budget: u64) -> u64 {
     budget.saturating_mul(graph.steps.len().div_ceil(STEPS_A_BUDGET).max(1) as u64)
-}
-
-/// Drops from `things`, last first, each that `is_enough` can do without.
-pub fn minimise<T>(things: &mut Vec<T>, mut is_enough: impl FnMut(&[T]) -> bool) {
-    for index in (0..things.len()).rev() {
-        let dropped = things.remove(index);
-        if !is_enough(things) {
-            things.insert(index, dropped);
-        }
-    }
 }

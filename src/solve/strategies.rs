@@ -117,6 +117,10 @@ impl Run<'_> {
         ControlFlow::Continue((Strategy::Refute, Verdict::Unknown(blame)))
     }
 
+    fn closed(&self) -> Vec<StepId> {
+        self.scenario.closed.iter().map(|&(step, _)| step).collect()
+    }
+
     fn metered<T>(&self, method: &'static str, share: Share, work: impl FnOnce(&Budget) -> T) -> T {
         let before = self.budget.spent();
         let result = self.budget.within(share.of(self.total), work);
@@ -163,7 +167,11 @@ impl Run<'_> {
     /// Goes on with whether it closed any step.
     fn probe(&mut self, suspects: Suspects<'_>, coarse: bool) -> Turn<bool> {
         self.scenario.coarse = coarse;
-        self.solver.meter.add("probe", (PROBE_FLOODS * self.solver.compiled.flood_cost()) as u64);
+        let cost = (PROBE_FLOODS * self.solver.compiled.flood_cost()) as u64;
+        if cost > self.budget.left() {
+            return ControlFlow::Continue(false);
+        }
+        self.solver.meter.add("probe", cost);
         let Some(fatal) =
             flood::close_fatal_steps(self.solver.compiled, self.solver.lanes, &mut self.scenario, suspects)
         else {
@@ -185,7 +193,7 @@ impl Run<'_> {
 
     /// Searches exact states.
     fn refute(&self, share: Share) -> Turn<Blame> {
-        let closed: Vec<StepId> = self.scenario.closed.iter().map(|&(step, _)| step).collect();
+        let closed = self.closed();
         let (compiled, query) = (self.solver.compiled, self.query);
         let search = |budget: &Budget| space::decide(compiled, &query.what_if, &closed, query.start, budget);
         match self.metered("refute", share, search) {
@@ -197,7 +205,7 @@ impl Run<'_> {
 
     /// Rules out places that the flood's win has a variable hold, for as long as it finds any that no play does.
     fn refine(&mut self) -> Turn {
-        let closed: Vec<StepId> = self.scenario.closed.iter().map(|&(step, _)| step).collect();
+        let closed = self.closed();
         let has_refined = self.metered("refine", Share::REFINE, |budget| refine::refine(self.task, &closed, budget));
         if has_refined {
             self.scenario.impossible = self.task.impossible.borrow().clone();

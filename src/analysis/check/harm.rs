@@ -68,7 +68,10 @@ fn find(graph: &Graph, supply: &IndexVec<ItemId, u32>, rule: RuleId) -> Option<V
         if let Part::Rule(rule) = part
             && let Rule::Has(item, copies) = graph.exprs[rule]
         {
-            tests.entry(item).or_default().extend((copies <= supply[item]).then_some(copies));
+            let counts = tests.entry(item).or_default();
+            if copies <= supply[item] {
+                counts.insert(copies);
+            }
         }
     }
     let diagrams = Diagrams::default();

@@ -33,7 +33,9 @@ pub fn offer_unplaced(graph: &mut Graph, findings: &mut Vec<Finding>) -> bool {
         let effect = graph.exprs.effect(Effect::Collect(item));
         graph.add_step(Step { effect, ..Step::new(StepKind::Action, graph.items[item].name.clone(), from) });
     }
-    findings.extend((!items.is_empty()).then(|| Lint::UNPLACED_ITEMS.at(None, message, []).usage(help)));
+    if !items.is_empty() {
+        findings.push(Lint::UNPLACED_ITEMS.at(None, message, []).usage(help));
+    }
     !items.is_empty()
 }
 

@@ -2,6 +2,7 @@
 
 use super::grouping::Grouping;
 use super::{Finding, Level};
+use crate::analysis::names;
 use crate::model::Span;
 
 /// The most names that a message lists.
@@ -84,10 +85,5 @@ impl Finding {
 
 /// "`A`, `B` and 7 more".
 pub fn listed(names: &[String]) -> String {
-    let mut parts: Vec<String> = names.iter().take(LISTED).map(|name| format!("`{name}`")).collect();
-    parts.extend((names.len() > LISTED).then(|| format!("{} more", names.len() - LISTED)));
-    match parts.pop() {
-        Some(last) if !parts.is_empty() => format!("{} and {last}", parts.join(", ")),
-        last => last.unwrap_or_default(),
-    }
+    names::listed(names.iter().map(|name| format!("`{name}`")), LISTED)
 }

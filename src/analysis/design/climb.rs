@@ -94,12 +94,15 @@ impl Chain<'_> {
     /// A layout that would fall below `bar` anyway is spared its proof.
     fn grade(&mut self, layout: &Layout, bar: Grade) -> Grade {
         let (grade, is_judged) = self.known.entry(layout.clone()).or_insert_with(|| {
-            let assessment = self.evaluator.assess(layout, &self.budget);
+            let assessment = self.evaluator.assess(layout);
+            _ = self.budget.spend(assessment.states as usize);
             self.findings.deepest = self.findings.deepest.max(assessment.depth);
             (assessment.grade, false)
         });
         if matches!(grade, Grade::Scored(_)) && *grade >= bar && !std::mem::replace(is_judged, true) {
-            match self.evaluator.prove(layout, &self.budget) {
+            let (proof, states) = self.evaluator.prove(layout);
+            _ = self.budget.spend(states as usize);
+            match proof {
                 Ok(safety) => self.findings.good.push((*grade, layout.clone(), safety)),
                 Err(_) => *grade = Grade::Flawed,
             }

@@ -12,7 +12,7 @@ use crate::analysis::fill::{self, judge};
 use crate::analysis::shape::Floods;
 use crate::analysis::{Analyzer, Error, Measures, Orders, Placement, Safety};
 use crate::model::Graph;
-use crate::solve::{Budget, Share};
+use crate::solve::Share;
 
 /// Higher is better: the aim, then the orders.
 pub type Score = (OrderedFloat<f64>, OrderedFloat<f64>, u64);
@@ -35,6 +35,8 @@ pub struct Assessment {
     /// `None` unless everything is in reach.
     pub depth: Option<usize>,
     pub is_exact: bool,
+    /// What it took.
+    pub states: u64,
 }
 
 pub struct Evaluator<'a> {
@@ -61,28 +63,32 @@ impl<'a> Evaluator<'a> {
         Ok(Self { analyzer, options, seed, checks_safety, template, locks })
     }
 
-    /// What it takes is counted against `spent`, and is not cut short.
-    pub fn assess(&self, layout: &Layout, spent: &Budget) -> Assessment {
-        let failed = |grade: Grade, depth: Option<usize>| Assessment { grade, depth, is_exact: true };
+    pub fn assess(&self, layout: &Layout) -> Assessment {
+        let failed =
+            |grade: Grade, depth: Option<usize>, states: u64| Assessment { grade, depth, is_exact: true, states };
         if self.with_filler(layout).is_none() {
-            return failed(Grade::NoRoomForFiller, None);
+            return failed(Grade::NoRoomForFiller, None, 0);
         }
         let placed = self.analyzer.with_graph(self.graph(layout));
         let floods = Floods::new(placed.compiled(), &placed.lanes, Share::ONE_PLACEMENT.of(placed.budget));
-        _ = spent.spend(placed.compiled().compile_cost());
+        let compiling = placed.compiled().compile_cost() as u64;
         let spheres = floods.spheres(&floods.progression);
         let is_slot = |location| self.template.pool.slots.binary_search(location).is_ok();
         if spheres.goal_after.is_none() || spheres.unreached.iter().any(is_slot) {
-            return failed(Grade::Blocked(spheres.layers.iter().map(Vec::len).sum()), None);
+            return failed(Grade::Blocked(spheres.layers.iter().map(Vec::len).sum()), None, compiling);
         }
         let depth = spheres.layers.len();
         if depth < self.options.min_depth {
-            return failed(Grade::TooShallow(depth), Some(depth));
+            return failed(Grade::TooShallow(depth), Some(depth), compiling);
         }
         let (measures, states) = floods.measure_with_cost(&floods.progression, Floods::SEED);
-        _ = spent.spend(states as usize);
         let is_exact = !measures.estimated && !measures.upper_bound;
-        Assessment { grade: Grade::Scored(self.score(&measures)), depth: Some(depth), is_exact }
+        Assessment {
+            grade: Grade::Scored(self.score(&measures)),
+            depth: Some(depth),
+            is_exact,
+            states: compiling + states,
+        }
     }
 
     pub fn score(&self, measures: &Measures) -> Score {
@@ -99,15 +105,14 @@ impl<'a> Evaluator<'a> {
         (aimed.into(), measures.log10_orders.into(), exactly)
     }
 
-    /// A verdict of safe shows that the start can be won, so only a layout without one needs a route.
-    pub fn prove(&self, layout: &Layout, spent: &Budget) -> Result<Safety, Flaw> {
+    /// A verdict of safe shows that the start can be won, so only a layout without one needs a route. It also
+    /// returns the states that it took.
+    pub fn prove(&self, layout: &Layout) -> (Result<Safety, Flaw>, u64) {
         let placed = self.analyzer.with_graph(self.graph(layout));
         if !self.checks_safety {
-            return judge::route(&placed).map(|_| Safety::Unchecked);
+            return (judge::route(&placed).map(|_| Safety::Unchecked), 0);
         }
-        let (outcome, states) = Safety::prove(&placed);
-        _ = spent.spend(states as usize);
-        outcome
+        Safety::prove(&placed)
     }
 
     pub fn present(&self, layout: &Layout, safety: Safety) -> Option<Design> {

@@ -12,7 +12,6 @@ use self::evaluator::{Evaluator, Grade};
 use self::layout::Layout;
 use super::fill::obstacle;
 use super::{Analyzer, Error, Measures, Obstacle, Placement, Safety};
-use crate::solve::Budget;
 
 /// Every layout is tried if there are no more than this many for each try. Most then fail at the first flood.
 const LAYOUTS_PER_TRY: usize = 10;
@@ -160,8 +159,7 @@ impl Analyzer {
 fn try_all(evaluator: &Evaluator<'_>, layouts: Vec<Layout>) -> Findings {
     /// Proofs that run side by side. It is fixed, so that the answer does not depend on the number of threads.
     const BATCH: usize = 16;
-    let mut graded: Vec<_> =
-        layouts.into_par_iter().map(|layout| (evaluator.assess(&layout, &Budget::new(0)), layout)).collect();
+    let mut graded: Vec<_> = layouts.into_par_iter().map(|layout| (evaluator.assess(&layout), layout)).collect();
     let mut findings = Findings {
         good: Vec::new(),
         tried: graded.len(),
@@ -171,7 +169,7 @@ fn try_all(evaluator: &Evaluator<'_>, layouts: Vec<Layout>) -> Findings {
     graded.retain(|(assessment, _)| matches!(assessment.grade, Grade::Scored(_)));
     graded.sort_by_key(|(assessment, _)| std::cmp::Reverse(assessment.grade));
     for batch in graded.chunks(BATCH) {
-        let proofs: Vec<_> = batch.par_iter().map(|(_, layout)| evaluator.prove(layout, &Budget::new(0))).collect();
+        let proofs: Vec<_> = batch.par_iter().map(|(_, layout)| evaluator.prove(layout).0).collect();
         for ((assessment, layout), proof) in batch.iter().zip(proofs) {
             match proof {
                 Ok(safety) => findings.good.push((assessment.grade, layout.clone(), safety)),

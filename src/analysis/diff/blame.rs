@@ -10,7 +10,7 @@ use hashbrown::HashMap;
 use super::answer::{Change, Diff, Direction};
 use super::edits::{Edits, NEW, OLD};
 use super::pieces::PieceKind;
-use super::sample::Tracker;
+use super::sample::Reacher;
 use crate::analysis::flatten::Flat;
 use crate::analysis::{Analyzer, Counts};
 use crate::flood::{Diagram, LANES, LaneSet, Window};
@@ -24,7 +24,7 @@ pub fn assign(analyzers: [&Analyzer; 2], edits: &Edits, diff: &mut Diff) {
     let _span = tracing::info_span!("blame").entered();
     let count = edits.causes.len();
     if count <= 1 {
-        return diff.all_changes().for_each(|change| change.causes.extend((count == 1).then_some(0)));
+        return diff.all_changes().for_each(|change| change.causes.extend(0..count));
     }
     // The edits to each location's own step, and to the steps that lead to each spot.
     let mut by_place: HashMap<&str, Vec<usize>> = HashMap::new();
@@ -120,7 +120,7 @@ fn narrow(analyzer: &Analyzer, edits: &Edits, side: usize, diff: &Diff, suspects
         }
     }
     let gated = analyzer.with_graph(graph);
-    let (tracker, trials) = (Tracker::new(&gated), Vec::from_iter(trials));
+    let (reacher, trials) = (Reacher::new(&gated), Vec::from_iter(trials));
     let mut needed: Vec<Vec<usize>> = vec![Vec::new(); changes.len()];
     for batch in trials.chunks(LANES).take(MAX_FLOODS) {
         let (mut held, mut open) = (BTreeMap::new(), vec![LaneSet::ALL; switches.len()]);
@@ -130,7 +130,7 @@ fn narrow(analyzer: &Analyzer, edits: &Edits, side: usize, diff: &Diff, suspects
         }
         let held = held.into_iter().map(|((item, count), lanes)| (&**item, count, lanes));
         let held = held.chain(switches.iter().zip(open).map(|(switch, lanes)| (&**switch, 1, lanes))).collect();
-        let reached = tracker.flood(batch.len(), held, |flood| Flat::read(gated.compiled(), &gated.lanes, flood));
+        let reached = reacher.flood(batch.len(), held, |flood| Flat::read(gated.compiled(), &gated.lanes, flood));
         for (lane, ((_, shut), indices)) in batch.iter().enumerate() {
             for &index in indices {
                 let lanes = match index.checked_sub(diff.changes.len()) {

@@ -127,7 +127,6 @@ pub struct Tracer<'a> {
 struct EditedHelper<'a> {
     name: &'a str,
     spans: [Span; 2],
-    /// Itself, and the helpers that use it at any remove.
     users: Vec<&'a str>,
 }
 
@@ -153,14 +152,7 @@ impl<'a> Tracer<'a> {
             if tracer.reads_alike(spans) {
                 return None;
             }
-            let (mut users, mut next) = (vec![name.as_str()], 0);
-            while let Some(&used) = users.get(next) {
-                for (user, _) in new.helpers.iter().filter(|(_, span)| mentions(text(new, *span), used)) {
-                    users.extend((!users.contains(&user.as_str())).then_some(user.as_str()));
-                }
-                next += 1;
-            }
-            Some(EditedHelper { name, spans, users })
+            Some(EditedHelper { name, spans, users: users_of(new, name) })
         });
         tracer.helpers = helpers.collect();
         tracer
@@ -190,7 +182,9 @@ impl<'a> Tracer<'a> {
                 cause.gaps.push(gap);
                 cause.settings.extend_from_slice(&settings);
                 for spot in &spots {
-                    cause.spots.extend((!cause.spots.contains(spot)).then(|| (*spot).clone()));
+                    if !cause.spots.contains(spot) {
+                        cause.spots.push((*spot).clone());
+                    }
                 }
                 for (steps, own) in cause.steps.iter_mut().zip(&own) {
                     steps.extend(own.iter().filter_map(|(_, source)| source.step));
@@ -272,7 +266,7 @@ impl<'a> Tracer<'a> {
         let spans = sources.each_ref().map(|source| source.as_ref().and_then(|source| source.span));
         let side = if edit.edit == EditKind::Removed { OLD } else { NEW };
         let files = &self.graphs[side].sources;
-        (edit.file, edit.line) = spans[side].map(|span| (files.path(span).to_owned(), files.line(span))).unzip();
+        (edit.file, edit.line) = files.file_and_line(spans[side]);
 
         let spelled = [OLD, NEW].map(|side| rules[side].map(|rule| RuleText::new(self.graphs[side]).at_length(rule)));
         let is_helper = subject.starts_with(HELPER);
@@ -320,7 +314,21 @@ fn text(sources: &Sources, span: Span) -> &str {
     sources.files[span.file].text.get(span.start as usize..span.end as usize).unwrap_or_default()
 }
 
-fn mentions(text: &str, name: &str) -> bool {
+/// The helper `name`, and those that use it at any remove.
+pub fn users_of<'a>(sources: &'a Sources, name: &'a str) -> Vec<&'a str> {
+    let (mut users, mut next) = (vec![name], 0);
+    while let Some(&used) = users.get(next) {
+        for (user, span) in &sources.helpers {
+            if mentions(text(sources, *span), used) && !users.contains(&user.as_str()) {
+                users.push(user);
+            }
+        }
+        next += 1;
+    }
+    users
+}
+
+pub fn mentions(text: &str, name: &str) -> bool {
     let is_letter = |character: char| character.is_alphanumeric() || character == '_';
     text.match_indices(name)
         .any(|(at, _)| !text[..at].ends_with(is_letter) && !text[at + name.len()..].starts_with(is_letter))

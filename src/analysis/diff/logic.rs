@@ -11,7 +11,7 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::answer::{EditKind, RuleEdit};
-use super::edits::{Cause, NEW, OLD, Tracer};
+use super::edits::{Cause, NEW, OLD, Tracer, mentions, users_of};
 use super::harmless;
 use super::meaning::{Gap, Meanings};
 use super::pieces::{Key, Piece, PieceKind, Pieces};
@@ -19,7 +19,7 @@ use super::renames::Renames;
 use super::terms::Terms;
 use crate::analysis::origin::Origin;
 use crate::analysis::{Error, Game, Options};
-use crate::model::{Assignments, Definition, Graph, Scope};
+use crate::model::{Assignments, Definition, Graph, Scope, Sources};
 use crate::read::LoadOptions;
 
 /// With more combinations of rule variants than this, the files are compared as text.
@@ -100,22 +100,23 @@ pub fn compare(games: [&Game; 2], renames: &Renames, options: &Options) -> Resul
     }
     let Options { start, after, context, avoid, goal, .. } = options;
     let is_own_game = start.is_none() && after.is_none() && goal.is_none() && context.is_empty() && avoid.is_empty();
-    let mut shared: Vec<&[(String, String)]> = vec![&[]];
-    let texts = logics.map(|logic| logic.game.graph.sources.files.iter().map(|file| &file.text));
-    if let [old_texts, new_texts] = texts
-        && !old_texts.eq(new_texts)
-    {
-        shared.extend(new.variants.iter().filter(|set| old.variants.contains(set)).map(Vec::as_slice));
-    }
-    let each = shared.into_par_iter().map(|variants| {
+    let under = |variants: &[(String, String)]| {
         let (before, after) = rayon::join(|| old.graph(variants), || new.graph(variants));
         let (mut before, after) = (before?, after?);
         if !renames.is_empty() {
             renames.apply(before.to_mut());
         }
         Ok(compare_graphs(logics, [&before, &after], is_own_game))
+    };
+    let mut whole = under(&[])?;
+    // Only a proof that edits are harmless has to look at variants which none of them names.
+    let sources = logics.map(|logic| &logic.game.graph.sources);
+    let are_needless = [[OLD, NEW], [NEW, OLD]].into_iter().all(|[own, other]| {
+        let mut edited =
+            sources[own].files.iter().filter(|file| sources[other].files.iter().all(|same| same.text != file.text));
+        edited.all(|file| !whole.is_harmless && !names_a_variant(sources[own], &file.text))
     });
-    let mut whole = Comparison { is_harmless: true, ..Comparison::default() };
+    let each = new.variants.par_iter().filter(|set| !are_needless && old.variants.contains(set)).map(|set| under(set));
     for Comparison { mut edits, mut quiet, is_harmless } in each.collect::<Result<Vec<_>, Error>>()? {
         edits.retain(|cause| whole.edits.iter().all(|known| known.edit != cause.edit));
         quiet.retain(|edit| !whole.quiet.contains(edit));
@@ -158,6 +159,12 @@ fn compare_graphs(logics: [&Logic<'_>; 2], graphs: [&Graph; 2], is_own_game: boo
     let tracer = Tracer::new(graphs, &pieces, &meanings.terms);
     let quiet = tracer.causes(&quiet).into_iter().map(|cause| cause.edit).collect();
     Comparison { edits: tracer.causes(&listed), quiet, is_harmless }
+}
+
+/// Whether `text` names a rule that has variants, or a helper that uses one.
+fn names_a_variant(sources: &Sources, text: &str) -> bool {
+    let rules = sources.alternatives.iter().flat_map(|alternative| &alternative.set);
+    rules.flat_map(|(rule, _)| users_of(sources, rule)).any(|helper| mentions(text, helper))
 }
 
 pub fn variant_subject(set: &[(String, String)]) -> String {

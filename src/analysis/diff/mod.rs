@@ -129,7 +129,9 @@ impl Diff {
             let elsewhere: Vec<Impact> =
                 elsewhere.filter(|other| other.is_same_as(&edit)).map(|other| other.impact).collect();
             let at = self.edits.iter().position(|own| own.is_same_as(&edit)).unwrap_or_else(|| {
-                self.unexercised.extend(elsewhere.is_empty().then(|| edit.clone()));
+                if elsewhere.is_empty() {
+                    self.unexercised.push(edit.clone());
+                }
                 self.edits.push(edit);
                 self.edits.len() - 1
             });

@@ -176,8 +176,12 @@ fn traits<'a>(graph: &Graph, known: impl Fn(SpotId) -> Option<&'a String>) -> BT
     let mut all: BTreeMap<SpotId, Traits> = BTreeMap::new();
     for (id, spot) in graph.spots.iter_enumerated().filter(|&(id, _)| known(id).is_none()) {
         let traits = all.entry(id).or_default();
-        traits.extend((last_part(&spot.name) != spot.name).then(|| ("name", last_part(&spot.name))));
-        traits.extend((id == graph.start.spot).then(|| ("start", String::new())));
+        if last_part(&spot.name) != spot.name {
+            traits.insert(("name", last_part(&spot.name)));
+        }
+        if id == graph.start.spot {
+            traits.insert(("start", String::new()));
+        }
     }
     for step in &graph.steps {
         let (Some(from), to) = (step.from, graph.destination_of(step)) else { continue };

@@ -21,13 +21,13 @@ const MAX_TRIMS: usize = 24;
 const MAX_COPIES: u32 = 1000;
 
 /// Floods many inventories at once, as `reach` does one.
-pub struct Tracker<'a> {
+pub struct Reacher<'a> {
     pub analyzer: &'a Analyzer,
     spent_first: Vec<u32>,
     items: BTreeMap<&'a str, ItemId>,
 }
 
-impl<'a> Tracker<'a> {
+impl<'a> Reacher<'a> {
     pub fn new(analyzer: &'a Analyzer) -> Self {
         let items = analyzer.graph.items.iter_enumerated().map(|(id, item)| (item.name.as_str(), id)).collect();
         Self { analyzer, spent_first: tracker_spent_first(analyzer.compiled(), &analyzer.lanes), items }
@@ -79,7 +79,7 @@ struct Claim {
 }
 
 struct Sampler<'a> {
-    trackers: [Tracker<'a>; 2],
+    reachers: [Reacher<'a>; 2],
     /// The smallest inventory found so far for each claim.
     witnesses: BTreeMap<Claim, Counts>,
 }
@@ -87,10 +87,10 @@ struct Sampler<'a> {
 /// `hints` are tried besides the random inventories.
 pub fn compare(analyzers: [&Analyzer; 2], edits: &Edits, hints: &[Counts], diff: &mut Diff) {
     let _span = tracing::info_span!("sample").entered();
-    let mut sampler = Sampler { trackers: analyzers.map(Tracker::new), witnesses: BTreeMap::new() };
+    let mut sampler = Sampler { reachers: analyzers.map(Reacher::new), witnesses: BTreeMap::new() };
     hints.chunks(LANES).for_each(|hints| _ = sampler.try_out(hints));
     let mut tops = Counts::new();
-    for (item, thresholds) in sampler.trackers.iter().flat_map(Tracker::thresholds) {
+    for (item, thresholds) in sampler.reachers.iter().flat_map(Reacher::thresholds) {
         let Some(&top) = thresholds.last() else { continue };
         tops.entry(item).and_modify(|known| *known = top.max(*known)).or_insert(top);
     }
@@ -108,7 +108,7 @@ pub fn compare(analyzers: [&Analyzer; 2], edits: &Edits, hints: &[Counts], diff:
         sampler.try_out(&(0..LANES).map(draw).collect::<Vec<_>>());
     }
     sampler.trim();
-    let [old, new] = sampler.trackers.each_ref().map(|tracker| tracker.reach(&[]));
+    let [old, new] = sampler.reachers.each_ref().map(|reacher| reacher.reach(&[]));
     let mut places = 0..;
     changes::list([&old, &new], diff, |name, sides| {
         let place = places.next()?;
@@ -169,7 +169,7 @@ fn size(inventory: &Counts) -> u64 {
 impl Sampler<'_> {
     /// Keeps the inventories that are smaller witnesses than were known, and returns the lanes that bear out each claim.
     fn try_out(&mut self, inventories: &[Counts]) -> BTreeMap<Claim, Vec<usize>> {
-        let [old, new] = &self.trackers;
+        let [old, new] = &self.reachers;
         let (old, new) = rayon::join(|| old.reach(inventories), || new.reach(inventories));
         let sizes: Vec<u64> = inventories.iter().map(size).collect();
         let (mut shown, mut places) = (BTreeMap::new(), 0..);

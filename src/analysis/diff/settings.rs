@@ -12,7 +12,7 @@ use hashbrown::HashMap;
 use super::answer::Diff;
 use super::edits::{Cause, Edits, NEW, OLD};
 use super::naming::Names;
-use super::sample::{Tracker, path_through};
+use super::sample::{Reacher, path_through};
 use crate::analysis::dice::Dice;
 use crate::analysis::tricks::open_settings;
 use crate::analysis::{Analyzer, Counts};
@@ -57,10 +57,10 @@ pub fn propose(analyzers: [&Analyzer; 2], logic: &[Cause], wanted: &BTreeSet<usi
     if causes.is_empty() {
         return Vec::new();
     }
-    let (old, new) = rayon::join(|| Tracker::new(&opened[OLD]), || Tracker::new(&opened[NEW]));
-    let trackers = [old, new];
+    let (old, new) = rayon::join(|| Reacher::new(&opened[OLD]), || Reacher::new(&opened[NEW]));
+    let reachers = [old, new];
     let mut pickups: BTreeMap<String, BTreeSet<u32>> = BTreeMap::new();
-    for (item, thresholds) in trackers.iter().flat_map(Tracker::thresholds) {
+    for (item, thresholds) in reachers.iter().flat_map(Reacher::thresholds) {
         pickups.entry(item).or_insert_with(|| [0].into()).extend(thresholds);
     }
     axes.extend(pickups.into_iter().map(|(item, counts)| Axis {
@@ -70,7 +70,7 @@ pub fn propose(analyzers: [&Analyzer; 2], logic: &[Cause], wanted: &BTreeSet<usi
         is_level: true,
     }));
     let places = places(opened.each_ref().map(|one| &one.graph), known);
-    let mut search = Search { trackers, axes, settings, places, dice: Dice::new(0, 2) };
+    let mut search = Search { reachers, axes, settings, places, dice: Dice::new(0, 2) };
 
     let (most, rounds) =
         if opened[NEW].graph.steps.len() > MANY_STEPS { (PROBES, ROUNDS / 3) } else { (MAX_PROBES, ROUNDS) };
@@ -236,7 +236,7 @@ struct Probe {
 }
 
 struct Search<'a> {
-    trackers: [Tracker<'a>; 2],
+    reachers: [Reacher<'a>; 2],
     /// The settings come first.
     axes: Vec<Axis>,
     settings: usize,
@@ -288,7 +288,7 @@ impl Search<'_> {
                 .flat_map(|probe| [probe.from, probe.to].into_iter().flatten().map(|place| (probe.side, place)))
                 .collect();
             let (old, new) = rayon::join(|| self.flood(OLD, &choices, &asked), || self.flood(NEW, &choices, &asked));
-            let (reached, lanes) = ([old, new], &self.trackers[NEW].analyzer.lanes);
+            let (reached, lanes) = ([old, new], &self.reachers[NEW].analyzer.lanes);
             let mut answers = self.places.len()..;
             for (number, probe) in active.iter_mut().enumerate() {
                 let (own, other) = (&reached[probe.side], &reached[1 - probe.side]);
@@ -327,7 +327,7 @@ impl Search<'_> {
             let each = axis.values.iter().zip(lanes).filter(|&(&count, lanes)| count > 0 && lanes != LaneSet::NONE);
             held.extend(each.map(|(&count, lanes)| (&*axis.item, count, lanes)));
         }
-        self.trackers[side].flood(choices.len(), held, |flood| {
+        self.reachers[side].flood(choices.len(), held, |flood| {
             let places = self.places.iter().map(|both| (side, both[side])).chain(asked.iter().copied());
             let lanes = |(own, place)| match place {
                 _ if own != side => LaneSet::NONE,

@@ -67,9 +67,13 @@ pub fn compare(versions: [&Version; 2], options: &Options) -> Result<Diff, Error
     if let (Some(old), Some(new)) = (&old.states, &new.states) {
         diff.states = shared([old, new]);
     }
-    diff.limits.extend((!is_complete).then(|| ABRIDGED.to_owned()));
+    if !is_complete {
+        diff.limits.push(ABRIDGED.to_owned());
+    }
     let is_exact = [old, new].iter().all(|snapshot| snapshot.is_exact && snapshot.outcome.is_some());
-    diff.limits.extend((!is_exact).then(|| INEXACT.to_owned()));
+    if !is_exact {
+        diff.limits.push(INEXACT.to_owned());
+    }
     match (&old.inputs, &new.inputs) {
         (Some(old), Some(new)) => diff.compare_inputs([old, new]),
         _ => diff.limits.push(NO_STEPS.to_owned()),

@@ -1,6 +1,6 @@
 //! Mutation tests on the real games. They change the graph rather than its text, and flood inventories in lanes.
 
-use super::sample::Tracker;
+use super::sample::Reacher;
 use super::{Diff, Direction};
 use crate::analysis::dice::Dice;
 use crate::analysis::{Analyzer, Counts, Game, Options};
@@ -34,7 +34,7 @@ fn mutate(graph: &mut Graph, is_exit: bool, dice: &mut Dice) {
 fn check_mutants(game: &Game, mutants: u64) {
     let options = Options { budget: 0, ..Options::default() };
     let old = Analyzer::new(game.clone(), &options).unwrap();
-    let (before, mut told_apart) = (Tracker::new(&old), 0);
+    let (before, mut told_apart) = (Reacher::new(&old), 0);
     // Most edits to a large game change nothing, so it goes on until one does.
     for seed in 0..mutants + 24 {
         if seed >= mutants && told_apart > 0 {
@@ -44,7 +44,7 @@ fn check_mutants(game: &Game, mutants: u64) {
         mutate(&mut mutant.graph, seed % 2 == 1, &mut dice);
         let diff = Diff::between(&game.clone().into(), &mutant.clone().into(), &options).unwrap();
         let new = Analyzer::new(mutant, &options).unwrap();
-        let after = Tracker::new(&new);
+        let after = Reacher::new(&new);
 
         let inventory = |lane: usize| -> Counts {
             let pickups = old.graph.items.iter().filter(|item| item.kind == ItemKind::Pickup);

@@ -185,7 +185,7 @@ fn unreadable(set: &Assignments, error: &Error) -> RuleEdit {
     let reason = problem.map_or("", |problem| &problem.message);
     let subject = format!("the game cannot be read with {}: {reason}", settings.join(", "));
     let span = problem.and_then(|problem| problem.span);
-    let (file, line) = span.map(|span| (error.sources.path(span).to_owned(), error.sources.line(span))).unzip();
+    let (file, line) = error.sources.file_and_line(span);
     RuleEdit { file, line, ..RuleEdit::new(subject, EditKind::Changed) }
 }
 

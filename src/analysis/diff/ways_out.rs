@@ -1,8 +1,7 @@
 //! Compares what it takes to leave the rooms in which a step was edited.
 //!
-//! A room is the spots of one innermost area, or one spot that lies in none. The gates of its edges are read off a finished
-//! flood, so a player there has every event and mode that the inventory can come by. Damage is left out. What this finds
-//! no way out of therefore has none, short of what lies in the room.
+//! The gates of a room's edges are read off a finished flood, so a player there has every event and mode that the inventory
+//! can come by. Damage is left out. What this finds no way out of therefore has none, short of what lies in the room.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -14,12 +13,10 @@ use super::changes::Comparer;
 use super::edits::{Edits, NEW, OLD};
 use crate::compile::{EdgeId, Leaf, NodeId};
 use crate::flood::{Condition, Diagram, Diagrams, Flood};
-use crate::model::{AreaId, Graph, SpotId};
+use crate::model::{Graph, Room, SpotId};
 
 /// The most steps for the ways out of one version, and for comparing those of one room.
 const MAX_STEPS: u64 = 2_000_000;
-
-type Room = Result<AreaId, SpotId>;
 
 /// For each spot that an edited step starts or ends at, the edits.
 pub struct Touched(BTreeMap<String, Vec<usize>>);
@@ -57,19 +54,22 @@ impl Touched {
         // A node may be a clique that spans several rooms, or a hub that lies in none.
         let mut rooms_of: IndexVec<NodeId, BTreeSet<Room>> = index_vec![BTreeSet::new(); network.node_count()];
         for (id, spot) in graph.spots.iter_enumerated() {
-            let (spots, causes) = rooms.entry(spot.area.ok_or(id)).or_default();
+            let (spots, causes) = rooms.entry(graph.room_of(id)).or_default();
             spots.push(id);
             causes.extend(self.0.get(&spot.name).into_iter().flatten());
-            network.nodes[id].iter().for_each(|&(_, node)| _ = rooms_of[node].insert(spot.area.ok_or(id)));
+            network.nodes[id].iter().for_each(|&(_, node)| _ = rooms_of[node].insert(graph.room_of(id)));
         }
         // A player who cannot leave the room that they start in has not been trapped.
-        rooms.remove(&graph.spots[graph.start.spot].area.ok_or(graph.start.spot));
+        rooms.remove(&graph.room_of(graph.start.spot));
         let mut all = BTreeMap::new();
         diagrams.within(MAX_STEPS, || {
             for (room, (spots, causes)) in rooms.into_iter().filter(|(_, (_, causes))| !causes.is_empty()) {
                 let nodes = spots.iter().flat_map(|&spot| &network.nodes[spot]).map(|&(_, node)| node);
                 let leaving = leaving(diagrams, flood, nodes.filter(|&node| rooms_of[node].len() == 1).collect());
-                let name = room.map_or_else(|spot| &graph.spots[spot].name, |area| &graph.areas[area].name);
+                let name = match room {
+                    Room::Area(area) => &graph.areas[area].name,
+                    Room::Spot(spot) => &graph.spots[spot].name,
+                };
                 for spot in spots {
                     let nodes = || network.nodes[spot].iter().map(|&(_, node)| node);
                     let leaves = |node: NodeId| leaving.get(&node).copied().unwrap_or(Diagram::ALWAYS);

@@ -65,6 +65,7 @@ pub struct Draft {
     pub is_forced: bool,
 }
 
+#[derive(Clone)]
 pub struct Attempt {
     method: Method,
     dice: Dice,

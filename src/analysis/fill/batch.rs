@@ -4,20 +4,24 @@
 //! but they are judged in order, so the result is the same however the lanes were shared out.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use super::attempt::{Attempt, Draft, Flaw, Method};
-use super::pool::Cells;
-use super::template::{Case, Template};
+use super::pool::{Cells, Pool};
+use super::template::{Case, Reached, Template};
 use super::{Failures, Obstacle};
 use crate::analysis::dice::Dice;
+use crate::flood::LaneSet;
 use crate::model::ItemId;
 use crate::solve::Share;
 
 /// A seed gets one more lane for each so many failures, so that one which is hopeless finds that out soon.
 const FAILURES_PER_LANE: u64 = 4;
+/// With fewer attempts under way than this, the lanes to spare flood the cases that they are likely to come to.
+const FORECAST_LANES: usize = 32;
 
 /// What came of one seed. `P` is what the judge had to say of a placement that passed.
-pub struct Outcome<P> {
+pub struct SeedResult<P> {
     pub seed: u64,
     /// `None` if it gave up.
     pub placed: Option<(Cells, P)>,
@@ -31,7 +35,7 @@ pub struct Outcome<P> {
 }
 
 struct Job<P> {
-    outcome: Outcome<P>,
+    outcome: SeedResult<P>,
     started: u64,
     judged: u64,
     /// The states that went on placements that were not proved safe, and on those with no route.
@@ -46,6 +50,8 @@ struct Lane {
     job: usize,
     number: u64,
     attempt: Attempt,
+    /// The lanes of the last flood that came nearest to its next cases.
+    guides: Option<RangeInclusive<usize>>,
 }
 
 pub struct Batch<'a> {
@@ -65,17 +71,23 @@ impl Batch<'_> {
         &self,
         seeds: &[u64],
         mut judge: impl FnMut(&mut Cells, Method, Dice) -> Result<P, Flaw>,
-    ) -> Vec<Outcome<P>> {
+    ) -> Vec<SeedResult<P>> {
         let mut jobs: Vec<Job<P>> = seeds.iter().map(|&seed| Job::new(seed)).collect();
-        let mut lanes: Vec<Lane> = Vec::new();
+        let (pool, mut lanes) = (&self.template.pool, Vec::<Lane>::new());
+        let mut reached = Reached { slots: Vec::new(), won: LaneSet::NONE };
         while jobs.iter().any(|job| !job.is_over) {
             self.hand_out(&mut jobs, &mut lanes);
-            let reached = self.template.flood(&lanes.iter().map(|lane| lane.attempt.case()).collect::<Vec<Case<'_>>>());
-            let mut indices = 0..;
+            let depth = (self.template.lanes().min(FORECAST_LANES) / lanes.len().max(1)).max(1);
+            let forecasts: Vec<Vec<Attempt>> =
+                lanes.iter().map(|lane| lane.forecast(pool, &reached, depth - 1)).collect();
+            let each =
+                lanes.iter().zip(&forecasts).flat_map(|(lane, forecast)| [&lane.attempt].into_iter().chain(forecast));
+            reached = self.template.flood(&each.map(Attempt::case).collect::<Vec<Case<'_>>>());
+            let (mut first, mut forecasts) = (0, forecasts.iter());
             lanes.retain_mut(|lane| {
-                let index = indices.next().unwrap_or_default();
-                let in_reach = |slot: usize| reached.slots[slot].contains(index);
-                let end = lane.attempt.advance(&self.template.pool, in_reach, reached.won.contains(index)).transpose();
+                let forecast = forecasts.next().map_or(&[][..], Vec::as_slice);
+                let end = lane.advance(pool, &reached, first, forecast);
+                first += 1 + forecast.len();
                 end.map(|end| jobs[lane.job].ended.insert(lane.number, end)).is_none()
             });
             jobs.iter_mut().for_each(|job| self.review(job, &mut judge));
@@ -94,7 +106,7 @@ impl Batch<'_> {
             let until = (failed + 1 + failed / FAILURES_PER_LANE).min(self.attempts);
             while job.started < until && lanes.len() < self.template.lanes() {
                 match Attempt::new(&self.template.pool, self.method.of(job.started), job.outcome.seed, job.started) {
-                    Ok(attempt) => lanes.push(Lane { job: index, number: job.started, attempt }),
+                    Ok(attempt) => lanes.push(Lane { job: index, number: job.started, attempt, guides: None }),
                     Err(flaw) => _ = job.ended.insert(job.started, Err(flaw)),
                 }
                 job.started += 1;
@@ -152,9 +164,53 @@ impl Batch<'_> {
     }
 }
 
+impl Lane {
+    /// Up to `count` states that the attempt would pass through, if the next floods came out as the last one did.
+    fn forecast(&self, pool: &Pool, last: &Reached, count: usize) -> Vec<Attempt> {
+        let (mut forecast, Some(guides)) = (Vec::new(), &self.guides) else { return Vec::new() };
+        for guide in guides.clone().chain(std::iter::repeat(*guides.end())).take(count) {
+            let mut next = forecast.last().unwrap_or(&self.attempt).clone();
+            if last.advance(&mut next, pool, guide).is_some() {
+                break;
+            }
+            forecast.push(next);
+        }
+        forecast
+    }
+
+    /// Takes in the flood of its own case, which is lane `first`, and of each further one that was forecast rightly. So a
+    /// forecast saves floods, and changes no draw.
+    fn advance(
+        &mut self,
+        pool: &Pool,
+        reached: &Reached,
+        first: usize,
+        forecast: &[Attempt],
+    ) -> Option<Result<Draft, Flaw>> {
+        let (mut lane, last) = (first, first + forecast.len());
+        loop {
+            if let Some(end) = reached.advance(&mut self.attempt, pool, lane) {
+                return Some(end);
+            }
+            if forecast.get(lane - first).is_none_or(|next| next.case() != self.attempt.case()) {
+                self.guides = Some((lane + 1).min(last)..=last);
+                return None;
+            }
+            lane += 1;
+        }
+    }
+}
+
+impl Reached {
+    /// Has `attempt` take in one lane, and returns how it ends, if it does.
+    fn advance(&self, attempt: &mut Attempt, pool: &Pool, lane: usize) -> Option<Result<Draft, Flaw>> {
+        attempt.advance(pool, |slot| self.slots[slot].contains(lane), self.won.contains(lane)).transpose()
+    }
+}
+
 impl<P> Job<P> {
     fn new(seed: u64) -> Self {
-        let outcome = Outcome {
+        let outcome = SeedResult {
             seed,
             placed: None,
             failures: Failures::default(),

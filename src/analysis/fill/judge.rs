@@ -47,13 +47,13 @@ impl Safety {
     /// For a game whose items are all placed. It also returns the states that it took.
     pub(crate) fn prove(placed: &Analyzer) -> (Result<Self, Flaw>, u64) {
         placed.inquire(placed.share_for_proof(Share::ONE_PLACEMENT), |inquiry| {
-            let finding = inquiry.with_long_proof().find(Depth::UntilFault);
-            let states = finding.states;
-            let outcome = match (finding.verdict, finding.errs_in_logic, finding.can_softlock) {
+            let conclusion = inquiry.with_long_proof().find(Depth::UntilFault);
+            let states = conclusion.states;
+            let outcome = match (conclusion.verdict, conclusion.errs_in_logic, conclusion.can_softlock) {
                 (Verdict::Safe, ..) => Ok(Self::Safe),
-                (Verdict::Unwinnable, ..) => Err(Flaw::Unwinnable(inquiry.surroundings(&finding))),
+                (Verdict::Unwinnable, ..) => Err(Flaw::Unwinnable(inquiry.surroundings(&conclusion))),
                 (_, Answer::Yes, _) | (_, _, Answer::Yes) => {
-                    Err(Flaw::Softlock { states, surroundings: inquiry.surroundings(&finding) })
+                    Err(Flaw::Softlock { states, surroundings: inquiry.surroundings(&conclusion) })
                 }
                 (_, Answer::No, Answer::No) if placed.graph.not_modelled.is_empty() => Ok(Self::NeedsTricks),
                 _ => Err(Flaw::Unproved { states }),

@@ -24,7 +24,7 @@ use rayon::prelude::*;
 use tracing::info_span;
 
 use self::attempt::Method;
-use self::batch::{Batch, Outcome};
+use self::batch::{Batch, SeedResult};
 use self::judge::{Judge, Proof};
 pub use self::judge::{Safety, WinProof};
 use self::last_resort::LastResort;
@@ -170,7 +170,7 @@ struct Filler<'a> {
 }
 
 impl Filler<'_> {
-    fn run(&self, seeds: &[u64], observer: &impl FillObserver) -> Vec<Outcome<Proof>> {
+    fn run(&self, seeds: &[u64], observer: &impl FillObserver) -> Vec<SeedResult<Proof>> {
         let _span = info_span!("fill", seeds = seeds.len()).entered();
         let proofs = u64::from(self.options.attempts.max(1));
         let mends = match self.options.mend {
@@ -204,7 +204,7 @@ impl Filler<'_> {
     }
 
     /// Trying every placement would spend the budget many times over again, so it waits for a seed that has some left.
-    fn last_resort(&self, outcome: &Outcome<Proof>) -> Option<&LastResort> {
+    fn last_resort(&self, outcome: &SeedResult<Proof>) -> Option<&LastResort> {
         if outcome.spent.is_some() {
             return None;
         }
@@ -249,7 +249,7 @@ impl Filler<'_> {
         tally
     }
 
-    fn filled(&self, outcome: &Outcome<Proof>, cells: &[Option<ItemId>], proof: &Proof) -> Filled {
+    fn filled(&self, outcome: &SeedResult<Proof>, cells: &[Option<ItemId>], proof: &Proof) -> Filled {
         let template = self.judge.template;
         Filled {
             seed: outcome.seed,
@@ -270,7 +270,7 @@ impl Filler<'_> {
         Some(self.blocked(seed, Failures::default(), vec![obstacle]))
     }
 
-    fn unfilled(&self, outcome: &Outcome<Proof>) -> Unfilled {
+    fn unfilled(&self, outcome: &SeedResult<Proof>) -> Unfilled {
         let first = outcome.spent.clone().or_else(|| self.last_resort(outcome)?.obstacle.clone());
         let no_room = obstacle::in_hindsight(self.judge.template, outcome, self.options.uniform);
         self.blocked(outcome.seed, outcome.failures, first.into_iter().chain(no_room).collect())

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use hashbrown::HashSet;
 use serde::Serialize;
 
-use super::batch::Outcome;
+use super::batch::SeedResult;
 
 use super::pool::Crowd;
 use super::template::Template;
@@ -179,7 +179,7 @@ fn crowded(template: &Template) -> Option<Obstacle> {
 }
 
 /// The items that a seed which gave up had nowhere to put.
-pub fn in_hindsight<P>(template: &Template, outcome: &Outcome<P>, uniform: bool) -> Vec<Obstacle> {
+pub fn in_hindsight<P>(template: &Template, outcome: &SeedResult<P>, uniform: bool) -> Vec<Obstacle> {
     let (graph, pool) = (&template.blank, &template.pool);
     let ever = template.flood_any_placement(&pool.copies);
     let name = |slot: usize| graph.locations[pool.slots[slot]].name.clone();

@@ -85,7 +85,9 @@ impl Pool {
             };
             let zone: Vec<usize> = (0..slots.len()).filter(|&slot| allows(&slots[slot])).collect();
             zone_of[item] = zones.iter().position(|known| *known == zone).unwrap_or(zones.len());
-            zones.extend((zone_of[item] == zones.len()).then_some(zone));
+            if zone_of[item] == zones.len() {
+                zones.push(zone);
+            }
             turns[item] = match (is_key[item], count >= PLENTY, graph.items[item].collect) {
                 (false, ..) => Turn::Filler,
                 (true, false, _) => Turn::Key,

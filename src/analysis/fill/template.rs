@@ -8,7 +8,7 @@ use index_vec::{IndexVec, index_vec};
 use super::pool::{Pool, Turn, lift_items};
 use crate::analysis::Analyzer;
 use crate::compile::{Compiled, Leaf, Signal};
-use crate::flood::{self, Condition, Flood, LANES, LaneSet, Lanes, Scenario};
+use crate::flood::{self, Condition, FEW_LANES, Flood, LANES, LaneSet, LaneSetOf, Lanes, LanesOf, NARROW, Scenario};
 use crate::model::{EffectId, Graph, ItemId, Step, StepId, StepKind};
 use crate::solve::find::StepFacts;
 use crate::solve::{Meter, Share};
@@ -27,7 +27,7 @@ pub struct Template {
 }
 
 /// A placement in the making.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Case<'a> {
     pub cells: &'a [Option<ItemId>],
     /// Copies that the player is assumed to hold.
@@ -115,35 +115,48 @@ impl Template {
     }
 
     pub fn flood(&self, cases: &[Case<'_>]) -> Reached {
-        let mut open = vec![LaneSet::NONE; self.compiled().graph.steps.len() - self.blank.steps.len()];
+        if cases.len() <= FEW_LANES {
+            self.flood_in(&NARROW, cases)
+        } else {
+            self.flood_in(&self.analyzer.lanes, cases)
+        }
+    }
+
+    fn flood_in<const WORDS: usize>(&self, lanes: &LanesOf<WORDS>, cases: &[Case<'_>]) -> Reached {
+        let mut open = vec![LaneSetOf::NONE; self.compiled().graph.steps.len() - self.blank.steps.len()];
         for (lane, case) in
             cases.iter().enumerate().filter(|_| self.compiled().graph.steps.len() > self.blank.steps.len())
         {
             let givers = case.cells.iter().enumerate().filter_map(|(slot, &item)| self.givers[item?].get(slot));
             givers.flatten().for_each(|step| open[step.index() - self.blank.steps.len()].insert(lane));
         }
-        let closed = open.iter().map(|open| self.analyzer.lanes.and_not(&LaneSet::ALL, open));
-        self.flood_closing(cases, (self.blank.steps.len()..).map(StepId::new).zip(closed).collect()).0
+        let closed = open.iter().map(|open| lanes.and_not(&LaneSetOf::ALL, open));
+        self.flood_closing(lanes, cases, (self.blank.steps.len()..).map(StepId::new).zip(closed).collect()).0
     }
 
     /// An upper bound on what any placement lets a player reach who finds no more than `found`. An assumed item's
     /// effect runs only at the start, so here every slot offers it as well.
     pub fn flood_any_placement(&self, found: &[ItemId]) -> Reached {
         let unfound = self.givers.iter_enumerated().filter(|(item, _)| !found.contains(item));
-        let closed = unfound.flat_map(|(_, slots)| slots.iter().flatten()).map(|&step| (step, LaneSet::ALL));
-        self.flood_closing(&[Case { cells: &[], assumed: found }], closed.collect()).0
+        let closed = unfound.flat_map(|(_, slots)| slots.iter().flatten()).map(|&step| (step, LaneSetOf::ALL));
+        self.flood_closing(&NARROW, &[Case { cells: &[], assumed: found }], closed.collect()).0
     }
 
     /// The flood of a player who holds the whole pool, in the first lane.
     pub fn flood_with_all(&self) -> Flood<'_, Lanes> {
-        self.flood_closing(&[Case { cells: &[], assumed: &self.pool.copies }], Vec::new()).1
+        self.flood_closing(&self.analyzer.lanes, &[Case { cells: &[], assumed: &self.pool.copies }], Vec::new()).1
     }
 
-    fn flood_closing(&self, cases: &[Case<'_>], closed: Vec<(StepId, LaneSet)>) -> (Reached, Flood<'_, Lanes>) {
-        let (compiled, lanes) = (self.compiled(), &self.analyzer.lanes);
+    fn flood_closing<'a, const WORDS: usize>(
+        &'a self,
+        lanes: &'a LanesOf<WORDS>,
+        cases: &[Case<'_>],
+        closed: Vec<(StepId, LaneSetOf<WORDS>)>,
+    ) -> (Reached, Flood<'a, LanesOf<WORDS>>) {
+        let compiled = self.compiled();
         let matters = |&item: &ItemId| self.pool.opens[item] && !self.blank.without.contains(&item);
         let mut to_give = LaneCounts(index_vec![Vec::new(); self.blank.items.len()]);
-        let mut uncollected = vec![LaneSet::NONE; self.pool.slots.len()];
+        let mut uncollected = vec![LaneSetOf::NONE; self.pool.slots.len()];
         for (lane, case) in cases.iter().enumerate() {
             case.assumed.iter().copied().filter(matters).for_each(|item| to_give.add(item, lane));
             for (cell, uncollected) in case.cells.iter().zip(&mut uncollected) {
@@ -157,14 +170,14 @@ impl Template {
         // An assumed item may yet lie far off, so it must not shut the player out of what needs its absence.
         let (may_lack_all, spent_first) = (!have.is_empty(), &self.spent_first[..]);
         let scenario =
-            Scenario { have, closed, may_lack_all, spent_first, ..Scenario::fresh(LaneSet::first(cases.len())) };
+            Scenario { have, closed, may_lack_all, spent_first, ..Scenario::fresh(LaneSetOf::first(cases.len())) };
         self.meter().add("flood", compiled.flood_cost() as u64);
         let mut flood = Flood::run(compiled, lanes, &scenario);
-        let mut slots = vec![LaneSet::NONE; self.pool.slots.len()];
+        let mut slots = vec![LaneSetOf::NONE; self.pool.slots.len()];
         loop {
             flood.give(gifts.drain(..));
             for (slot, ways) in self.visits.iter().enumerate() {
-                slots[slot] = ways.iter().fold(LaneSet::NONE, |any, &way| lanes.or(&any, flood.signal(way)));
+                slots[slot] = ways.iter().fold(LaneSetOf::NONE, |any, &way| lanes.or(&any, flood.signal(way)));
                 for lane in lanes.and(&slots[slot], &uncollected[slot]).lanes() {
                     cases[lane].cells[slot].into_iter().for_each(|item| to_give.add(item, lane));
                 }
@@ -172,24 +185,27 @@ impl Template {
             }
             gifts.extend(to_give.drain());
             if gifts.is_empty() {
-                return (Reached { slots, won: *flood.won() }, flood);
+                return (
+                    Reached { slots: slots.iter().map(LaneSetOf::widened).collect(), won: flood.won().widened() },
+                    flood,
+                );
             }
         }
     }
 }
 
 /// How many copies of each item every lane has to be given, a binary digit at a time.
-struct LaneCounts(IndexVec<ItemId, Vec<LaneSet>>);
+struct LaneCounts<const WORDS: usize>(IndexVec<ItemId, Vec<LaneSetOf<WORDS>>>);
 
-impl LaneCounts {
+impl<const WORDS: usize> LaneCounts<WORDS> {
     fn add(&mut self, item: ItemId, lane: usize) {
         let digits = &mut self.0[item];
         if !digits.iter_mut().any(|digit| digit.toggle(lane)) {
-            digits.push(LaneSet::only(lane));
+            digits.push(LaneSetOf::only(lane));
         }
     }
 
-    fn drain(&mut self) -> impl Iterator<Item = (ItemId, u32, LaneSet)> + '_ {
+    fn drain(&mut self) -> impl Iterator<Item = (ItemId, u32, LaneSetOf<WORDS>)> + '_ {
         (self.0.iter_mut_enumerated())
             .flat_map(|(item, digits)| digits.drain(..).enumerate().map(move |(place, when)| (item, 1 << place, when)))
     }

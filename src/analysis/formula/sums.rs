@@ -39,7 +39,9 @@ pub fn merge_sums(diagrams: &Diagrams, diagram: Diagram) -> (Diagram, Vec<Sum>) 
             }
         }
         terms.sort_by(|left, right| left.1.cmp(&right.1).then(left.0.cmp(&right.0)));
-        sums.extend((terms.len() > 1).then_some((name, terms)));
+        if terms.len() > 1 {
+            sums.push((name, terms));
+        }
     }
     (merged, sums)
 }

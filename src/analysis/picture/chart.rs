@@ -7,7 +7,7 @@ use tracing::info_span;
 
 use super::choices::{Choice, Choices, Holding};
 use super::folding::Centre;
-use super::{Arrow, ArrowKind, Mark, Node, NodeKind, Picture, abridged, distances};
+use super::{Arrow, ArrowKind, Mark, Node, NodeKind, Picture, distances, within_lines};
 use crate::analysis::progression::opening_items;
 use crate::analysis::{Analyzer, Answer, Error, Required, RequiredOptions, names};
 use crate::model::{Graph, ItemId, ItemKind, LocationId};
@@ -93,7 +93,7 @@ impl Analyzer {
         picture.join_shared_needs();
         let notes = [
             (required.winnable == Answer::No).then(|| "The game cannot be won.".to_owned()),
-            (!unreached.is_empty()).then(|| format!("No play finds {}.", abridged(unreached, 6).join(", "))),
+            (!unreached.is_empty()).then(|| format!("No play finds {}.", within_lines(unreached, 6).join(", "))),
             left_out
                 .map(|what| format!("{what} are left out, to keep this readable. `spotflood draw --all` shows them.")),
             is_cut.then(|| "Some items need further choices, which `spotflood implies` lists.".to_owned()),

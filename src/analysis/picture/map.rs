@@ -11,7 +11,7 @@ use tracing::info_span;
 use super::folding::{Centre, Fold, Folding, Place};
 use super::passage::Passages;
 use super::trail::Trail;
-use super::{Frame, Mark, Node, NodeKind, Picture, abridged};
+use super::{Frame, Mark, Node, NodeKind, Picture, within_lines};
 use crate::analysis::progression::opening_items;
 use crate::analysis::{Analyzer, Counts, Error, RequiredOptions};
 use crate::model::{AreaId, Graph, ItemId, ItemKind, Rule, SpotId, Step};
@@ -229,5 +229,5 @@ fn contents(
         (name, 1) => name.clone(),
         (name, _) => format!("{name} ×{copies}"),
     };
-    abridged(copies.into_iter().map(line).collect(), room)
+    within_lines(copies.into_iter().map(line).collect(), room)
 }

@@ -9,6 +9,7 @@ mod passage;
 mod trail;
 mod ways;
 
+use crate::analysis::names::abridged;
 use serde::Serialize;
 
 pub use self::chart::ChartOptions;
@@ -147,11 +148,7 @@ fn distances(count: usize, origin: usize, pairs: impl IntoIterator<Item = (usize
 }
 
 /// `lines`, with a count in place of those past `most`.
-fn abridged(mut lines: Vec<String>, most: usize) -> Vec<String> {
-    if lines.len() > most {
-        let more = lines.len() - (most - 1);
-        lines.truncate(most - 1);
-        lines.push(format!("and {more} more"));
-    }
-    lines
+fn within_lines(lines: Vec<String>, most: usize) -> Vec<String> {
+    let kept = if lines.len() > most { most - 1 } else { most };
+    abridged(lines, kept)
 }

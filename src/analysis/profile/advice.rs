@@ -2,6 +2,7 @@
 //!
 //! It goes by counts, so it is the same on every machine.
 
+use crate::analysis::names;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
@@ -87,11 +88,7 @@ fn outcome(base: &Run, trial: &Run) -> Option<String> {
 }
 
 fn listed(names: &[String]) -> String {
-    let shown = names[..names.len().min(FEW)].join(", ");
-    match names.len().saturating_sub(FEW) {
-        0 => shown,
-        more => format!("{shown} and {more} more"),
-    }
+    names::listed(names, FEW)
 }
 
 /// A rule that wants something absent makes the order of collection matter.

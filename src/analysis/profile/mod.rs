@@ -13,7 +13,7 @@ pub use self::run::Profiled;
 use self::run::Run;
 use super::{Analyzer, Answer, Error};
 use crate::compile::Size;
-use crate::solve::{Strategy, Usage};
+use crate::solve::{Effort, Strategy};
 
 /// How many entries each list of the worst has.
 const WORST: usize = 10;
@@ -28,7 +28,7 @@ pub struct Profile {
     /// In states, or what takes about as long.
     pub(crate) work: u64,
     /// The part of that which each method did.
-    pub(crate) methods: BTreeMap<&'static str, Usage>,
+    pub(crate) methods: BTreeMap<&'static str, Effort>,
     /// What the question left undecided.
     pub(crate) open: Vec<String>,
     /// The same counts for an older version.
@@ -65,7 +65,7 @@ pub struct Profile {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Counted {
     pub(crate) work: u64,
-    pub(crate) methods: BTreeMap<&'static str, Usage>,
+    pub(crate) methods: BTreeMap<&'static str, Effort>,
     pub(crate) open: Vec<String>,
     pub(crate) after_merging: Size,
     pub(crate) tests: u64,

@@ -100,7 +100,7 @@ impl<'a> Tally<'a> {
                 }
             }
             let span = graph.steps[*step].span;
-            let (file, line) = span.map(|span| (graph.sources.path(span).to_owned(), graph.sources.line(span))).unzip();
+            let (file, line) = graph.sources.file_and_line(span);
             HotSpot { name: name(*step), file, line, tests: tests(edges), cost }
         };
         groups.iter().take(WORST).map(describe).collect()

@@ -53,7 +53,7 @@ fn explain(play: &Play<'_>, state: &State, step: StepId, illegal: Illegal) -> St
         Illegal::NoKey(key) => {
             match (graph.steps[step].lock.map_or(1, |lock| graph.locks[lock].keys), &graph.items[key].name) {
                 (1, name) => format!("it needs a {name} and none is in hand"),
-                (keys, name) => format!("it needs {keys} of {name} and {} is in hand", state.keys_in_hand(graph, key)),
+                (keys, name) => format!("it needs {keys} of {name} and {} is in hand", play.keys_in_hand(state, key)),
             }
         }
         Illegal::Short { currency, needs, has } => {

@@ -10,7 +10,7 @@ use crate::analysis::implies::Holdings;
 use crate::analysis::tricks::Tricks;
 use crate::analysis::{Analyzer, Answer, Counts, Mark};
 use crate::flood::Diagrams;
-use crate::model::{ItemId, ItemKind};
+use crate::model::{ItemId, ItemKind, StepId};
 use crate::play::WhatIf;
 use crate::solve::Share;
 
@@ -21,13 +21,13 @@ const MAX_CHOICES: usize = 12;
 const MAX_OPTIONS: usize = 8;
 
 impl Analyzer {
-    /// They are left empty unless the game can be won.
-    pub(super) fn with_insight(&self, mut required: Required, options: &RequiredOptions) -> Required {
+    /// They are left empty unless the game can be won. `route` wins it, or is empty.
+    pub(super) fn with_insight(&self, mut required: Required, route: &[StepId], options: &RequiredOptions) -> Required {
         let wins = required.winnable == Answer::Yes;
         if options.choices || options.marks {
             (required.choices, required.marks) = rayon::join(
                 || options.choices.then(|| if wins { self.choices(&required) } else { Vec::new() }),
-                || options.marks.then(|| if wins { self.marks(&required) } else { BTreeMap::new() }),
+                || options.marks.then(|| if wins { self.marks(&required, route) } else { BTreeMap::new() }),
             );
         }
         if options.importance {
@@ -58,7 +58,7 @@ impl Analyzer {
     }
 
     /// For each required item, whether tricks let the game be won with a copy fewer.
-    fn marks(&self, required: &Required) -> BTreeMap<String, Mark> {
+    fn marks(&self, required: &Required, route: &[StepId]) -> BTreeMap<String, Mark> {
         let _span = info_span!("marks").entered();
         let items = &self.graph.items;
         let mut listed: Vec<(ItemId, u32)> =
@@ -66,7 +66,7 @@ impl Analyzer {
         listed.sort_by_key(|&(item, _)| (items[item].kind == ItemKind::Event, &items[item].name));
         let what_ifs: Vec<WhatIf> = listed.iter().map(|&(item, least)| WhatIf::at_most(item, least - 1)).collect();
         let marks = match Tricks::new(self) {
-            Some(tricks) => tricks.proved_marks(&what_ifs, Share::MARK, Share::ALL_MARKS),
+            Some(tricks) => tricks.proved_marks(&what_ifs, route, Share::MARK, Share::ALL_MARKS),
             None => vec![Mark::HARD; listed.len()],
         };
         listed.iter().map(|&(item, _)| items[item].name.clone()).zip(marks).collect()

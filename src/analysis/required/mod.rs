@@ -2,11 +2,11 @@
 //!
 //! The flood refutes what it can, all at once. Unless it is exact, routes and search then settle the rest one by one.
 
-mod case;
 mod importance;
 mod insight;
 mod prove;
 mod refute;
+mod status;
 mod work;
 
 use std::collections::BTreeMap;
@@ -14,10 +14,10 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use tracing::{debug_span, info_span};
 
-use self::case::Case;
 pub use self::importance::Importance;
-use self::prove::{Proof, Prover};
+use self::prove::{Certificate, Prover};
 use self::refute::{Implied, Refuter};
+use self::status::Status;
 pub(super) use self::work::Work;
 use super::withholding::Question;
 use super::{Analyzer, Answer, Counts, Error, Mark};
@@ -111,7 +111,11 @@ impl Analyzer {
     pub fn required(&self, options: &RequiredOptions) -> Result<Required, Error> {
         self.check_placed()?;
         let options = RequiredOptions { locations: options.locations || options.importance, ..options.clone() };
-        Ok(self.on_threads(|| self.with_insight(self.settle_required(&options, &mut Work::default()), &options)))
+        Ok(self.on_threads(|| {
+            let mut work = Work::default();
+            let required = self.settle_required(&options, &mut work);
+            self.with_insight(required, &work.route, &options)
+        }))
     }
 
     pub(super) fn settle_required(&self, options: &RequiredOptions, work: &mut Work) -> Required {
@@ -135,31 +139,34 @@ impl Analyzer {
         let watched: Vec<ItemId> =
             items.iter().copied().filter(|&item| options.implications && !is_started_with(item)).collect();
         let items_first = items.iter().map(|&item| Question::AtMost(item, 0));
-        let mut cases: Vec<Case> =
-            items_first.chain(locations.into_iter().map(Question::Empty)).map(Case::new).collect();
+        let mut statuses: Vec<Status> =
+            items_first.chain(locations.into_iter().map(Question::Empty)).map(Status::new).collect();
         // Refillables make a flood many times dearer and decide few questions, so they are left to the search.
         let coarse = !compiled.context.levels.is_empty() && !options.implications && !compiled.exact;
         let refuter = Refuter { solver, supply, watched: &watched, coarse };
-        let implied = work.phase("flood", info_span!("flood"), |_| refuter.refute(&mut cases));
-        let (budget, proofs, blames) = (solver.budget(Share::QUESTION), Vec::new(), Vec::new());
-        let mut prover = Prover { solver, supply, budget, cases, proofs, blames };
+        let implied = work.phase("flood", info_span!("flood"), |_| refuter.refute(&mut statuses));
+        let (budget, certificates, blames) = (solver.budget(Share::QUESTION), Vec::new(), Vec::new());
+        let mut prover = Prover { solver, supply, budget, statuses, certificates, blames };
         let winnable = if implied.is_some() { prover.settle(&refuter, options.routes, work) } else { Answer::No };
         work.count(
             Strategy::Bounds,
-            prover.cases.iter().filter(|case| case.wins != Answer::Unknown).count()
+            prover.statuses.iter().filter(|status| status.wins != Answer::Unknown).count()
                 - work.settled.values().sum::<usize>(),
         );
+        work.route = prover.certificates.first().map(|first| first.steps.clone()).unwrap_or_default();
         work.phase("report", info_span!("report"), |_| {
             let mut required = Required::new(graph, winnable, options);
             if winnable != Answer::No {
-                required.take_in(graph, &prover.cases, &sole_sources);
+                required.take_in(graph, &prover.statuses, &sole_sources);
                 required.implies =
                     implied.filter(|_| options.implications).map(|implied| implications(graph, &watched, &implied));
-                let proofs = prover.proofs.iter().filter(|_| options.routes);
+
+                let certificates = prover.certificates.iter().filter(|_| options.routes);
                 let is_open =
-                    winnable == Answer::Unknown || prover.cases.iter().any(|case| case.wins == Answer::Unknown);
+                    winnable == Answer::Unknown || prover.statuses.iter().any(|status| status.wins == Answer::Unknown);
                 required.blame = Blame::of_all(prover.blames).filter(|_| is_open);
-                required.routes = proofs.map(|proof| WinningRoute::new(graph, proof, &sole_sources)).collect();
+                required.routes =
+                    certificates.map(|certificate| WinningRoute::new(graph, certificate, &sole_sources)).collect();
             }
             required
         })
@@ -167,11 +174,11 @@ impl Analyzer {
 }
 
 impl Prover<'_> {
-    /// Settles the cases that the upper bound has left, and returns whether the game can be won.
+    /// Settles the questions that the upper bound has left, and returns whether the game can be won.
     fn settle(&mut self, refuter: &Refuter<'_>, needs_routes: bool, work: &mut Work) -> Answer {
         let is_sure =
             !needs_routes && work.phase("flood", info_span!("lower_bound"), |_| self.confirm_by_lower_bound());
-        if is_sure && self.cases.iter().all(|case| case.wins != Answer::Unknown) {
+        if is_sure && self.statuses.iter().all(|status| status.wins != Answer::Unknown) {
             return Answer::Yes;
         }
         let winnable = work.phase("route", info_span!("route"), |work| self.win(work));
@@ -179,7 +186,7 @@ impl Prover<'_> {
             work.phase("prove", info_span!("prove"), |work| self.settle_the_rest(work));
         } else if winnable == Answer::Unknown && refuter.coarse {
             let precise = Refuter { coarse: false, ..*refuter };
-            if work.phase("flood", info_span!("flood"), |_| precise.refute(&mut self.cases)).is_none() {
+            if work.phase("flood", info_span!("flood"), |_| precise.refute(&mut self.statuses)).is_none() {
                 return Answer::No;
             }
         }
@@ -189,16 +196,16 @@ impl Prover<'_> {
     /// Returns whether the lower bound wins the game as it is.
     fn confirm_by_lower_bound(&mut self) -> bool {
         let (solver, supply) = (self.solver, self.supply);
-        let open = self.cases.iter_mut().filter(|case| case.wins == Answer::Unknown);
-        let (asked, implied): (Vec<&mut Case>, Vec<&mut Case>) =
-            open.partition(|case| !solver.compiled.exact && !supply.is_harmless(solver.compiled, case.question));
+        let open = self.statuses.iter_mut().filter(|status| status.wins == Answer::Unknown);
+        let (asked, implied): (Vec<&mut Status>, Vec<&mut Status>) =
+            open.partition(|status| !solver.compiled.exact && !supply.is_harmless(solver.compiled, status.question));
         let what_ifs: Vec<WhatIf> =
-            asked.iter().map(|case| case.question.what_if()).chain([WhatIf::default()]).collect();
+            asked.iter().map(|status| status.question.what_if()).chain([WhatIf::default()]).collect();
         // In an exact game the two bounds are one, and the upper has been flooded already.
         let wins = if solver.compiled.exact { vec![true] } else { solver.each_must_win(&what_ifs) };
         let is_won = wins[asked.len()];
-        let proved = asked.into_iter().zip(wins).filter(|&(_, wins)| wins).map(|(case, _)| case);
-        proved.chain(implied.into_iter().filter(|_| is_won)).for_each(|case| case.confirm(case.question));
+        let proved = asked.into_iter().zip(wins).filter(|&(_, wins)| wins).map(|(status, _)| status);
+        proved.chain(implied.into_iter().filter(|_| is_won)).for_each(|status| status.confirm(status.question));
         is_won
     }
 }
@@ -232,18 +239,19 @@ impl Required {
             assumptions: graph.assumptions.clone(),
             routes: Vec::new(),
             contents: BTreeMap::new(),
+
             held: graph.start.held.iter().map(|&(item, _)| graph.items[item].name.clone()).collect(),
         }
     }
 
-    fn take_in(&mut self, graph: &Graph, cases: &[Case], sole_sources: &[(LocationId, ItemId)]) {
+    fn take_in(&mut self, graph: &Graph, statuses: &[Status], sole_sources: &[(LocationId, ItemId)]) {
         let mut wins_without: Vec<Answer> = vec![Answer::Yes; graph.items.len()];
-        for case in cases {
-            match case.question {
+        for status in statuses {
+            match status.question {
                 Question::AtMost(item, least) => {
-                    wins_without[item.index()] = self.take_in_item(graph, item, least, case)
+                    wins_without[item.index()] = self.take_in_item(graph, item, least, status)
                 }
-                Question::Empty(location) => self.take_in_location(graph, location, case.wins),
+                Question::Empty(location) => self.take_in_location(graph, location, status.wins),
             }
         }
         for &(location, item) in sole_sources {
@@ -256,16 +264,18 @@ impl Required {
     }
 
     /// Returns whether the game can be won with no copy.
-    fn take_in_item(&mut self, graph: &Graph, item: ItemId, least: u32, case: &Case) -> Answer {
+    fn take_in_item(&mut self, graph: &Graph, item: ItemId, least: u32, status: &Status) -> Answer {
         let name = &graph.items[item].name;
-        self.events.extend((graph.items[item].kind == ItemKind::Event).then(|| name.clone()));
+        if graph.items[item].kind == ItemKind::Event {
+            self.events.push(name.clone());
+        }
         if least == 0 {
-            if case.wins == Answer::Yes { &mut self.optional } else { &mut self.undecided }.push(name.clone());
-            return case.wins;
+            if status.wins == Answer::Yes { &mut self.optional } else { &mut self.undecided }.push(name.clone());
+            return status.wins;
         }
         self.required.insert(name.clone(), least);
-        if case.wins != Answer::Yes && self.winnable == Answer::Yes {
-            self.undecided_counts.insert(name.clone(), (case.enough < u32::MAX).then_some(case.enough));
+        if status.wins != Answer::Yes && self.winnable == Answer::Yes {
+            self.undecided_counts.insert(name.clone(), (status.enough < u32::MAX).then_some(status.enough));
         }
         Answer::No
     }
@@ -283,9 +293,9 @@ impl Required {
 }
 
 impl WinningRoute {
-    fn new(graph: &Graph, proof: &Proof, sole_sources: &[(LocationId, ItemId)]) -> Self {
+    fn new(graph: &Graph, certificate: &Certificate, sole_sources: &[(LocationId, ItemId)]) -> Self {
         let (mut enough, mut locations) = (BTreeMap::new(), Vec::new());
-        for &question in &proof.answers {
+        for &question in &certificate.answers {
             match question {
                 Question::AtMost(item, copies) => {
                     enough.insert(graph.items[item].name.clone(), copies);
@@ -299,6 +309,6 @@ impl WinningRoute {
         let mut optional_locations: Vec<String> =
             locations.iter().map(|&location| graph.locations[location].name.clone()).collect();
         optional_locations.sort_unstable();
-        Self { route: Route::new(graph, &proof.what_if, &proof.steps), enough, optional_locations }
+        Self { route: Route::new(graph, &certificate.what_if, &certificate.steps), enough, optional_locations }
     }
 }

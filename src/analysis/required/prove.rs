@@ -4,7 +4,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::case::Case;
+use super::status::Status;
 use super::work::Work;
 use crate::analysis::Answer;
 use crate::analysis::withholding::{Question, Supply};
@@ -18,7 +18,7 @@ const BATCH: usize = 16;
 const MANY: usize = 128;
 
 /// A winning route, and the questions that it answers.
-pub struct Proof {
+pub struct Certificate {
     pub what_if: WhatIf,
     pub steps: Vec<StepId>,
     pub answers: Vec<Question>,
@@ -28,8 +28,8 @@ pub struct Prover<'a> {
     pub solver: Solver<'a>,
     pub supply: &'a Supply,
     pub budget: Budget,
-    pub cases: Vec<Case>,
-    pub proofs: Vec<Proof>,
+    pub statuses: Vec<Status>,
+    pub certificates: Vec<Certificate>,
     /// What kept each search that settled nothing from ending.
     pub blames: Vec<Blame>,
 }
@@ -47,7 +47,7 @@ impl Prover<'_> {
 
             match solution.verdict {
                 Verdict::Wins(Some(witness)) => self.learn(&witness, work),
-                _ if !self.proofs.is_empty() => return Answer::Yes,
+                _ if !self.certificates.is_empty() => return Answer::Yes,
                 verdict => {
                     self.blames.extend(verdict.blame());
                     return verdict.wins().into();
@@ -62,7 +62,7 @@ impl Prover<'_> {
     }
 
     fn open(&self) -> usize {
-        self.cases.iter().filter(|case| case.wins == Answer::Unknown).count()
+        self.statuses.iter().filter(|status| status.wins == Answer::Unknown).count()
     }
 
     pub fn settle_the_rest(&mut self, work: &mut Work) {
@@ -70,20 +70,21 @@ impl Prover<'_> {
         // With many open, the game is beyond the search, and a longer one would only keep the user waiting.
         if self.open() == 1 && self.blames.iter().any(|blame| blame.budget_may_help) {
             self.blames.clear();
-            self.cases.iter_mut().for_each(Case::reopen);
+            self.statuses.iter_mut().for_each(Status::reopen);
             self.ask_each(Share::LAST_QUERY, work);
         }
     }
 
     fn ask_each(&mut self, share: Share, work: &mut Work) {
-        let (solver, supply, first) = (self.solver, self.supply, self.proofs[0].steps.clone());
+        let (solver, supply, first) = (self.solver, self.supply, self.certificates[0].steps.clone());
         // A detour is simplest if it keeps to what the first route collects.
         let mut off_route = FixedBitSet::with_capacity(solver.graph.steps.len());
         off_route.insert_range(..);
         first.iter().for_each(|step| off_route.remove(step.index()));
         loop {
             let is_monotone = |question: Question| supply.is_monotone(solver.compiled, question);
-            let next = self.cases.iter().enumerate().filter_map(|(index, case)| Some((index, case.next(is_monotone)?)));
+            let next =
+                self.statuses.iter().enumerate().filter_map(|(index, status)| Some((index, status.next(is_monotone)?)));
             let batch: Vec<(usize, Question)> = next.take(BATCH).collect();
             if batch.is_empty() {
                 return;
@@ -100,14 +101,14 @@ impl Prover<'_> {
     }
 
     fn take_in(&mut self, index: usize, question: Question, solution: Solution, work: &mut Work) {
-        let (wins, was_open) = (solution.verdict.wins(), self.cases[index].wins == Answer::Unknown);
+        let (wins, was_open) = (solution.verdict.wins(), self.statuses[index].wins == Answer::Unknown);
 
-        self.cases[index].record(question, wins);
-        work.count(solution.strategy, usize::from(was_open && self.cases[index].wins != Answer::Unknown));
+        self.statuses[index].record(question, wins);
+        work.count(solution.strategy, usize::from(was_open && self.statuses[index].wins != Answer::Unknown));
         self.blames.extend(solution.verdict.blame().filter(|_| was_open));
         let Some(witness) = solution.verdict.into_witness() else { return };
         if was_open {
-            self.proofs.push(Proof {
+            self.certificates.push(Certificate {
                 what_if: question.what_if(),
                 steps: witness.steps().to_vec(),
                 answers: vec![question],
@@ -115,20 +116,29 @@ impl Prover<'_> {
         }
         // A new route may answer other questions too, if it also wins the game as it is.
         if solution.strategy != Strategy::Reuse
-            && self.open() > 0
+            && self.could_learn_from(&witness)
             && let Some(witness) = Witness::replay(self.solver.graph, &WhatIf::default(), None, witness.steps())
         {
             self.learn(&witness, work);
         }
     }
 
+    /// Whether a route seems to answer an open question. That is cheaper to see than to prove.
+    fn could_learn_from(&self, witness: &Witness) -> bool {
+        let mut open = self.statuses.iter().filter(|status| status.wins == Answer::Unknown);
+        open.any(|status| {
+            status.shown_by(self.solver.graph, witness.end()).is_some()
+                || self.supply.is_harmless(self.solver.compiled, status.question)
+        })
+    }
+
     /// The steps that give the items without which the answer is `wins`.
     fn steps_for(&self, wins: Answer) -> FixedBitSet {
         let (graph, prints) = (self.solver.graph, self.solver.compiled.footprints());
         let mut items = FixedBitSet::with_capacity(graph.items.len());
-        items.extend(self.cases.iter().filter_map(|case| match case.question {
+        items.extend(self.statuses.iter().filter_map(|status| match status.question {
             Question::AtMost(item, copies) => {
-                (wins == if copies > 0 { Answer::No } else { case.wins }).then(|| item.index())
+                (wins == if copies > 0 { Answer::No } else { status.wins }).then(|| item.index())
             }
             Question::Empty(_) => None,
         }));
@@ -142,28 +152,23 @@ impl Prover<'_> {
     /// difference.
     fn learn(&mut self, witness: &Witness, work: &mut Work) {
         let (graph, end, before) = (self.solver.graph, witness.end(), self.open());
-        let held = |item| graph.start.held.iter().filter(|held| held.0 == item).map(|held| held.1).sum::<u32>();
         let (mut untouched, mut harmless, mut what_if) = (Vec::new(), Vec::new(), WhatIf::default());
-        for case in self.cases.iter_mut().filter(|case| case.wins == Answer::Unknown) {
-            let shown = match case.question {
-                Question::AtMost(item, _) => Some(Question::AtMost(item, end.counts[item] - held(item))),
-                empty @ Question::Empty(location) => (!end.flag(graph.locations[location].flag)).then_some(empty),
-            };
-            if let Some(shown) = shown.filter(|shown| shown.cap() < case.enough) {
-                case.confirm(shown);
+        for status in self.statuses.iter_mut().filter(|status| status.wins == Answer::Unknown) {
+            if let Some(shown) = status.shown_by(graph, end) {
+                status.confirm(shown);
                 untouched.push(shown);
             }
-            if case.wins == Answer::Unknown && self.supply.is_harmless(self.solver.compiled, case.question) {
-                case.confirm(case.question);
-                harmless.push(case.question);
-                case.question.add_to(&mut what_if);
+            if status.wins == Answer::Unknown && self.supply.is_harmless(self.solver.compiled, status.question) {
+                status.confirm(status.question);
+                harmless.push(status.question);
+                status.question.add_to(&mut what_if);
             }
         }
         work.count(Strategy::Reuse, before - self.open());
-        // The first proof is kept even if it answers nothing, since it shows that the game can be won.
+        // The first certificate is kept even if it answers nothing, since it shows that the game can be won.
         for (what_if, answers) in [(WhatIf::default(), untouched), (what_if, harmless)] {
-            if self.proofs.is_empty() || !answers.is_empty() {
-                self.proofs.push(Proof { what_if, steps: witness.steps().to_vec(), answers });
+            if self.certificates.is_empty() || !answers.is_empty() {
+                self.certificates.push(Certificate { what_if, steps: witness.steps().to_vec(), answers });
             }
         }
     }

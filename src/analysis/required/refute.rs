@@ -3,15 +3,15 @@
 use fixedbitset::FixedBitSet;
 use index_vec::{IndexVec, index_vec};
 
-use super::case::Case;
+use super::status::Status;
 use crate::analysis::Answer;
 use crate::analysis::withholding::{Question, Supply};
+
 use crate::play::MAX_COPIES;
 
-use crate::flood::{Bit, Condition, Flood, LANES, LaneSet, Scenario};
+use crate::flood::{Bit, FEW_LANES, Flood, LANES, LaneSet, LaneSetOf, LanesOf, NARROW, Scenario, steps_used};
 use crate::model::ItemId;
 use crate::solve::Solver;
-use crate::solve::find::steps_used;
 
 /// For each watched item that might be gained, the copies of others that any play holds when it first gains one.
 pub type Implied = IndexVec<ItemId, Option<Vec<(ItemId, u32)>>>;
@@ -36,26 +36,27 @@ struct Spared {
 /// With no more batches than this, finding what is spared takes about as long as it saves.
 const FEW_BATCHES: usize = 2;
 
-/// A batch's lanes that win, and those that gain each watched item. The last lane supposes nothing.
-struct Outcome {
+/// A batch's lanes that win, and those that gain each watched item. The lane after the batch supposes nothing.
+struct Flooded {
     won: LaneSet,
     gained: Vec<LaneSet>,
 }
 
-const CONTROL: usize = LANES - 1;
+/// The most questions in one batch.
+const BATCH: usize = LANES - 1;
 
-/// A question, and the case that it bears on.
+/// A question, and the status that it bears on.
 type Lane = (usize, Question);
 
 impl Refuter<'_> {
-    /// Tries each open case, and for an item each higher cap for as long as that makes a difference. `None` if the game
+    /// Tries each open question, and for an item each higher cap for as long as that makes a difference. `None` if the game
     /// cannot be won at all.
-    pub fn refute(&self, cases: &mut [Case]) -> Option<Implied> {
+    pub fn refute(&self, statuses: &mut [Status]) -> Option<Implied> {
         let mut implied: Implied = index_vec![None; self.solver.compiled.graph.items.len()];
-        let open = cases.iter().enumerate().filter(|(_, case)| case.wins == Answer::Unknown);
-        let mut next: Vec<Lane> = open.map(|(index, case)| (index, case.question)).collect();
+        let open = statuses.iter().enumerate().filter(|(_, status)| status.wins == Answer::Unknown);
+        let mut next: Vec<Lane> = open.map(|(index, status)| (index, status.question)).collect();
         next.retain(|&(_, question)| self.is_worth_a_lane(question));
-        let is_long = self.watched.is_empty() && next.len() > FEW_BATCHES * CONTROL;
+        let is_long = self.watched.is_empty() && next.len() > FEW_BATCHES * BATCH;
         let spared = is_long.then(|| self.spared(&next)).flatten();
         let ends = spared.as_ref().map_or(&self.supply.copies, |spared| &spared.enough);
         next.retain(|&(_, question)| match question {
@@ -66,13 +67,14 @@ impl Refuter<'_> {
         });
         loop {
             let lanes = self.widen(&next, ends);
-            let batches: Vec<&[Lane]> = if lanes.is_empty() { vec![&[]] } else { lanes.chunks(CONTROL).collect() };
+            let batches: Vec<&[Lane]> = if lanes.is_empty() { vec![&[]] } else { lanes.chunks(BATCH).collect() };
             let outcomes = self.flood_each(&batches);
-            if !outcomes[0].won.contains(CONTROL) {
+
+            if !outcomes[0].won.contains(batches[0].len()) {
                 return None;
             }
             for (&item, _) in
-                self.watched.iter().zip(&outcomes[0].gained).filter(|(_, gained)| gained.contains(CONTROL))
+                self.watched.iter().zip(&outcomes[0].gained).filter(|(_, gained)| gained.contains(batches[0].len()))
             {
                 implied[item].get_or_insert_default();
             }
@@ -81,8 +83,8 @@ impl Refuter<'_> {
                 for (lane, &(index, question)) in batch.iter().enumerate() {
                     let loses = !outcome.won.contains(lane);
                     // Starting copies may be harmful, so a cap that loses proves nothing about a lower one.
-                    if loses && cases[index].question == question {
-                        cases[index].refute(question);
+                    if loses && statuses[index].question == question {
+                        statuses[index].refute(question);
                     }
                     next.pop_if(|last| last.0 == index);
                     if let Question::AtMost(item, copies) = question
@@ -98,15 +100,15 @@ impl Refuter<'_> {
                 let large =
                     next.extract_if(.., |&mut (_, question)| self.supply.is_monotone(self.solver.compiled, question));
                 let large = large.map(|(index, _)| index).collect();
-                self.bisect(cases, large, ends);
+                self.bisect(statuses, large, ends);
             }
             if next.is_empty() {
-                let unbounded = (0..cases.len()).filter(|&index| {
-                    cases[index].question.cap() >= MAX_COPIES
-                        && self.supply.is_monotone(self.solver.compiled, cases[index].question)
+                let unbounded = (0..statuses.len()).filter(|&index| {
+                    statuses[index].question.cap() >= MAX_COPIES
+                        && self.supply.is_monotone(self.solver.compiled, statuses[index].question)
                 });
                 let unbounded = unbounded.collect();
-                self.bisect(cases, unbounded, ends);
+                self.bisect(statuses, unbounded, ends);
                 return Some(implied);
             }
         }
@@ -144,29 +146,29 @@ impl Refuter<'_> {
         Flood::run(compiled, &Bit, &scenario).won().then_some(spared)
     }
 
-    /// Raises each of these cases to the lowest cap with which the flood wins, trying as many at a time as there are lanes.
-    fn bisect(&self, cases: &mut [Case], open: Vec<usize>, ends: &IndexVec<ItemId, u32>) {
-        let item = |case: &Case| if let Question::AtMost(item, _) = case.question { Some(item) } else { None };
-        // With each case, its item and a cap that is not known to lose.
+    /// Raises each of these questions to the lowest cap with which the flood wins, trying as many at a time as there are lanes.
+    fn bisect(&self, statuses: &mut [Status], open: Vec<usize>, ends: &IndexVec<ItemId, u32>) {
+        let item = |status: &Status| if let Question::AtMost(item, _) = status.question { Some(item) } else { None };
+        // With each question, its item and a cap that is not known to lose.
         let mut open: Vec<(usize, ItemId, u32)> =
-            open.into_iter().filter_map(|index| item(&cases[index]).map(|item| (index, item, ends[item]))).collect();
+            open.into_iter().filter_map(|index| item(&statuses[index]).map(|item| (index, item, ends[item]))).collect();
         loop {
-            open.retain(|&(index, _, end)| cases[index].question.cap() < end);
-            let Some(width) = (CONTROL as u64).checked_div(open.len() as u64).map(|width| width.max(1)) else { return };
+            open.retain(|&(index, _, end)| statuses[index].question.cap() < end);
+            let Some(width) = (BATCH as u64).checked_div(open.len() as u64).map(|width| width.max(1)) else { return };
             let caps = |(place, &(index, item, end)): (usize, &(usize, ItemId, u32))| {
-                let (least, span) = (cases[index].question.cap(), u64::from(end - cases[index].question.cap()));
+                let (least, span) = (statuses[index].question.cap(), u64::from(end - statuses[index].question.cap()));
                 let width = width.min(span);
                 (1..=width).map(move |part| (place, Question::AtMost(item, least + (span * part / (width + 1)) as u32)))
             };
             let lanes: Vec<Lane> = open.iter().enumerate().flat_map(caps).collect();
-            let batches: Vec<&[Lane]> = lanes.chunks(CONTROL).collect();
+            let batches: Vec<&[Lane]> = lanes.chunks(BATCH).collect();
             for (batch, outcome) in batches.iter().zip(self.flood_each(&batches)) {
                 for (lane, &(place, question)) in batch.iter().enumerate() {
                     let (index, _, end) = &mut open[place];
                     if outcome.won.contains(lane) {
                         *end = question.cap().min(*end)
                     } else {
-                        cases[*index].refute(question)
+                        statuses[*index].refute(question)
                     }
                 }
             }
@@ -186,8 +188,8 @@ impl Refuter<'_> {
             Question::Empty(_) => 1,
         };
         let lanes = |width: u32| next.iter().map(|lane| caps(lane, width) as usize).sum::<usize>();
-        let (room, widths) = (next.len().next_multiple_of(CONTROL), (2..CONTROL as u32).collect::<Vec<u32>>());
-        let is_whole = self.solver.compiled.exact && lanes(u32::MAX) <= room + CONTROL;
+        let (room, widths) = (next.len().next_multiple_of(BATCH), (2..BATCH as u32).collect::<Vec<u32>>());
+        let is_whole = self.solver.compiled.exact && lanes(u32::MAX) <= room + BATCH;
         let width = if is_whole { u32::MAX } else { 1 + widths.partition_point(|&width| lanes(width) <= room) as u32 };
         let higher = |&(index, question): &Lane, more: u32| match question {
             Question::AtMost(item, copies) => (index, Question::AtMost(item, copies + more)),
@@ -197,8 +199,8 @@ impl Refuter<'_> {
     }
 
     /// This thread takes the first batch itself, since waking another takes a good part of a flood's time.
-    fn flood_each(&self, batches: &[&[Lane]]) -> Vec<Outcome> {
-        let mut outcomes: Vec<Option<Outcome>> = batches.iter().map(|_| None).collect();
+    fn flood_each(&self, batches: &[&[Lane]]) -> Vec<Flooded> {
+        let mut outcomes: Vec<Option<Flooded>> = batches.iter().map(|_| None).collect();
         rayon::in_place_scope(|scope| {
             let mut jobs = outcomes.iter_mut().zip(batches);
             let own = jobs.next();
@@ -208,24 +210,30 @@ impl Refuter<'_> {
         outcomes.into_iter().flatten().collect()
     }
 
-    fn flood(&self, batch: &[Lane]) -> Outcome {
-        let mut scenario: Scenario<'_, LaneSet> =
-            self.solver.scenario(self.solver.lanes.or(&LaneSet::first(batch.len()), &LaneSet::only(CONTROL)));
+    fn flood(&self, batch: &[Lane]) -> Flooded {
+        if batch.len() < FEW_LANES { self.flood_in(&NARROW, batch) } else { self.flood_in(self.solver.lanes, batch) }
+    }
+
+    fn flood_in<const WORDS: usize>(&self, lanes: &LanesOf<WORDS>, batch: &[Lane]) -> Flooded {
+        let mut scenario = self.solver.scenario(LaneSetOf::first(batch.len() + 1));
         (scenario.coarse, scenario.until_won) = (self.coarse, self.watched.is_empty());
         scenario.relevant_only = scenario.until_won;
         for (lane, &(_, question)) in batch.iter().enumerate() {
             match question {
-                Question::AtMost(item, copies) => scenario.at_most.push((item, copies, LaneSet::only(lane))),
-                Question::Empty(location) => scenario.empty.push((location, LaneSet::only(lane))),
+                Question::AtMost(item, copies) => scenario.at_most.push((item, copies, LaneSetOf::only(lane))),
+                Question::Empty(location) => scenario.empty.push((location, LaneSetOf::only(lane))),
             }
         }
         self.solver.meter.add("flood", self.solver.compiled.flood_cost() as u64);
-        let flood = Flood::run(self.solver.compiled, self.solver.lanes, &scenario);
-        Outcome { won: *flood.won(), gained: self.watched.iter().map(|&item| *flood.gained(item)).collect() }
+        let flood = Flood::run(self.solver.compiled, lanes, &scenario);
+        Flooded {
+            won: flood.won().widened(),
+            gained: self.watched.iter().map(|&item| flood.gained(item).widened()).collect(),
+        }
     }
 
     /// Notes the watched items that cannot be gained with only `copies` of `item`, and says whether there were any.
-    fn imply(&self, item: ItemId, copies: u32, lane: usize, outcome: &Outcome, implied: &mut Implied) -> bool {
+    fn imply(&self, item: ItemId, copies: u32, lane: usize, outcome: &Flooded, implied: &mut Implied) -> bool {
         let mut any = false;
         for (&watched, gained) in self.watched.iter().zip(&outcome.gained) {
             if let Some(implied) = implied[watched].as_mut().filter(|_| watched != item && !gained.contains(lane)) {

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use tracing::Span;
 
+use crate::model::StepId;
 use crate::solve::Strategy;
 
 #[derive(Default)]
@@ -13,6 +14,8 @@ pub struct Work {
     pub phases: Vec<(&'static str, Duration)>,
     /// How many items and locations each strategy had the last word on.
     pub settled: BTreeMap<Strategy, usize>,
+    /// The first route that won, if one was looked for.
+    pub route: Vec<StepId>,
 }
 
 impl Work {

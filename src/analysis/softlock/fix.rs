@@ -104,7 +104,7 @@ impl Edit {
 }
 
 /// A game with some edits made, and what is still wrong with it.
-struct Draft {
+struct PartialRepair {
     graph: Graph,
     repairs: Vec<Repair>,
     edits: Vec<Edit>,
@@ -120,7 +120,7 @@ struct Judgement {
     is_better: bool,
 }
 
-struct Mender<'a> {
+struct RepairSearch<'a> {
     analyzer: &'a Analyzer,
     /// The verdicts that count as repaired.
     accepted: &'a [Verdict],
@@ -130,7 +130,7 @@ struct Mender<'a> {
     tried: BTreeSet<Vec<Repair>>,
     fixes: Vec<Fix>,
     /// Single edits that remove the first trap, and are not proved to remove every other.
-    partial: Vec<Fix>,
+    partial_fixes: Vec<Fix>,
 }
 
 impl Inquiry<'_> {
@@ -140,15 +140,17 @@ impl Inquiry<'_> {
         let accepted = [Verdict::Safe, Verdict::NeedsTricks];
         let accepted = &accepted[..if verdict == Verdict::NeedsTricks { 1 } else { 2 }];
         let (analyzer, budget) = (self.analyzer, Budget::new(Share::ALL_REPAIRS.of(self.budget)));
-        let (tried, fixes, partial) = Default::default();
-        let mut mender = Mender { analyzer, accepted, reach: reach(analyzer), budget, tried, fixes, partial };
-        let mut drafts = vec![Draft { graph: analyzer.graph.clone(), repairs: Vec::new(), edits: Vec::new(), loss }];
+        let (tried, fixes, partial_fixes) = Default::default();
+        let mut search =
+            RepairSearch { analyzer, accepted, reach: reach(analyzer), budget, tried, fixes, partial_fixes };
+        let mut unfinished =
+            vec![PartialRepair { graph: analyzer.graph.clone(), repairs: Vec::new(), edits: Vec::new(), loss }];
         for _ in 0..MOST_EDITS {
             let mut next = Vec::new();
-            drafts.iter().for_each(|draft| mender.extend(draft, &mut next));
-            drafts = if mender.fixes.is_empty() { next } else { Vec::new() };
+            unfinished.iter().for_each(|partial| search.extend(partial, &mut next));
+            unfinished = if search.fixes.is_empty() { next } else { Vec::new() };
         }
-        let mut fixes = if mender.fixes.is_empty() { mender.partial } else { mender.fixes };
+        let mut fixes = if search.fixes.is_empty() { search.partial_fixes } else { search.fixes };
         let order = [Verdict::Safe, Verdict::NeedsTricks, Verdict::Unknown];
         let place = |verdict: Verdict| order.iter().position(|&own| own == verdict).unwrap_or(order.len());
         fixes.sort_by_key(|fix| (place(fix.verdict), fix.edits.last().map(Edit::rank)));
@@ -156,50 +158,50 @@ impl Inquiry<'_> {
     }
 }
 
-/// For each kind of last edit, the drafts whose next trap lies deepest.
-fn most_promising(mut drafts: Vec<Draft>) -> Vec<Draft> {
-    drafts.sort_by_key(|draft| std::cmp::Reverse(draft.loss.ways.len()));
+/// For each kind of last edit, the repairs whose next trap lies deepest.
+fn most_promising(mut unfinished: Vec<PartialRepair>) -> Vec<PartialRepair> {
+    unfinished.sort_by_key(|partial| std::cmp::Reverse(partial.loss.ways.len()));
     let mut kinds = Vec::new();
-    drafts.retain(|draft| {
-        let kind = draft.repairs.last().map(std::mem::discriminant);
+    unfinished.retain(|partial| {
+        let kind = partial.repairs.last().map(std::mem::discriminant);
         kinds.push(kind);
         kinds.iter().filter(|&&other| other == kind).count() <= CARRIED
     });
-    drafts
+    unfinished
 }
 
-impl Mender<'_> {
-    /// Tries each further edit of `draft`.
-    fn extend(&mut self, draft: &Draft, next: &mut Vec<Draft>) {
+impl RepairSearch<'_> {
+    /// Tries each further edit of `partial`.
+    fn extend(&mut self, partial: &PartialRepair, next: &mut Vec<PartialRepair>) {
         if self.budget.left() == 0 {
             return;
         }
         let share = self.analyzer.share_for_proof(Share::ONE_REPAIR);
-        let drafted = self.analyzer.with_graph(draft.graph.clone());
-        let candidates = drafted.inquire(share, |inquiry| repair::candidates(inquiry.system, &draft.loss, share));
+        let repaired = self.analyzer.with_graph(partial.graph.clone());
+        let candidates = repaired.inquire(share, |inquiry| repair::candidates(inquiry.system, &partial.loss, share));
         let mut done: Vec<Repair> = Vec::new();
         for repair in candidates.into_iter().filter(|repair| repair.fits(&self.analyzer.graph)) {
-            let edit = repair.describe(&draft.graph);
+            let edit = repair.describe(&partial.graph);
             let has_room = |fixes: &[Fix]| {
                 fixes.iter().filter(|fix| fix.edits.last().map(Edit::rank) == Some(edit.rank())).count() < OFFERED
             };
-            let repairs = [&draft.repairs[..], &[repair]].concat();
+            let repairs = [&partial.repairs[..], &[repair]].concat();
             let mut sorted = repairs.clone();
             sorted.sort_unstable();
             let is_wanted = has_room(&self.fixes) && !done.iter().any(|done| done.is_milder(&repair));
             if !is_wanted || self.budget.left() == 0 || !self.tried.insert(sorted) {
                 continue;
             }
-            let mut graph = draft.graph.clone();
+            let mut graph = partial.graph.clone();
             repair.apply(&mut graph);
             let edited = self.analyzer.with_graph(graph);
             let before = self.budget.left();
-            let Some(Judgement { verdict, loss, is_better }) = self.judge(&edited, &draft.loss, share) else {
+            let Some(Judgement { verdict, loss, is_better }) = self.judge(&edited, &partial.loss, share) else {
                 continue;
             };
             // Sealing part of the game off is no repair.
             let keeps_reach = || self.reach.iter().zip(reach(&edited)).all(|(&before, after)| before <= after);
-            let fix = Fix { edits: [&draft.edits[..], std::slice::from_ref(&edit)].concat(), verdict };
+            let fix = Fix { edits: [&partial.edits[..], std::slice::from_ref(&edit)].concat(), verdict };
             if self.accepted.contains(&verdict) {
                 if keeps_reach() {
                     self.fixes.push(fix);
@@ -214,11 +216,11 @@ impl Mender<'_> {
                 }
             } else if self.fixes.is_empty() {
                 let last_step = |loss: &Loss| loss.ways.last().map(|way| way.step);
-                let is_gone = is_better && loss.as_ref().is_none_or(|loss| last_step(loss) != last_step(&draft.loss));
-                if is_gone && draft.edits.is_empty() && has_room(&self.partial) && keeps_reach() {
-                    self.partial.push(fix.clone());
+                let is_gone = is_better && loss.as_ref().is_none_or(|loss| last_step(loss) != last_step(&partial.loss));
+                if is_gone && partial.edits.is_empty() && has_room(&self.partial_fixes) && keeps_reach() {
+                    self.partial_fixes.push(fix.clone());
                 }
-                next.extend(loss.map(|loss| Draft { graph: edited.graph, repairs, edits: fix.edits, loss }));
+                next.extend(loss.map(|loss| PartialRepair { graph: edited.graph, repairs, edits: fix.edits, loss }));
                 *next = most_promising(std::mem::take(next));
             }
         }
@@ -237,16 +239,16 @@ impl Mender<'_> {
             if is_spoilt == Ok(false) {
                 return None;
             }
-            let finding = inquiry.with_long_proof().find(Depth::Verdict);
-            _ = self.budget.spend(finding.states as usize);
-            let loss = finding.losses.first().filter(|_| self.fixes.is_empty()).map(|loss| {
+            let conclusion = inquiry.with_long_proof().find(Depth::Verdict);
+            _ = self.budget.spend(conclusion.states as usize);
+            let loss = conclusion.losses.first().filter(|_| self.fixes.is_empty()).map(|loss| {
                 let mut wins = WinSearch::new(system, loss.wins_by);
                 Loss { ways: inquiry.shortened(loss, &mut wins, &self.budget), ..*loss }
             });
             Some(Judgement {
-                verdict: finding.verdict,
+                verdict: conclusion.verdict,
                 loss,
-                is_better: is_spoilt.is_ok() && finding.winnable == Answer::Yes,
+                is_better: is_spoilt.is_ok() && conclusion.winnable == Answer::Yes,
             })
         })
     }

@@ -9,8 +9,7 @@ use super::Inquiry;
 use crate::analysis::Answer;
 use crate::compile::Usage;
 use crate::model::{
-    Arith, Compare, Graph, ItemId, ItemKind, LocationRole, Lock, LockId, Rule, RuleId, SpotId, Step, StepKind, Value,
-    ValueId,
+    Arith, Compare, Graph, ItemId, ItemKind, LocationRole, Lock, LockId, Rule, RuleId, Step, StepKind, Value, ValueId,
 };
 use crate::solve::space::Rules;
 use crate::solve::{Budget, Share};
@@ -68,7 +67,7 @@ impl Inquiry<'_> {
         let mut guess = most;
         while least < most {
             shut.goal = shut.exprs.compare(spent, Compare::Ge, guess as i32);
-            match self.is_winnable(shut.clone(), budget) {
+            match self.is_winnable(shut.clone(), Share::QUERY, budget) {
                 Answer::Yes => least = guess,
                 Answer::No => most = guess - 1,
                 Answer::Unknown => return None,
@@ -83,10 +82,7 @@ impl Inquiry<'_> {
     fn endless(&self) -> Graph {
         let graph = self.system.graph;
         let mut endless = self.system.mixed(Rules::AnyTrick);
-        if let Rule::Compare(Compare::Eq, left, right) = graph.exprs[graph.goal]
-            && graph.exprs[left] == Value::Position
-            && let Some(goal) = graph.exprs.as_constant(right).and_then(SpotId::from_value)
-        {
+        if let Some(goal) = graph.standing_at(graph.goal) {
             let leading_there = endless.steps.iter_mut().filter(|step| graph.destination_of(step) == Some(goal));
             leading_there.for_each(|step| step.req = RuleId::FALSE);
         }

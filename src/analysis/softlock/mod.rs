@@ -21,7 +21,7 @@ pub use self::open::{Cause, Unsettled};
 pub use self::rescue::Rescue;
 pub(crate) use self::surroundings::Surroundings;
 pub use self::trap::{Barrier, LostLocation, Saving, Trap};
-use self::traps::Play;
+use self::traps::LosingPlay;
 pub(crate) use self::verdict::Depth;
 use self::verdict::STATES_PER_STEP;
 pub use self::verdict::Verdict;
@@ -149,34 +149,34 @@ impl Inquiry<'_> {
     fn answer(&self, options: &SoftlockOptions) -> Softlock {
         let (system, graph) = (self.system, self.system.graph);
         let wants_many = options.all || !graph.saves.is_empty();
-        let finding = self.find(Depth::Traps(if wants_many { MOST_TRAPS } else { 1 }));
-        let is_unwinnable = finding.verdict == Verdict::Unwinnable;
-        let stuck = opposite(match finding.winnable {
+        let conclusion = self.find(Depth::Traps(if wants_many { MOST_TRAPS } else { 1 }));
+        let is_unwinnable = conclusion.verdict == Verdict::Unwinnable;
+        let stuck = opposite(match conclusion.winnable {
             Answer::No if system.narrowed(Rules::Allowed) > Rules::Logic => {
-                self.is_winnable(system.mixed(Rules::Allowed), &self.budget_for(Share::QUERY))
+                self.is_winnable(system.mixed(Rules::Allowed), Share::QUERY, &self.budget_for(Share::QUERY))
             }
             winnable => winnable,
         });
-        let (found, complete) = info_span!("traps").in_scope(|| self.traps(&finding, options.all));
+        let (found, complete) = info_span!("traps").in_scope(|| self.traps(&conclusion, options.all));
         let (losses, mut traps): (Vec<_>, Vec<Trap>) = found.into_iter().unzip();
         if is_unwinnable {
-            let at_start = Play { ways: Vec::new(), is_shortest: true, winnable_before: Answer::No };
+            let at_start = LosingPlay { ways: Vec::new(), is_shortest: true, winnable_before: Answer::No };
             traps.push(Trap::new(system, Rules::Logic, &at_start, Share::POLISH.of(self.budget)));
         }
         Softlock {
-            verdict: finding.verdict,
+            verdict: conclusion.verdict,
             route: traps.first().map(|trap| trap.route.clone()).unwrap_or_default(),
-            winnable: finding.winnable,
+            winnable: conclusion.winnable,
             stuck,
-            without_tricks: (!losses.is_empty()).then_some(finding.without_tricks),
+            without_tricks: (!losses.is_empty()).then_some(conclusion.without_tricks),
             traps,
             complete: options.all.then_some(complete || is_unwinnable),
-            unsettled: (finding.verdict == Verdict::Unknown).then(|| Unsettled::new(system, &finding)),
-            hunted: finding.is_hunted,
+            unsettled: (conclusion.verdict == Verdict::Unknown).then(|| Unsettled::new(system, &conclusion)),
+            hunted: conclusion.is_hunted,
             freed_by: if is_unwinnable { info_span!("rescue").in_scope(|| self.rescues(stuck)) } else { Vec::new() },
             keys: options.keys.then(|| info_span!("keys").in_scope(|| self.demands())),
-            fixes: options.fix.then(|| info_span!("fix").in_scope(|| self.fixes(finding.verdict, losses.first()))),
-            states: finding.states,
+            fixes: options.fix.then(|| info_span!("fix").in_scope(|| self.fixes(conclusion.verdict, losses.first()))),
+            states: conclusion.states,
             reductions: system.reductions.get(),
             assumptions: graph.assumptions.clone(),
         }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::verdict::Finding;
+use super::verdict::Conclusion;
 use crate::analysis::Answer;
 use crate::compile::Slot;
 use crate::model::FlagId;
@@ -54,13 +54,13 @@ pub enum Cause {
 }
 
 impl Unsettled {
-    pub(super) fn new(system: &System<'_>, finding: &Finding) -> Self {
+    pub(super) fn new(system: &System<'_>, conclusion: &Conclusion) -> Self {
         let graph = system.graph;
         let names = |slots: &[Slot]| slots.iter().map(|&slot| slot_name(system, slot)).collect();
         let mut causes: Vec<Cause> =
             graph.not_modelled.iter().map(|what| Cause::NotModelled { what: what.clone() }).collect();
         let mut steps = hashbrown::HashSet::new();
-        for gap in &finding.gaps {
+        for gap in &conclusion.gaps {
             causes.push(match gap {
                 Gap::Places(slots) => Cause::TooManyPlaces { variables: names(slots) },
                 &Gap::Step(step, _) if !steps.insert(step) => continue,
@@ -72,7 +72,7 @@ impl Unsettled {
         let trusted = |answer: Answer| {
             if answer == Answer::No && !graph.not_modelled.is_empty() { Answer::Unknown } else { answer }
         };
-        Self { causes, trap_in_logic: trusted(finding.errs_in_logic), softlock: trusted(finding.can_softlock) }
+        Self { causes, trap_in_logic: trusted(conclusion.errs_in_logic), softlock: trusted(conclusion.can_softlock) }
     }
 }
 

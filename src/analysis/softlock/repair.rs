@@ -158,8 +158,7 @@ impl Repair {
             Self::AddKey { key, spot: at } => Edit::AddKey { item: item(key), spot: spot(at) },
             Self::Guard { step, item: wanted, copies } => {
                 let span = graph.steps[step].span;
-                let (file, line) =
-                    span.map(|span| (graph.sources.path(span).to_owned(), graph.sources.line(span))).unzip();
+                let (file, line) = graph.sources.file_and_line(span);
                 Edit::Guard { step: graph.step_name(step), item: item(wanted), copies, file, line }
             }
             Self::WayBack { from, to } => Edit::WayBack { from: spot(from), to: spot(to) },

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::Inquiry;
 use crate::analysis::{Analyzer, Answer};
-use crate::flood::{Flood, LANES, LaneSet, Scenario};
+use crate::flood::{self, Flood, LaneSet, Scenario};
 use crate::model::{EffectId, Graph, ItemId, ItemKind};
 use crate::play::WhatIf;
 use crate::solve::space::Rules;
@@ -36,15 +36,15 @@ pub enum Rescue {
 
 impl Inquiry<'_> {
     /// Whether `graph` can be won with its settings as they are.
-    pub(super) fn is_winnable(&self, graph: Graph, budget: &Budget) -> Answer {
+    pub(super) fn is_winnable(&self, graph: Graph, share: Share, budget: &Budget) -> Answer {
         if budget.spend(graph.steps.len()).is_err() {
             return Answer::Unknown;
         }
-        self.solve(&self.analyzer.with_graph(graph), &Query::default(), budget).wins().into()
+        self.solve(&self.analyzer.with_graph(graph), &Query::default(), share, budget).wins().into()
     }
 
-    pub(super) fn solve(&self, game: &Analyzer, query: &Query<'_>, budget: &Budget) -> solve::Verdict {
-        Solver { budget: self.budget, ..game.solver() }.solve(query, Share::QUERY, budget).verdict
+    pub(super) fn solve(&self, game: &Analyzer, query: &Query<'_>, share: Share, budget: &Budget) -> solve::Verdict {
+        Solver { budget: self.budget, ..game.solver() }.solve(query, share, budget).verdict
     }
 
     /// For all the queries of one part of the answer.
@@ -58,7 +58,7 @@ impl Inquiry<'_> {
         for (item, least) in self.promising_items() {
             let wins_with = |&copies: &u32| {
                 let query = Query::supposing(WhatIf { have: vec![(item, copies)], ..WhatIf::default() });
-                self.solve(self.analyzer, &query, &budget).wins() == Some(true)
+                self.solve(self.analyzer, &query, Share::QUERY, &budget).wins() == Some(true)
             };
             let copies = (least..=MOST_COPIES).find(wins_with);
             rescues.extend(copies.map(|copies| Rescue::Item { item: graph.items[item].name.clone(), copies }));
@@ -68,7 +68,7 @@ impl Inquiry<'_> {
             if stuck != Answer::Yes && raised.value > graph.settings[trick].value && budget.left() > 0 {
                 let mut changed = graph.clone();
                 changed.settings[trick].value = raised.value;
-                if self.is_winnable(changed, &budget) == Answer::Yes {
+                if self.is_winnable(changed, Share::QUERY, &budget) == Answer::Yes {
                     rescues.push(Rescue::Trick { trick: raised.name.clone() });
                 }
             }
@@ -88,13 +88,13 @@ impl Inquiry<'_> {
         let gifts = analyzer.graph.items.indices().filter(|&item| analyzer.graph.items[item].kind != ItemKind::Hidden);
         let gifts: Vec<(ItemId, u32)> =
             gifts.filter(is_wanted).flat_map(|item| (1..=MOST_COPIES).map(move |copies| (item, copies))).collect();
-        let mut promising: Vec<(ItemId, u32)> = Vec::new();
-        for batch in gifts.chunks(LANES) {
-            let have = batch.iter().enumerate().map(|(lane, &(item, copies))| (item, copies, LaneSet::only(lane)));
-            let scenario = Scenario { have: have.collect(), ..Scenario::fresh(LaneSet::first(batch.len())) };
-            let won = *Flood::run(analyzer.compiled(), &analyzer.lanes, &scenario).won();
-            promising.extend(batch.iter().enumerate().filter(|&(lane, _)| won.contains(lane)).map(|(_, &gift)| gift));
-        }
+        let give = |&(item, copies): &(ItemId, u32), lane, scenario: &mut Scenario<'_, LaneSet>| {
+            scenario.have.push((item, copies, lane))
+        };
+        let won = |scenario: &Scenario<'_, LaneSet>| *Flood::run(analyzer.compiled(), &analyzer.lanes, scenario).won();
+        let wins = flood::each(&gifts, &Scenario::fresh(LaneSet::ALL), give, won);
+        let mut promising: Vec<(ItemId, u32)> =
+            gifts.into_iter().zip(wins).filter_map(|(gift, wins)| wins.then_some(gift)).collect();
         promising.dedup_by_key(|&mut (item, _)| item);
         promising
     }

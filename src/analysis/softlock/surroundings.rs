@@ -2,7 +2,7 @@
 
 use super::Inquiry;
 use super::remains::Remains;
-use super::verdict::{Finding, Verdict};
+use super::verdict::{Conclusion, Verdict};
 use crate::model::{ItemId, LocationId};
 use crate::solve::Share;
 use crate::solve::space::Rules;
@@ -19,10 +19,10 @@ pub struct Surroundings {
 }
 
 impl Inquiry<'_> {
-    pub(crate) fn surroundings(&self, finding: &Finding) -> Surroundings {
+    pub(crate) fn surroundings(&self, conclusion: &Conclusion) -> Surroundings {
         let (system, graph) = (self.system, self.system.graph);
-        let loss = finding.losses.first().map(|loss| (&loss.ways[..], loss.wins_by));
-        let at_start = (finding.verdict == Verdict::Unwinnable).then_some((&[][..], Rules::Logic));
+        let loss = conclusion.losses.first().map(|loss| (&loss.ways[..], loss.wins_by));
+        let at_start = (conclusion.verdict == Verdict::Unwinnable).then_some((&[][..], Rules::Logic));
         let Some((ways, wins_by)) = loss.or(at_start) else { return Surroundings::default() };
         let Some(end) = system.end_of(ways) else { return Surroundings::default() };
         let remains = Remains::after(system, wins_by, &end, Share::POLISH.of(self.budget));

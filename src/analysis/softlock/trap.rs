@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::remains::Remains;
-use super::traps::Play;
+use super::traps::LosingPlay;
 use crate::analysis::Answer;
 use crate::analysis::rule_text::RuleText;
 use crate::model::{Graph, ItemId, ItemKind, LocationRole, SettingId, StepId};
@@ -70,7 +70,7 @@ pub struct Barrier {
 }
 
 impl Trap {
-    pub(super) fn new(system: &System<'_>, wins_by: Rules, play: &Play, budget: u64) -> Self {
+    pub(super) fn new(system: &System<'_>, wins_by: Rules, play: &LosingPlay, budget: u64) -> Self {
         let (graph, ways) = (system.graph, &play.ways);
         let end = system.end_of(ways).unwrap_or_else(|| system.start.clone());
         let remains = Remains::after(system, wins_by, &end, budget);

@@ -2,7 +2,7 @@
 
 use super::remains::Remains;
 use super::trap::Saving;
-use super::verdict::{Finding, Loss, Verdict};
+use super::verdict::{Conclusion, Loss, Verdict};
 use super::{Inquiry, Trap};
 use crate::analysis::Answer;
 use crate::model::StepId;
@@ -11,7 +11,7 @@ use crate::solve::space::{Rules, TrapSearch, Way, WinSearch, cut, drop_detours};
 use crate::solve::{Budget, Share};
 
 /// A play that loses, and what is known of it.
-pub struct Play {
+pub struct LosingPlay {
     pub ways: Vec<Way>,
     pub is_shortest: bool,
     pub winnable_before: Answer,
@@ -20,22 +20,23 @@ pub struct Play {
 impl Inquiry<'_> {
     /// Ruined saves come first, and then traps that take no trick. Also says whether there is one for every step that can
     /// lose the game.
-    pub(super) fn traps(&self, finding: &Finding, all: bool) -> (Vec<(Loss, Trap)>, bool) {
-        let (Some(first), Verdict::Softlock | Verdict::NeedsTricks) = (finding.losses.first(), finding.verdict) else {
-            return (Vec::new(), finding.verdict == Verdict::Safe);
+    pub(super) fn traps(&self, conclusion: &Conclusion, all: bool) -> (Vec<(Loss, Trap)>, bool) {
+        let (Some(first), Verdict::Softlock | Verdict::NeedsTricks) = (conclusion.losses.first(), conclusion.verdict)
+        else {
+            return (Vec::new(), conclusion.verdict == Verdict::Safe);
         };
         let (system, wins_by) = (self.system, first.wins_by);
         let wants_more = all || !system.graph.saves.is_empty();
         let mut wins = WinSearch::new(system, wins_by);
         let errs_by = if first.errs_by() == Rules::Logic { Rules::Logic } else { Rules::AnyTrick };
-        let budget = Budget::new(self.budget.saturating_mul(finding.losses.len() as u64));
+        let budget = Budget::new(self.budget.saturating_mul(conclusion.losses.len() as u64));
         let can_save = |loss: &&Loss| {
             let remains = |end| Remains::after(system, wins_by, &end, Share::POLISH.of(self.budget));
             !system.graph.saves.is_empty() && system.end_of(&loss.ways).is_some_and(|end| remains(end).can_save)
         };
-        let mut rivals: Vec<&Loss> = finding.losses.iter().collect();
+        let mut rivals: Vec<&Loss> = conclusion.losses.iter().collect();
         if !all {
-            rivals = vec![finding.losses.iter().find(can_save).unwrap_or(first)];
+            rivals = vec![conclusion.losses.iter().find(can_save).unwrap_or(first)];
             if rivals[0].errs_by() > errs_by {
                 rivals.insert(0, first);
             }
@@ -44,7 +45,7 @@ impl Inquiry<'_> {
             rivals.into_iter().map(|loss| self.shortened(loss, &mut wins, &budget)).collect();
         others.sort_by_key(|ways| (ways.iter().any(|way| way.rules > errs_by), ways.len()));
         // A game that had to be hunted through has far too many states to list.
-        let can_list = finding.winnable == Answer::Yes && !(finding.is_hunted && self.is_large());
+        let can_list = conclusion.winnable == Answer::Yes && !(conclusion.is_hunted && self.is_large());
         // The shortest may be a mere dead end where this was a ruined save, so it stays in the running.
         let nearest = if wants_more { others[0].clone() } else { others.remove(0) };
         let mut plays = vec![self.shortest(nearest, errs_by, can_list, &mut wins)];
@@ -56,7 +57,7 @@ impl Inquiry<'_> {
                     let mut found = Vec::new();
                     let search = TrapSearch { errs_by, most: usize::MAX, longest: usize::MAX };
                     complete = search.run(&mut wins, &mut found, &Budget::new(budget)).is_ok();
-                    plays.extend(found.into_iter().map(|ways| Play {
+                    plays.extend(found.into_iter().map(|ways| LosingPlay {
                         ways,
                         is_shortest: true,
                         winnable_before: Answer::Yes,
@@ -68,7 +69,7 @@ impl Inquiry<'_> {
         }
         let mut last_steps: hashbrown::HashSet<Option<StepId>> = hashbrown::HashSet::new();
         plays.retain(|play| last_steps.insert(play.ways.last().map(|way| way.step)));
-        let tell = |play: Play| {
+        let tell = |play: LosingPlay| {
             let trap = Trap::new(system, wins_by, &play, Share::POLISH.of(self.budget));
             (Loss { ways: play.ways, wins_by }, trap)
         };
@@ -101,22 +102,22 @@ impl Inquiry<'_> {
     }
 
     /// The shortest play that loses, if the budget allows, and otherwise `ways`.
-    fn shortest(&self, ways: Vec<Way>, errs_by: Rules, can_list: bool, wins: &mut WinSearch<'_>) -> Play {
+    fn shortest(&self, ways: Vec<Way>, errs_by: Rules, can_list: bool, wins: &mut WinSearch<'_>) -> LosingPlay {
         let (mut found, budget) = (Vec::new(), Budget::new(Share::SHORTEST.of(self.budget)));
         let search = TrapSearch { errs_by, most: 1, longest: ways.len().saturating_sub(1) };
         if can_list && search.run(wins, &mut found, &budget).is_ok() {
-            return Play { ways: found.pop().unwrap_or(ways), is_shortest: true, winnable_before: Answer::Yes };
+            return LosingPlay { ways: found.pop().unwrap_or(ways), is_shortest: true, winnable_before: Answer::Yes };
         }
         self.ended_at_loss(ways, wins.rules)
     }
 
     /// Ends `ways` at the first step after which the solver proves them lost.
-    fn ended_at_loss(&self, mut ways: Vec<Way>, wins_by: Rules) -> Play {
+    fn ended_at_loss(&self, mut ways: Vec<Way>, wins_by: Rules) -> LosingPlay {
         let (mut winnable_before, budget) = (Answer::Unknown, self.budget_for(Share::ALL_TRIALS));
         let is_lost = &mut |state: &State, _: &Budget| {
             let mut graph = self.system.mixed(wins_by);
             state.become_start(&mut graph);
-            let winnable = self.is_winnable(graph, &budget);
+            let winnable = self.is_winnable(graph, Share::TRIAL, &budget);
             // The last state that is not lost is the one before the end.
             if winnable != Answer::No {
                 winnable_before = winnable;
@@ -125,9 +126,9 @@ impl Inquiry<'_> {
         };
         let is_cut = cut(self.system, &mut ways, is_lost, &Budget::new(self.budget)).is_ok();
         if !is_cut || ways.len() == 1 {
-            let from_start = || self.is_winnable(self.system.mixed(wins_by), &budget);
+            let from_start = || self.is_winnable(self.system.mixed(wins_by), Share::TRIAL, &budget);
             winnable_before = if is_cut { from_start() } else { Answer::Unknown };
         }
-        Play { ways, is_shortest: false, winnable_before }
+        LosingPlay { ways, is_shortest: false, winnable_before }
     }
 }

@@ -53,7 +53,7 @@ pub struct Loss {
 }
 
 #[derive(Clone, Debug)]
-pub struct Finding {
+pub struct Conclusion {
     pub verdict: Verdict,
     pub winnable: Answer,
     /// Those that the verdict is about or, under `unknown`, those that only a trick may undo. Any in logic come first.
@@ -108,7 +108,7 @@ impl Depth {
 }
 
 impl Inquiry<'_> {
-    pub(crate) fn find(&self, depth: Depth) -> Finding {
+    pub(crate) fn find(&self, depth: Depth) -> Conclusion {
         let (safe, losses, attempts, is_hunted, states) = Default::default();
         let winnable = Answer::Unknown;
         let mut evidence = Evidence { inquiry: self, depth, winnable, safe, losses, attempts, is_hunted, states };
@@ -136,7 +136,7 @@ impl Evidence<'_> {
         if self.winnable == Answer::Unknown || may_hunt {
             let (query, budget) =
                 (Query { needs_route: may_hunt, ..Query::default() }, self.inquiry.budget_for(Share::QUERY));
-            let verdict = self.inquiry.solve(analyzer, &query, &budget);
+            let verdict = self.inquiry.solve(analyzer, &query, Share::QUERY, &budget);
             self.states += budget.spent();
             self.winnable = verdict.wins().map_or(self.winnable, |wins| Some(wins).into());
             route = verdict.into_witness().map_or(route, |witness| witness.steps().to_vec());
@@ -257,7 +257,7 @@ impl Evidence<'_> {
         self.count("listing", &budget);
     }
 
-    fn conclude(self) -> Finding {
+    fn conclude(self) -> Conclusion {
         let verdict = match (self.winnable, self.can_lose(STRICT), self.can_lose(FOR_GOOD)) {
             (Answer::No, ..) => Verdict::Unwinnable,
             (_, _, Answer::Yes) => Verdict::Softlock,
@@ -272,7 +272,7 @@ impl Evidence<'_> {
             self.losses.iter().filter(|loss| loss.wins_by >= in_logic.wins_by).cloned().collect();
         losses.retain(|_| verdict != Verdict::Unwinnable);
         losses.sort_by_key(|loss| (loss.errs_by() > Rules::Logic, loss.ways.len()));
-        Finding {
+        Conclusion {
             verdict,
             winnable: self.winnable,
             losses,

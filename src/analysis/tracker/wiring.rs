@@ -124,26 +124,17 @@ fn counters(compiled: &Compiled, spent_first: &[u32]) -> Vec<(u64, Vec<(u32, u32
             counts[counter] += u64::from(have.saturating_add(held).saturating_mul(weight));
         }
     }
+    let spent = graph.keys_spent(|flag| start.flags.contains(&flag));
+    let unused = |key: ItemId| u64::from(copies(&start.held, key).saturating_sub(spent[key]));
     for (currency, &counter) in compiled.context.currencies.iter().zip(&network.funds) {
-        let unused = |key: ItemId| {
-            u64::from(
-                copies(&start.held, key).saturating_sub(graph.keys_spent(key, |flag| start.flags.contains(&flag))),
-            )
-        };
         counts[counter] +=
             currency.var.map_or_else(|| unused(currency.worth[0].0), |var| graph.variables[var].start.max(0) as u64);
     }
-    let threshold = |&signal: &Signal| match network.gates[signal] {
-        Gate::Leaf(Leaf::AtLeast(_, least)) => Some((signal.raw(), least)),
-        Gate::Leaf(Leaf::Affords(purchase, price)) => {
-            Some((signal.raw(), price.saturating_add(spent_first.get(purchase.index()).copied().unwrap_or(0))))
-        }
-        _ => None,
-    };
+    let threshold = |&signal: &Signal| (signal.raw(), network.least_for(signal, spent_first));
     counts
         .into_iter()
         .zip(&network.counters)
-        .map(|(count, own)| (count, own.thresholds.iter().filter_map(threshold).collect()))
+        .map(|(count, own)| (count, own.thresholds.iter().map(threshold).collect()))
         .collect()
 }
 

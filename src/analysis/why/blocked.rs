@@ -41,7 +41,7 @@ impl Frontier<'_> {
     fn unmet_goal(&self) -> Option<BlockedStep> {
         let graph = &self.analyzer.graph;
         let fails = |spot: SpotId| self.states(spot).iter().all(|state| !self.may_hold(graph.goal, state));
-        let end = self.goal_spot();
+        let end = graph.goal_spot();
         if end.is_some_and(|end| !self.flood.reached(end)) {
             return None;
         }
@@ -52,22 +52,17 @@ impl Frontier<'_> {
 
     pub fn goal_step(&self) -> BlockedStep {
         let graph = &self.analyzer.graph;
-        let states = self.states(self.goal_spot().unwrap_or(graph.start.spot));
+        let states = self.states(graph.goal_spot().unwrap_or(graph.start.spot));
         BlockedStep::goal(graph, self.failing_clause(graph.goal, &states))
     }
 
     /// Where the player has to stand to win.
-    fn goal_spot(&self) -> Option<SpotId> {
-        let graph = &self.analyzer.graph;
-        graph.conjuncts(graph.goal).into_iter().find_map(|part| graph.standing_at(part))
-    }
-
     /// The nearest to the goal first. Those that no item can open come last, and are not followed further.
     pub fn blocked_ways(&self, limit: usize) -> (Vec<Way>, Vec<NoWayIn>) {
         let (graph, compiled) = (&self.analyzer.graph, self.analyzer.compiled());
         let (ways_in, landings) = (ways_in(compiled), landings(&compiled.graph));
         let mut walk = Walk { frontier: self, graph, ways_in, landings, queue: VecDeque::new(), no_way_in: Vec::new() };
-        walk.want(graph.goal, &self.states(self.goal_spot().unwrap_or(graph.start.spot)));
+        walk.want(graph.goal, &self.states(graph.goal_spot().unwrap_or(graph.start.spot)));
         let (mut seen, mut listed) = (HashSet::new(), HashSet::new());
         let (mut blocked, mut hopeless, mut circular) = (Vec::new(), Vec::new(), Vec::new());
         while let Some(way @ (step, from)) = walk.queue.pop_front().filter(|_| blocked.len() < limit) {

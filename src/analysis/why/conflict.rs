@@ -9,12 +9,13 @@ use std::collections::BTreeMap;
 use hashbrown::HashSet;
 
 use super::frontier::{ENDLESS, Frontier};
-use super::{BlockedStep, Conflict, pare};
+use super::{BlockedStep, Conflict};
 use crate::analysis::Analyzer;
 use crate::analysis::rule_text::{RuleText, price_text};
 use crate::compile::Store;
 use crate::model::{Graph, LockId, Price, RuleId, SpotId, Step, StepId, StepKind};
 use crate::play::WhatIf;
+use crate::solve::minimise_by_halves;
 use crate::solve::{Query, Share};
 
 /// Something that a game asks of the player, and that can be waived.
@@ -86,7 +87,7 @@ impl Analyzer {
         if terms.is_empty() || loses(&[]) || (only_spending && !minimal.get()) {
             return None;
         }
-        let kept = pare(terms.clone(), loses);
+        let kept = minimise_by_halves(terms.clone(), loses);
         Some(Conflict {
             terms: kept.iter().map(|&term| described(graph, term)).collect(),
             only_spending,

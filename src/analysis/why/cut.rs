@@ -6,11 +6,12 @@
 
 use hashbrown::HashMap;
 
+use super::BlockedStep;
 use super::frontier::Frontier;
-use super::{BlockedStep, pare};
 use crate::analysis::Analyzer;
 use crate::model::{Arith, Exprs, Graph, ItemId, ItemKind, Rule, RuleId, StepId, Value, ValueId};
 use crate::play::WhatIf;
+use crate::solve::minimise_by_halves;
 use crate::solve::{Budget, Query, Share};
 
 /// If the first cut has more steps than this, it is worth looking for a single step elsewhere.
@@ -41,7 +42,7 @@ impl Analyzer {
         if loses(&[], budget) {
             return None;
         }
-        let mut cut = pare(askers.clone(), |kept| loses(kept, budget));
+        let mut cut = minimise_by_halves(askers.clone(), |kept| loses(kept, budget));
         if cut.len() > FEW
             && let Some(&single) = askers.iter().find(|&&asker| loses(&[asker], &no_search))
         {

@@ -5,12 +5,13 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{EdgeRef, Reversed};
 
 use super::frontier::{Frontier, scenario};
-use super::{FatalStep, RoundTrip, pare};
+use super::{FatalStep, RoundTrip};
 use crate::analysis::Analyzer;
 use crate::compile::Store;
 use crate::flood::{Bit, Flood, Suspects, close_fatal_steps};
 use crate::model::{Part, SpotId, StepId, VarId};
 use crate::play::{State, WhatIf};
+use crate::solve::minimise_by_halves;
 
 /// An edge weighs its cost times this, and one more, so that of two ways that cost the same the shorter is found.
 const MOVES: u128 = 1 << 32;
@@ -23,7 +24,9 @@ impl Analyzer {
             return Vec::new();
         }
         let fatal: Vec<StepId> = probed.closed.iter().map(|&(step, _)| step).collect();
-        let needed = pare(fatal.clone(), |closed| !*Flood::run(compiled, &Bit, &scenario(self, what_if, closed)).won());
+        let needed = minimise_by_halves(fatal.clone(), |closed| {
+            !*Flood::run(compiled, &Bit, &scenario(self, what_if, closed)).won()
+        });
         let whole = Frontier::new(self, what_if);
         let described = |step: StepId| {
             // Each was found with those before it closed.

@@ -58,7 +58,9 @@ impl Analyzer {
             for &item in &varied {
                 inventory.vary(&diagrams, item, true, &mut scenario);
                 let none = diagrams.not(diagrams.at_least(variable(item), 1));
-                scenario.at_most.extend(is_ruled_out(item).then_some((item, 0, none)));
+                if is_ruled_out(item) {
+                    scenario.at_most.push((item, 0, none));
+                }
             }
             *SymbolicFlood::run(compiled, &diagrams, &scenario).won()
         });
@@ -98,7 +100,9 @@ impl Analyzer {
                 .map(|&(item, least)| diagrams.in_range(Range { variable: variable(item), least, most: most(least) }));
             let Some(rest) = diagrams.within(MAX_STEPS, || diagrams.and_not(&left, &diagrams.all(done))) else { break };
             (left, proved, refuted) = (rest, proved && wins.is_some(), refuted + usize::from(wins == Some(false)));
-            missing.extend((wins != Some(false)).then_some(set));
+            if wins != Some(false) {
+                missing.push(set);
+            }
         }
         let is_whole = !missing.is_empty() || (left == Diagram::NEVER && flooded.is_some());
         if !is_whole && let Some(set) = self.pared(what_if, &varied, &inventory, budget) {

@@ -21,7 +21,7 @@ use super::options::rule_for;
 use super::tricks::Tricks;
 use super::{Analyzer, Answer, Counts, Error, Hardness, Mark};
 use crate::play::{Route, WhatIf};
-use crate::solve::{Blame, Query, Share, Verdict, minimise};
+use crate::solve::{Blame, Query, Share, Verdict};
 
 /// How much to list.
 #[derive(Clone, Debug)]
@@ -145,7 +145,7 @@ impl Analyzer {
             }
             Verdict::Loses => {
                 let marks = Tricks::new(self).map(|tricks| {
-                    tricks.proved_marks(std::slice::from_ref(what_if), Share::FIRST_QUERY, Share::QUESTION)
+                    tricks.proved_marks(std::slice::from_ref(what_if), &[], Share::FIRST_QUERY, Share::QUESTION)
                 });
                 let Mark { kind, tricks } = marks.and_then(|mut marks| marks.pop()).unwrap_or(Mark::HARD);
                 (why.reachable, why.blocked, why.tricks) = (Answer::No, Some(kind), tricks);
@@ -183,17 +183,4 @@ impl Analyzer {
             why.conflict = self.conflict(what_if, &frontier, conflict::every_term(self));
         }
     }
-}
-
-/// Drops from `things`, last first, all that `is_enough` can do without. Halves go before quarters, so that it takes
-/// few trials to keep few of many.
-fn pare<T: Copy>(mut things: Vec<T>, mut is_enough: impl FnMut(&[T]) -> bool) -> Vec<T> {
-    let mut size = things.len();
-    while size > 1 {
-        size = size.div_ceil(2);
-        let mut runs: Vec<&[T]> = things.chunks(size).collect();
-        minimise(&mut runs, |runs| is_enough(&runs.concat()));
-        things = runs.concat();
-    }
-    things
 }

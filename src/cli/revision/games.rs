@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use super::{Revision, fields, git, shown};
 use crate::analysis::Error;
+use crate::cli::common::is_logic_file;
 use crate::read::{DiskFiles, Files, LoadOptions, folder_markers, top_keys};
 
 /// How far into a submodule or a linked folder games are looked for.
 const MAX_DEPTH: usize = 8;
 
-/// What the randomizers' readers open beside a game's folder, and the endings of all that any reader opens in a folder.
+/// What the randomizers' readers open beside a game's folder.
 const BESIDE: [&str; 2] = ["pickup_database", "tables"];
-const READ: [&str; 3] = ["json", "yaml", "yml"];
 
 /// Whether `path` is a folder but no game, and was none at the revision.
 pub fn is_folder_of_games(path: &Path, revision: &Revision) -> bool {
@@ -22,8 +22,8 @@ pub fn is_folder_of_games(path: &Path, revision: &Revision) -> bool {
 
 /// Whether nothing is left of the game at `path` but, at most, files that are no game.
 pub fn is_gone(path: &Path) -> bool {
-    let is_logic = |file: &PathBuf| file.extension().is_some_and(|ending| ending == "yaml" || ending == "json");
-    path.symlink_metadata().is_err() || DiskFiles.list(path).is_ok_and(|files| !files.iter().any(is_logic))
+    path.symlink_metadata().is_err()
+        || DiskFiles.list(path).is_ok_and(|files| !files.iter().any(|file| is_logic_file(file)))
 }
 
 /// The file that makes `folder` a game.
@@ -86,7 +86,7 @@ impl Revision {
                 let inside: BTreeSet<PathBuf> =
                     sides.iter().flat_map(|files| files.list(&path).unwrap_or_default()).collect();
                 open.extend(inside.into_iter().map(|inner| (inner, depth + 1)).filter(|_| depth < MAX_DEPTH));
-            } else if depth == 0 || path.extension().is_none_or(|ending| READ.iter().any(|own| ending == *own)) {
+            } else if depth == 0 || path.extension().is_none() || is_logic_file(&path) {
                 let [now, then] = sides.map(|files| files.open(&path).and_then(std::io::read_to_string).ok());
                 if now != then || sides[0].is_folder(&path) != sides[1].is_folder(&path) {
                     return true;
@@ -99,7 +99,7 @@ impl Revision {
 
 /// The game that `file` is, or is the main file of.
 fn game_of(file: &Path, files: &dyn Files) -> Option<PathBuf> {
-    if !file.extension().is_some_and(|ending| READ.iter().any(|own| ending == *own)) {
+    if !is_logic_file(file) {
         return None;
     }
     let text = files.open(file).and_then(std::io::read_to_string).ok()?;

@@ -246,7 +246,9 @@ impl Lowering<'_> {
                 };
                 let marks_origin = origin.as_ref() == Some(&cases);
                 path.bookmark = if marks_origin { Some(var) } else { path.bookmark.filter(|&marked| marked != var) };
-                self.run.assigns.extend((cases != surely(Symbol::Exact(NONE))).then_some(var));
+                if cases != surely(Symbol::Exact(NONE)) {
+                    self.run.assigns.push(var);
+                }
                 let is_a_spot =
                     cases.iter().all(|(_, symbol)| matches!(*symbol, Symbol::Exact(place) if place != NONE));
                 self.note_assignment(var, is_a_spot, &mut path);

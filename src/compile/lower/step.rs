@@ -64,7 +64,9 @@ impl Lowering<'_> {
             for path in self.effect(effect, [Path { gate, ..Path::new(Some(self.graph.start.spot), mode) }].into()) {
                 let known = next.iter().find(|(mode, _)| *mode == path.mode).map(|&(_, node)| node);
                 let to = known.unwrap_or_else(|| self.draft.node(Place::Prelude));
-                next.extend(known.is_none().then_some((path.mode, to)));
+                if known.is_none() {
+                    next.push((path.mode, to));
+                }
                 ends.push((path, to));
             }
         }

@@ -245,7 +245,9 @@ impl Lowering<'_> {
         let mut groups: Vec<(Vec<Signal>, Symbol)> = Vec::new();
         for (signal, symbol) in cases {
             let group = *index.entry(symbol.clone()).or_insert(groups.len());
-            groups.extend((group == groups.len()).then_some((Vec::new(), symbol)));
+            if group == groups.len() {
+                groups.push((Vec::new(), symbol));
+            }
             groups[group].0.push(signal);
         }
         if groups.len() > MAX_CASES {

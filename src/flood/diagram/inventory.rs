@@ -50,18 +50,13 @@ impl<'a> Inventory<'a> {
                 }
             }
         }
-        let least_of = |signal: &Signal| match network.gates[*signal] {
-            Gate::Leaf(Leaf::AtLeast(_, least)) => Some(least),
-            Gate::Leaf(Leaf::Affords(purchase, price)) => {
-                Some(price.saturating_add(spent_first.get(purchase.index()).copied().unwrap_or(0)))
-            }
-            _ => None,
-        };
         let mut summed = index_vec![false; graph.items.len()];
         for (item, own) in thresholds.iter_mut_enumerated() {
             for &(id, weight) in &network.feeds[item] {
                 let counter = &network.counters[id];
-                own.extend(counter.thresholds.iter().filter_map(least_of).map(|least| least.div_ceil(weight)));
+                own.extend(
+                    counter.thresholds.iter().map(|&test| network.least_for(test, spent_first).div_ceil(weight)),
+                );
                 summed[item] |= counter.is_funds || terms[id].len() + summands[id].len() > 1;
             }
             own.sort_unstable();

@@ -227,7 +227,9 @@ impl Store {
             let high = self.sum_reaches(rest, least.saturating_sub(count.saturating_mul(weight)), known);
             result = self.node(variable.raw() + 1, count, result, high);
         }
-        known.extend((self.fuel > 0).then_some(((terms.len(), least), result)));
+        if self.fuel > 0 {
+            known.insert((terms.len(), least), result);
+        }
         result
     }
 }

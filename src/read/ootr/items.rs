@@ -33,7 +33,9 @@ impl<'a> Items<'a> {
         for (name, row) in &tables.items {
             let item = graph.add_item(name.clone(), ItemKind::Resource, None);
             items.by_key.insert(key(name), item);
-            items.sources.extend(row.advancement.then(|| (item, vec![(item, 1)])));
+            if row.advancement {
+                items.sources.insert(item, vec![(item, 1)]);
+            }
         }
         for event in regions.iter().flat_map(|region| &region.events) {
             let item = *items

@@ -139,7 +139,9 @@ impl Settings {
             }
             let value = read.map_err(misfit)?;
             check_words(name, *span, &value, &row.options)?;
-            self.unchecked.extend((row.options.is_empty() && value != row.default).then(|| name.clone()));
+            if row.options.is_empty() && value != row.default {
+                self.unchecked.push(name.clone());
+            }
             self.doubts.retain(|doubt| doubt.setting != *name);
             self.layers.give(Choice { name: name.clone(), value, ..choice });
         } else if name == TRADE_ITEM {

@@ -69,7 +69,9 @@ impl<'a> World<'a> {
             let matching = std::ptr::eq(front.weakness, back.weakness);
             if from_behind != FromBehind::Impossible && (matching || from_behind != FromBehind::IfMatching) {
                 opens.extend(self.flags[target].filter(|_| target != id));
-                needs.extend((from_behind == FromBehind::Blast && !matching).then_some(requirement));
+                if from_behind == FromBehind::Blast && !matching {
+                    needs.push(requirement);
+                }
             }
         }
         let crossing = self.graph.exprs.all(crossing);

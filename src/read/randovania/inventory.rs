@@ -149,7 +149,9 @@ impl Inventory {
                     Some((it, released)) if resource == it.reserve => exprs.rule(Rule::Not(released)),
                     _ => RuleId::from_bool(given == resource),
                 };
-                terms.extend((gate != RuleId::FALSE).then_some(Term { item, weight, gate }));
+                if gate != RuleId::FALSE {
+                    terms.push(Term { item, weight, gate });
+                }
             }
         }
         terms

@@ -64,7 +64,9 @@ impl Lowering<'_> {
 
     fn nearest(&self, namespace: Namespace, name: &str, sigil: &str) -> Option<String> {
         let mut known: Vec<String> = self.reading.worth_suggesting(|| self.names.all(namespace, self.graph)).collect();
-        known.extend((namespace == Namespace::Reference).then(|| "position".into()));
+        if namespace == Namespace::Reference {
+            known.push("position".into());
+        }
         let nearest = suggest(name, known.iter().map(String::as_str))?;
         let quote = if namespace == Namespace::Bare && !super::is_name(nearest) { "'" } else { "" };
         Some(format!("`{sigil}{quote}{nearest}{quote}`"))

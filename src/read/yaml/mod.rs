@@ -118,7 +118,8 @@ impl Builder<'_> {
                     parent.extent.depth = parent.extent.depth.max(extent.depth + 1);
                     parent.children.push(node);
                 }
-                None => documents.extend((!node.is_null()).then_some(node)),
+                None if node.is_null() => {}
+                None => documents.push(node),
             }
         }
         Ok(documents)

@@ -71,7 +71,9 @@ fn visible_characters(source: &str, style: Style) -> Vec<Range<usize>> {
             _ => (first.len_utf8(), !first.is_whitespace()),
         };
         let end = at + length;
-        written.extend((visible && source.is_char_boundary(end)).then_some(at..end));
+        if visible && source.is_char_boundary(end) {
+            written.push(at..end);
+        }
         at = end;
     }
     written

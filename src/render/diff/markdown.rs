@@ -6,6 +6,7 @@ use std::fmt::Display;
 use super::marking;
 use super::outline::{self, Cause, Finding, Part};
 use crate::analysis::Diff;
+use crate::analysis::names::abridged;
 use crate::render::text::name;
 
 /// GitHub refuses a comment of more than 65,536 characters.
@@ -82,8 +83,7 @@ fn table(finding: &Finding) -> String {
             );
             told.collect::<Vec<_>>().join("<br>")
         };
-        let mut places: Vec<String> = effect.places.iter().take(NAMES).map(|place| cell(place)).collect();
-        places.extend((effect.places.len() > NAMES).then(|| format!("and {} more", effect.places.len() - NAMES)));
+        let places = abridged(effect.places.iter().map(|place| cell(place)), NAMES);
         let (old, new) = (facts(&["was", "lost way", "lost need"]), facts(&["now", "new way", "new need", "out by"]));
         let witness = facts(&["witness", "lost with", "frees", "strands"]);
         format!("| {} | {} | {old} | {new} | {witness} |", effect.direction, places.join("<br>"))

@@ -8,7 +8,8 @@ pub mod review;
 
 use std::fmt::{self, Display, Formatter};
 
-use self::outline::{Cause, Finding, Part, Tone};
+use self::outline::{Cause, Finding, Part};
+use super::text::Tone;
 use super::text::{self, Paint, name};
 use crate::analysis::Diff;
 
@@ -33,7 +34,7 @@ fn write(f: &mut Formatter<'_>, diff: &Diff, rows: usize) -> fmt::Result {
     match outline.tone {
         Tone::Good => write!(f, "{}", paint.good(&outline.verdict))?,
         Tone::Bad => write!(f, "{}", paint.bad(&outline.verdict))?,
-        Tone::Unsure => write!(f, "{}", paint.unsure(&outline.verdict))?,
+        Tone::Unsure | Tone::Plain => write!(f, "{}", paint.unsure(&outline.verdict))?,
     }
     writeln!(f, " {}", outline.detail)?;
     outline.limits.iter().try_for_each(|limit| writeln!(f, "{} {}", paint.unsure("Note:"), name(limit)))?;

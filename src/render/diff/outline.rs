@@ -7,7 +7,8 @@ use indexmap::{IndexMap, IndexSet};
 use super::marking::{Marked, marked};
 use crate::analysis::{Answer, Change, ChangeGroup, Diff, Direction, EditKind, Impact, Proof, RuleEdit, Shift};
 use crate::render::formula::inventory;
-use crate::render::snapshot::word;
+use crate::render::text::Tone;
+use crate::render::text::word;
 use crate::render::text::{copies, count};
 
 pub struct Outline {
@@ -16,12 +17,6 @@ pub struct Outline {
     pub detail: String,
     pub limits: Vec<String>,
     pub parts: Vec<Part>,
-}
-
-pub enum Tone {
-    Good,
-    Bad,
-    Unsure,
 }
 
 pub enum Part {
@@ -89,7 +84,9 @@ pub fn of(diff: &Diff) -> Outline {
             later.push(Part::List("Points of no return", returns(&variation.diff)));
         }
         for limit in &variation.diff.limits {
-            limits.extend((!limits.contains(limit)).then(|| limit.clone()));
+            if !limits.contains(limit) {
+                limits.push(limit.clone());
+            }
         }
     }
     for diff in varied.iter().map(|variation| &variation.diff).chain([diff]) {
@@ -203,7 +200,9 @@ fn effects(diffs: &[&Diff]) -> Vec<String> {
         let changes = diffs.iter().flat_map(|diff| &diff.ways_out).filter(|change| change.change == way);
         let spots: BTreeSet<&String> = changes.map(|change| &change.location).collect();
         let opened = if way == Direction::Looser { " with a new way out" } else { "" };
-        effects.extend((!spots.is_empty()).then(|| count(spots.len(), noun) + opened));
+        if !spots.is_empty() {
+            effects.insert(count(spots.len(), noun) + opened);
+        }
     }
     for diff in diffs {
         let added = diff.points_of_no_return.values().filter(|shift| shift.new).count();

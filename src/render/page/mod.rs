@@ -9,6 +9,7 @@ use std::fmt::{self, Display, Formatter};
 
 use super::markup::escaped;
 use super::picture;
+use super::text::Tone;
 use crate::analysis::Picture;
 
 /// Lets the browser fetch nothing, whatever the page holds.
@@ -22,14 +23,6 @@ const SCRIPTS: [&str; 5] = [
     include_str!("figure.js"),
     include_str!("page.js"),
 ];
-
-#[derive(Clone, Copy)]
-enum Tone {
-    Good,
-    Bad,
-    Unsure,
-    Plain,
-}
 
 struct Section {
     id: &'static str,

@@ -42,7 +42,9 @@ impl Block {
                 line += piece;
             }
         }
-        self.lines.extend((!line.is_empty()).then_some((font, line)));
+        if !line.is_empty() {
+            self.lines.push((font, line));
+        }
         self
     }
 

@@ -6,6 +6,7 @@ use super::STYLE;
 use super::layout::{Layout, Line, Point, Rect, Size};
 use super::legend::{self, Sample};
 use super::lettering::{Block, NOTE, TITLE};
+use crate::analysis::names::abridged;
 use crate::analysis::picture::{Arrow, Mark, Node, NodeKind, Picture};
 use crate::render::markup::escaped;
 
@@ -176,8 +177,7 @@ fn text(f: &mut Formatter<'_>, block: &Block, top: Point) -> fmt::Result {
 }
 
 fn tooltip(lines: &[String]) -> String {
-    let more = (lines.len() > TOLD).then(|| format!("and {} more", lines.len() - TOLD));
-    let lines: Vec<&str> = lines.iter().take(TOLD).chain(&more).map(String::as_str).collect();
+    let lines = abridged(lines, TOLD);
     if lines.is_empty() { String::new() } else { format!("<title>{}</title>", escaped(&lines.join("\n"))) }
 }
 

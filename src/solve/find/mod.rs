@@ -12,7 +12,7 @@ mod walk;
 
 pub use gaps::{fill_gap, fill_gap_by_events, is_hidden, quick_way, travels};
 pub(super) use greedy::{Greedy, Patience};
-pub use plan::steps_used;
+
 pub(super) use plan::{PROBE_FLOODS, Planner};
 pub use states::States;
 pub use step_facts::StepFacts;

@@ -5,12 +5,11 @@
 
 use fixedbitset::FixedBitSet;
 use hashbrown::HashSet;
-use index_vec::{IndexVec, index_vec};
 
 use super::walk::Subgoal;
 use super::{Budget, Task};
-use crate::compile::{Change, Class, Compiled, CounterId, EdgeId, Filter, Gate, Leaf, Levels, Signal};
-use crate::flood::{self, Bit, Flood, Lanes, Observer, Probe, Scenario};
+use crate::compile::{EdgeId, Signal};
+use crate::flood::{self, Bit, Derivation, Flood, Lanes, Probe, Record, Scenario};
 use crate::model::{StepId, VarId};
 use crate::play::State;
 
@@ -41,7 +40,7 @@ impl<'a> Planner<'a> {
     /// The places that the flood has variables hold in order to win, the last that it needs first. `None` if it loses.
     pub fn places_used(&self, state: &State, budget: &Budget) -> Option<Vec<(VarId, i32)>> {
         let flood = self.flood(&self.scenario(state, budget));
-        flood.won().then(|| Reasons::of(&flood).places)
+        flood.won().then(|| Derivation::of_win(&flood).places)
     }
 
     /// False if the flood proves that the game is lost in `state`.
@@ -102,7 +101,7 @@ impl<'a> Planner<'a> {
             let edge = &self.task.compiled.network.edges[id];
             walked.contains(edge.from.index()) && edge.to.is_some_and(|to| !walked.contains(to.index()))
         };
-        self.flood(&scenario).observer.crossings.iter().map(|&(edge, _)| edge).filter(is_spurious_edge).collect()
+        self.flood(&scenario).observer.crossed().filter(is_spurious_edge).collect()
     }
 
     fn scenario<'s>(&self, state: &'s State, budget: &Budget) -> Scenario<'s, bool>
@@ -136,12 +135,6 @@ impl<'a> Planner<'a> {
     }
 }
 
-/// The steps that a flood of `scenario` uses in order to win, unless it loses.
-pub fn steps_used(compiled: &Compiled, scenario: &Scenario<'_, bool>) -> Option<Vec<StepId>> {
-    let flood = Flood::observed(compiled, &Bit, scenario, Record::new(compiled, FixedBitSet::new()));
-    flood.won().then(|| Reasons::of(&flood).steps)
-}
-
 /// Opens held-back steps until the flood wins, and reads off what it used.
 fn finish(mut flood: Flood<'_, Bit, Record>, held_back: &[(StepId, u8)]) -> Option<Plan> {
     let graph = &flood.compiled().graph;
@@ -154,7 +147,8 @@ fn finish(mut flood: Flood<'_, Bit, Record>, held_back: &[(StepId, u8)]) -> Opti
             waiting.extract_if(.., |&mut (step, own)| own == least && is_near(step)).collect();
         flood.open(opened.into_iter().map(|(step, _)| (step, true)));
     }
-    let Reasons { steps, mut plan, .. } = Reasons::of(&flood);
+    let Derivation { steps, maps, .. } = Derivation::of_win(&flood);
+    let mut plan: Plan = maps.into_iter().map(Subgoal::Map).collect();
     for step in steps {
         // Any way to a location will do.
         let others = graph.steps[step].location().map_or(&[][..], |location| &graph.locations[location].steps);
@@ -163,138 +157,4 @@ fn finish(mut flood: Flood<'_, Bit, Record>, held_back: &[(StepId, u8)]) -> Opti
         plan.extend(same_item.chain([&step]).map(|&step| Subgoal::Step(step)));
     }
     Some(plan)
-}
-
-type Crossing = u32;
-
-/// How the flood first came by everything.
-#[derive(Default)]
-struct Record {
-    spurious: FixedBitSet,
-    crossings: Vec<(EdgeId, Option<Crossing>)>,
-    /// In what turn each signal was raised, and by which crossing. `None` if it was true from the start, or never.
-    raised: IndexVec<Signal, Option<(u32, Option<Crossing>)>>,
-    turn: u32,
-    additions: Vec<(CounterId, u32, Signal)>,
-}
-
-impl Record {
-    fn new(compiled: &Compiled, spurious: FixedBitSet) -> Self {
-        Self { raised: index_vec![None; compiled.network.gates.len()], spurious, ..Self::default() }
-    }
-}
-
-impl Observer for Record {
-    type Mark = Option<Crossing>;
-
-    fn admits(&mut self, edge: EdgeId) -> bool {
-        !self.spurious.contains(edge.index())
-    }
-
-    fn crossed(&mut self, edge: EdgeId, from: Option<Crossing>) -> Option<Crossing> {
-        self.crossings.push((edge, from));
-        Some(self.crossings.len() as Crossing - 1)
-    }
-
-    fn raised(&mut self, signal: Signal, by: Option<Option<Crossing>>) {
-        self.turn += 1;
-        self.raised[signal] = Some((self.turn, by.flatten()));
-    }
-
-    fn added(&mut self, counter: CounterId, amount: u32, source: Signal) {
-        self.additions.push((counter, amount, source));
-    }
-}
-
-struct Reasons<'a> {
-    compiled: &'a Compiled,
-    flood: &'a Flood<'a, Bit, Record>,
-    explained: FixedBitSet,
-    /// The levels that each crossing has been shown to deliver.
-    followed: Vec<Option<Levels>>,
-    pending: Vec<Signal>,
-    steps: Vec<StepId>,
-    places: Vec<(VarId, i32)>,
-    plan: Plan,
-}
-
-impl<'a> Reasons<'a> {
-    /// What `flood`, which has won, used in order to.
-    fn of(flood: &'a Flood<'a, Bit, Record>) -> Self {
-        let compiled = flood.compiled();
-        let (steps, places, plan) = Default::default();
-        let (explained, followed) =
-            (FixedBitSet::with_capacity(compiled.network.gates.len()), vec![None; flood.observer.crossings.len()]);
-        let mut reasons =
-            Self { compiled, flood, explained, followed, pending: vec![compiled.network.won], steps, places, plan };
-        while let Some(signal) = reasons.pending.pop() {
-            reasons.explain(signal);
-        }
-        reasons
-    }
-
-    fn explain(&mut self, signal: Signal) {
-        let record = &self.flood.observer;
-        let Some((_, by)) = record.raised[signal].filter(|_| !self.explained.put(signal.index())) else { return };
-        match self.compiled.network.gates[signal] {
-            Gate::All(ref operands) => self.pending.extend(operands),
-            Gate::Any(ref operands) => {
-                let holding = operands.iter().filter(|&&operand| *self.flood.signal(operand));
-                self.pending.extend(holding.min_by_key(|&&operand| record.raised[operand]));
-            }
-            Gate::Leaf(Leaf::AtLeast(counter, least)) => self.count_up(counter, least),
-            Gate::Leaf(Leaf::Affords(purchase, price)) => {
-                self.count_up(self.compiled.network.funds[self.compiled.network.purchases[purchase].currency], price);
-            }
-            Gate::Leaf(Leaf::Holds(var, _)) if self.compiled.context.classes[var] == Class::Map => {
-                self.plan.insert(Subgoal::Map(var));
-            }
-            Gate::Leaf(Leaf::Holds(var, place)) if self.compiled.context.classes[var] == Class::Positional => {
-                self.places.push((var, place))
-            }
-            _ => {}
-        }
-        self.follow(by);
-    }
-
-    fn count_up(&mut self, counter: CounterId, least: u32) {
-        let mut sum: u32 = 0;
-        for &(_, amount, source) in self.flood.observer.additions.iter().filter(|(added_to, ..)| *added_to == counter) {
-            if sum >= least {
-                break;
-            }
-            sum = sum.saturating_add(amount);
-            self.pending.push(source);
-        }
-    }
-
-    /// Follows a chain of crossings back to the start, keeping track of the levels that the rest of it needs.
-    fn follow(&mut self, mut crossing: Option<Crossing>) {
-        let mut needs = Filter::FREE.needs;
-        while let Some(index) = crossing.map(|crossing| crossing as usize) {
-            if self.followed[index].is_some_and(|known| known.iter().zip(needs).all(|(&known, needed)| known >= needed))
-            {
-                return;
-            }
-            self.followed[index] = Some(needs);
-            let (edge, from) = self.flood.observer.crossings[index];
-            let edge = self.compiled.network.edges[edge];
-            self.pending.push(edge.gate);
-            self.steps.extend(edge.step);
-            let filter = &self.compiled.network.filters[edge.filter];
-            for (slot, needed) in needs.iter_mut().enumerate() {
-                let before = match filter.changes[slot] {
-                    Change::Shift(shift) => shift.needed_for(*needed),
-                    Change::Refill(ladder) => {
-                        let mut rungs = self.compiled.network.ladders[ladder].rungs.iter().rev();
-                        let lowest = rungs.find(|&&(level, when)| level >= *needed && *self.flood.signal(when));
-                        self.pending.extend(lowest.map(|&(_, when)| when));
-                        None
-                    }
-                };
-                *needed = before.unwrap_or(i32::MIN).max(filter.needs[slot]);
-            }
-            crossing = from;
-        }
-    }
 }

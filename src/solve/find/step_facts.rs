@@ -112,7 +112,7 @@ impl StepFacts {
     /// The steps that give an item which some rule in the area of `step` names.
     pub fn wanted_near(&self, compiled: &Compiled, step: StepId) -> Vec<StepId> {
         let (graph, prints) = (&compiled.graph, compiled.footprints());
-        let area = |step: StepId| graph.steps[step].from.map(|spot| graph.spots[spot].area.ok_or(spot));
+        let area = |step: StepId| graph.steps[step].from.map(|spot| graph.room_of(spot));
         let near = graph.steps.indices().filter(|&other| area(other) == area(step));
         let named: HashSet<Slot> = near.flat_map(|other| prints.steps[other].reads()).collect();
         let gives_one =

@@ -10,7 +10,7 @@ mod projection;
 
 use hashbrown::HashSet;
 
-use self::partition::{Partition, Regions};
+use self::partition::{Partition, Rooms};
 use self::projection::Projection;
 use super::find::{Planner, Task};
 use super::{Budget, minimise};
@@ -21,14 +21,14 @@ use crate::play::State;
 /// A projection that proves anything tries each step, so a smaller budget would only be wasted on it.
 const LEAST_STATES_A_STEP: u64 = 2;
 
-/// That a variable holds a spot of a region.
+/// That a variable holds a spot of a room.
 type Fact = (VarId, u32);
 
 struct Refiner<'a> {
     task: &'a Task<'a>,
     closed: &'a [StepId],
     start: State,
-    regions: Regions,
+    rooms: Rooms,
     /// The facts that a real play or a projection brings about.
     possible: HashSet<Fact>,
 }
@@ -42,25 +42,25 @@ pub fn refine(task: &Task<'_>, closed: &[StepId], budget: &Budget) -> bool {
         return false;
     }
     let _span = tracing::debug_span!("refine").entered();
-    let regions = Regions::new(compiled, &variables);
-    let mut refiner = Refiner { task, closed, start: task.start(), regions, possible: HashSet::new() };
+    let rooms = Rooms::new(compiled, &variables);
+    let mut refiner = Refiner { task, closed, start: task.start(), rooms, possible: HashSet::new() };
     refiner.follow_similar(&variables);
     let aimed_at = graph.exprs.variables(graph.steps.iter().filter_map(|step| step.to).map(Part::Value));
     let destinations = cone_of_influence(graph, &variables, aimed_at, false);
     let before = task.impossible.borrow().len();
     while let Some(cut) = refiner.cut(budget) {
-        for (var, region) in cut {
-            let partition = Partition::new(graph, &refiner.regions, region);
+        for (var, room) in cut {
+            let partition = Partition::new(graph, &refiner.rooms, room);
             let cone = cone_of_influence(graph, &variables, vec![var], true);
             let projection = Projection::new(compiled, &cone, &destinations, &partition);
             let never = projection.never_holding(var, &refiner.start, budget);
-            let near = &graph.spots[refiner.regions.spots[region as usize][0]].name;
+            let near = &graph.spots[refiner.rooms.spots[room as usize][0]].name;
             tracing::debug!(var = graph.variables[var].name, near, ?never, left = budget.left());
             let Some(never) = never else {
-                refiner.possible.insert((var, region));
+                refiner.possible.insert((var, room));
                 break;
             };
-            task.impossible.borrow_mut().extend(never.into_iter().flat_map(|var| refiner.signals((var, region))));
+            task.impossible.borrow_mut().extend(never.into_iter().flat_map(|var| refiner.signals((var, room))));
         }
     }
     task.impossible.borrow().len() > before
@@ -106,12 +106,12 @@ impl Refiner<'_> {
 
     fn fact(&self, var: VarId, place: i32) -> Option<Fact> {
         let holds_spots = self.task.compiled.graph.variables[var].kind == VarKind::Spot;
-        SpotId::from_value(place).filter(|_| holds_spots).map(|spot| (var, self.regions.of[spot]))
+        SpotId::from_value(place).filter(|_| holds_spots).map(|spot| (var, self.rooms.of[spot]))
     }
 
-    fn signals(&self, (var, region): Fact) -> impl Iterator<Item = Signal> {
+    fn signals(&self, (var, room): Fact) -> impl Iterator<Item = Signal> {
         let leaves = &self.task.compiled.network.leaves;
-        let spots = self.regions.spots[region as usize].iter();
+        let spots = self.rooms.spots[room as usize].iter();
         spots.filter_map(move |spot| leaves.get(&Leaf::Holds(var, spot.to_value())).copied())
     }
 }

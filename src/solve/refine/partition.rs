@@ -8,13 +8,14 @@ use indexmap::IndexSet;
 
 use crate::compile::{Compiled, Move};
 use crate::model::{
-    AreaId, Compare, Datum, DatumId, EffectId, Graph, NONE, Part, Rule, RuleId, SpotId, StepId, Value, VarId, VarKind,
+    AreaId, Compare, Datum, DatumId, EffectId, Graph, NONE, Part, Room, Rule, RuleId, SpotId, StepId, Value, VarId,
+    VarKind,
 };
 
 /// The most areas whose insides get a class of their own.
 const MAX_TESTED_AREAS: usize = 6;
 
-/// Stands for no place, for a place in the region in focus, or for one of the groups that the other places fall into.
+/// Stands for no place, for a place in the room in focus, or for one of the groups that the other places fall into.
 pub type Class = u8;
 
 pub const NOWHERE: Class = 0;
@@ -23,18 +24,18 @@ pub const FOCUS: Class = 1;
 pub const ELSEWHERE: Class = 2;
 const FIRST_GROUP: Class = 3;
 
-/// A region is the spots of one innermost area, or one spot that lies in none.
-pub struct Regions {
+/// The game as a graph of [`Room`]s, numbered.
+pub struct Rooms {
     pub of: IndexVec<SpotId, u32>,
     pub spots: Vec<Vec<SpotId>>,
-    /// The regions that each leads straight into, by steps that neither read nor write a variable that holds a place.
+    /// The rooms that each leads straight into, by steps that neither read nor write a variable that holds a place.
     pub neighbours: Vec<Vec<u32>>,
-    /// The other steps that might be legal in each region, and that can leave it or write such a variable.
+    /// The other steps that might be legal in each room, and that can leave it or write such a variable.
     pub steps: Vec<Vec<StepId>>,
-    /// The areas around each region that have entry hooks, the outermost first, and its spots that have.
+    /// The areas around each room that have entry hooks, the outermost first, and its spots that have.
     pub hooked_areas: Vec<Vec<AreaId>>,
     pub hooked: Vec<Vec<SpotId>>,
-    /// The value of each datum in each region, if that is the same at all of its spots.
+    /// The value of each datum in each room, if that is the same at all of its spots.
     pub uniform: IndexVec<DatumId, Vec<Option<i32>>>,
     /// The areas that entry hooks ask about.
     tested: Vec<AreaId>,
@@ -45,7 +46,7 @@ pub struct Regions {
 pub enum Spots {
     All(Class),
     Only(Class, u32),
-    /// All but those of one region.
+    /// All but those of one room.
     Except(Class, u32),
 }
 
@@ -59,33 +60,33 @@ pub enum Test {
 
 pub struct Partition<'a> {
     graph: &'a Graph,
-    pub regions: &'a Regions,
+    pub rooms: &'a Rooms,
     pub focus_area: Option<AreaId>,
-    /// The class of each region, and the regions of each class.
+    /// The class of each room, and the rooms of each class.
     pub classes: Vec<Class>,
     pub members: Vec<Vec<u32>>,
-    /// The regions of a class in which some spot passes a test.
+    /// The rooms of a class in which some spot passes a test.
     passing: RefCell<HashMap<ClassTest, Vec<u32>>>,
 }
 
 /// A test of the spots in a class, or of a datum of theirs.
 type ClassTest = (Class, Option<DatumId>, Test);
 
-impl Regions {
+impl Rooms {
     pub fn new(compiled: &Compiled, variables: &[VarId]) -> Self {
         let (graph, prints) = (&compiled.graph, compiled.footprints());
-        let mut keys: IndexSet<Result<AreaId, SpotId>> = IndexSet::new();
+        let mut keys: IndexSet<Room> = IndexSet::new();
         let of: IndexVec<SpotId, u32> =
-            graph.spots.iter_enumerated().map(|(id, spot)| keys.insert_full(spot.area.ok_or(id)).0 as u32).collect();
+            graph.spots.indices().map(|spot| keys.insert_full(graph.room_of(spot)).0 as u32).collect();
         let mut spots = vec![Vec::new(); keys.len()];
         let (mut neighbours, mut steps) = (vec![Vec::new(); keys.len()], vec![Vec::new(); keys.len()]);
         let mut is_plain: HashMap<([EffectId; 3], RuleId), bool> = HashMap::new();
-        for (spot, &region) in of.iter_enumerated() {
-            spots[region as usize].push(spot);
+        for (spot, &room) in of.iter_enumerated() {
+            spots[room as usize].push(spot);
             for &Move { step: id, .. } in &compiled.moves[spot] {
                 let (step, target) = (&graph.steps[id], graph.fixed_destination(id).map(|to| of[to]));
                 let writes = |&var: &VarId| prints.steps[id].writes.binary_search(&prints.slots.var(var)).is_ok();
-                if (step.to.is_none() || target == Some(region)) && !variables.iter().any(writes) {
+                if (step.to.is_none() || target == Some(room)) && !variables.iter().any(writes) {
                     continue;
                 }
                 let effects = [step.before, step.effect, step.after];
@@ -93,11 +94,11 @@ impl Regions {
                     let read = graph.exprs.variables([Part::Rule(step.req)]);
                     effects == [EffectId::NOTHING; 3] && !read.iter().any(|var| variables.contains(var))
                 };
-                match target.filter(|&target| target != region && step.location().is_none()) {
+                match target.filter(|&target| target != room && step.location().is_none()) {
                     Some(target) if *is_plain.entry((effects, step.req)).or_insert_with(ignores_places) => {
-                        neighbours[region as usize].push(target)
+                        neighbours[room as usize].push(target)
                     }
-                    _ => steps[region as usize].push(id),
+                    _ => steps[room as usize].push(id),
                 }
             }
         }
@@ -140,15 +141,15 @@ impl Regions {
         }
     }
 
-    /// Whether a step leads straight from `region` into `other`.
-    fn borders(&self, graph: &Graph, region: u32, other: u32) -> bool {
+    /// Whether a step leads straight from `room` into `other`.
+    fn borders(&self, graph: &Graph, room: u32, other: u32) -> bool {
         let is_in_other = |place: i32| SpotId::from_value(place).is_some_and(|spot| self.of[spot] == other);
-        let mut destinations = self.steps[region as usize].iter().filter_map(|&step| graph.steps[step].to);
-        self.neighbours[region as usize].contains(&other)
+        let mut destinations = self.steps[room as usize].iter().filter_map(|&step| graph.steps[step].to);
+        self.neighbours[room as usize].contains(&other)
             || destinations.any(|to| match graph.exprs[to] {
                 Value::Const(place) => is_in_other(place),
                 Value::Datum(datum, at) if graph.exprs[at] == Value::Position => {
-                    self.spots[region as usize].iter().any(|&spot| is_in_other(graph.data[datum].values[spot]))
+                    self.spots[room as usize].iter().any(|&spot| is_in_other(graph.data[datum].values[spot]))
                 }
                 _ => false,
             })
@@ -163,23 +164,23 @@ impl Spots {
 }
 
 impl<'a> Partition<'a> {
-    pub fn new(graph: &'a Graph, regions: &'a Regions, focus: u32) -> Self {
+    pub fn new(graph: &'a Graph, rooms: &'a Rooms, focus: u32) -> Self {
         let mut signatures: IndexSet<Vec<bool>> = IndexSet::new();
-        let class = |(region, spots): (u32, &Vec<SpotId>)| {
-            if region == focus {
+        let class = |(room, spots): (u32, &Vec<SpotId>)| {
+            if room == focus {
                 return FOCUS;
             }
             // What holds on entering the focus depends on how the player came to stand next to it, which a jump must not blur.
-            let within = regions.tested.iter().map(|&area| graph.is_within(spots[0], area));
-            let signature = within.chain([regions.borders(graph, region, focus)]).collect();
+            let within = rooms.tested.iter().map(|&area| graph.is_within(spots[0], area));
+            let signature = within.chain([rooms.borders(graph, room, focus)]).collect();
             FIRST_GROUP + signatures.insert_full(signature).0 as Class
         };
-        let classes: Vec<Class> = (0..).zip(&regions.spots).map(class).collect();
+        let classes: Vec<Class> = (0..).zip(&rooms.spots).map(class).collect();
         let mut members = vec![Vec::new(); usize::from(FIRST_GROUP) + signatures.len()];
-        (0..).zip(&classes).for_each(|(region, &class)| members[usize::from(class)].push(region));
-        members[usize::from(ELSEWHERE)] = (0..classes.len() as u32).filter(|&region| region != focus).collect();
-        let focus_area = graph.spots[regions.spots[focus as usize][0]].area;
-        Self { graph, regions, focus_area, classes, members, passing: RefCell::default() }
+        (0..).zip(&classes).for_each(|(room, &class)| members[usize::from(class)].push(room));
+        members[usize::from(ELSEWHERE)] = (0..classes.len() as u32).filter(|&room| room != focus).collect();
+        let focus_area = graph.spots[rooms.spots[focus as usize][0]].area;
+        Self { graph, rooms, focus_area, classes, members, passing: RefCell::default() }
     }
 
     /// The classes that a place of this kind can have.
@@ -192,9 +193,9 @@ impl<'a> Partition<'a> {
         FIRST_GROUP..self.members.len() as Class
     }
 
-    /// The spots of one region.
-    pub fn only(&self, region: u32) -> Spots {
-        Spots::Only(self.classes[region as usize], region)
+    /// The spots of one room.
+    pub fn only(&self, room: u32) -> Spots {
+        Spots::Only(self.classes[room as usize], room)
     }
 
     pub fn class_of(&self, kind: &VarKind, place: i32) -> Class {
@@ -203,26 +204,26 @@ impl<'a> Partition<'a> {
             VarKind::Area if AreaId::from_value(place) == self.focus_area => FOCUS,
             VarKind::Area => ELSEWHERE,
             _ => SpotId::from_value(place)
-                .and_then(|spot| self.regions.of.get(spot))
-                .map_or(NOWHERE, |&region| self.classes[region as usize]),
+                .and_then(|spot| self.rooms.of.get(spot))
+                .map_or(NOWHERE, |&room| self.classes[room as usize]),
         }
     }
 
     /// Whether one of `spots`, or the datum there, passes `test`.
     pub fn may(&self, spots: Spots, datum: Option<DatumId>, test: Test) -> bool {
-        if let (Spots::Only(_, region), None, Test::Within(..)) = (spots, datum, test) {
-            return self.passes(self.regions.spots[region as usize][0], None, test);
+        if let (Spots::Only(_, room), None, Test::Within(..)) = (spots, datum, test) {
+            return self.passes(self.rooms.spots[room as usize][0], None, test);
         }
         let mut passing = self.passing.borrow_mut();
-        let regions = passing.entry((spots.class(), datum, test)).or_insert_with(|| {
+        let rooms = passing.entry((spots.class(), datum, test)).or_insert_with(|| {
             let has_one =
-                |&region: &u32| self.regions.spots[region as usize].iter().any(|&spot| self.passes(spot, datum, test));
+                |&room: &u32| self.rooms.spots[room as usize].iter().any(|&spot| self.passes(spot, datum, test));
             self.members[usize::from(spots.class())].iter().copied().filter(has_one).collect()
         });
         match spots {
-            Spots::All(_) => !regions.is_empty(),
-            Spots::Only(_, region) => regions.binary_search(&region).is_ok(),
-            Spots::Except(_, region) => regions.iter().any(|&other| other != region),
+            Spots::All(_) => !rooms.is_empty(),
+            Spots::Only(_, room) => rooms.binary_search(&room).is_ok(),
+            Spots::Except(_, room) => rooms.iter().any(|&other| other != room),
         }
     }
 

@@ -1,6 +1,6 @@
-//! A game projected onto the player's region, and the class of each variable that holds a place.
+//! A game projected onto the player's room, and the class of each variable that holds a place.
 //!
-//! Every test of anything else comes out both ways, and a player who is in a region may be at any of its spots. So each
+//! Every test of anything else comes out both ways, and a player who is in a room may be at any of its spots. So each
 //! real play is a play of the projection.
 
 use hashbrown::{HashMap, HashSet};
@@ -53,7 +53,7 @@ pub struct Projection<'a> {
     has_been_in_focus: Vec<bool>,
     seen: HashSet<(u32, Classes)>,
     open: Vec<(u32, Classes)>,
-    /// The jumps to another region that have been followed: the step, the classes of its two ends, and the variables.
+    /// The jumps to another room that have been followed: the step, the classes of its two ends, and the variables.
     jumps: HashSet<(StepId, Class, Class, Classes)>,
     assigning: HashMap<EffectId, bool>,
     steps_tried: usize,
@@ -86,7 +86,7 @@ impl<'a> Projection<'a> {
 
     /// The variables that no play from `start` gives a spot in focus. `None` if `wanted` is not one, or the budget runs out.
     pub fn never_holding(mut self, wanted: VarId, start: &State, budget: &Budget) -> Option<Vec<VarId>> {
-        let (graph, regions, wanted) = (self.graph, self.partition.regions, self.index(wanted)?);
+        let (graph, rooms, wanted) = (self.graph, self.partition.rooms, self.index(wanted)?);
         // The flood may know a starting place only by a variable that it was copied from before the first step.
         for var in graph.variables.indices() {
             if let Store::Places(sources) = &self.compiled.context.stores[var]
@@ -101,15 +101,15 @@ impl<'a> Projection<'a> {
         for (class, &var) in classes.iter_mut().zip(self.variables) {
             *class = self.kept(var, self.partition.class_of(&graph.variables[var].kind, start.values[var]));
         }
-        self.reach(regions.of[start.position], classes);
+        self.reach(rooms.of[start.position], classes);
         let mut next = 0;
-        while let Some((region, classes)) = self.open.get(next).copied() {
+        while let Some((room, classes)) = self.open.get(next).copied() {
             next += 1;
-            for &target in &regions.neighbours[region as usize] {
-                let [here, there] = [region, target].map(|region| Known::At(self.partition.only(region), None));
+            for &target in &rooms.neighbours[room as usize] {
+                let [here, there] = [room, target].map(|room| Known::At(self.partition.only(room), None));
                 self.arrive(EffectId::NOTHING, here, there, target, classes);
             }
-            regions.steps[region as usize].iter().for_each(|&step| self.step(region, step, &classes));
+            rooms.steps[room as usize].iter().for_each(|&step| self.step(room, step, &classes));
             budget.spend(1 + std::mem::take(&mut self.steps_tried) / STEPS_A_STATE).ok()?;
             if self.has_been_in_focus[wanted] {
                 return None;
@@ -128,15 +128,15 @@ impl<'a> Projection<'a> {
         if self.destinations.contains(&var) { class } else { class.min(ELSEWHERE) }
     }
 
-    fn reach(&mut self, region: u32, classes: Classes) {
-        if self.seen.insert((region, classes)) {
-            self.open.push((region, classes));
+    fn reach(&mut self, room: u32, classes: Classes) {
+        if self.seen.insert((room, classes)) {
+            self.open.push((room, classes));
         }
     }
 
-    fn step(&mut self, region: u32, id: StepId, classes: &Classes) {
+    fn step(&mut self, room: u32, id: StepId, classes: &Classes) {
         let (graph, partition, step) = (self.graph, self.partition, &self.graph.steps[id]);
-        let anywhere = Known::At(partition.only(region), None);
+        let anywhere = Known::At(partition.only(room), None);
         let here = step.from.map_or(anywhere, |from| Known::Exactly(from.to_value()));
         let scene = Scene { position: here, destination: here };
         self.steps_tried += 1;
@@ -151,39 +151,39 @@ impl<'a> Projection<'a> {
         for classes in self.run(step.effect, scene, outcomes) {
             match step.to.map_or(Known::Exactly(NONE), |to| self.value(to, scene, &classes)) {
                 Known::Exactly(to) if let Some(spot) = SpotId::from_value(to) => {
-                    self.arrive(step.after, here, Known::Exactly(to), partition.regions.of[spot], classes)
+                    self.arrive(step.after, here, Known::Exactly(to), partition.rooms.of[spot], classes)
                 }
                 Known::At(Spots::Only(_, source), Some(datum)) => {
                     let places =
-                        partition.regions.spots[source as usize].iter().map(|&spot| graph.data[datum].values[spot]);
+                        partition.rooms.spots[source as usize].iter().map(|&spot| graph.data[datum].values[spot]);
                     let mut targets: SmallVec<[Option<u32>; 8]> = SmallVec::new();
-                    for target in places.map(|place| SpotId::from_value(place).map(|spot| partition.regions.of[spot])) {
+                    for target in places.map(|place| SpotId::from_value(place).map(|spot| partition.rooms.of[spot])) {
                         if !targets.contains(&target) {
                             targets.push(target);
                             let there = target.map_or(here, |target| Known::At(partition.only(target), None));
-                            self.arrive(step.after, here, there, target.unwrap_or(region), classes);
+                            self.arrive(step.after, here, there, target.unwrap_or(room), classes);
                         }
                     }
                 }
                 to => {
                     for class in self.classes_of(to, &VarKind::Spot) {
-                        self.jump(id, here, region, class, &classes);
+                        self.jump(id, here, room, class, &classes);
                     }
                 }
             }
         }
     }
 
-    /// A jump from every region to every other would be too many. So a jump to another region forgets all about where it
-    /// began but the class, and is followed once for all regions of that class.
-    fn jump(&mut self, step: StepId, here: Known, region: u32, to: Class, classes: &Classes) {
-        let (partition, own) = (self.partition, self.partition.classes[region as usize]);
+    /// A jump from every room to every other would be too many. So a jump to another room forgets all about where it
+    /// began but the class, and is followed once for all rooms of that class.
+    fn jump(&mut self, step: StepId, here: Known, room: u32, to: Class, classes: &Classes) {
+        let (partition, own) = (self.partition, self.partition.classes[room as usize]);
         let after = self.graph.steps[step].after;
         if to == NOWHERE {
-            return self.arrive(after, here, here, region, *classes);
+            return self.arrive(after, here, here, room, *classes);
         }
         if to == own {
-            self.arrive(after, here, Known::At(Spots::Only(own, region), None), region, *classes);
+            self.arrive(after, here, Known::At(Spots::Only(own, room), None), room, *classes);
         }
         if self.jumps.insert((step, own, to, *classes)) {
             for &target in partition.members[usize::from(to)]
@@ -197,12 +197,12 @@ impl<'a> Projection<'a> {
         }
     }
 
-    /// Runs the entry hooks on the way to `destination`, which lies in `region`, and then the effect `after`.
-    fn arrive(&mut self, after: EffectId, position: Known, destination: Known, region: u32, classes: Classes) {
+    /// Runs the entry hooks on the way to `destination`, which lies in `room`, and then the effect `after`.
+    fn arrive(&mut self, after: EffectId, position: Known, destination: Known, room: u32, classes: Classes) {
         let graph = self.graph;
         let (scene, mut outcomes): (Scene, Outcomes) = (Scene { position, destination }, smallvec![classes]);
         self.steps_tried += 1;
-        for &area in &self.partition.regions.hooked_areas[region as usize] {
+        for &area in &self.partition.rooms.hooked_areas[room as usize] {
             let hook = graph.areas[area].on_entry;
             outcomes = match [false, true].map(|within| self.passes(position, Test::Within(area, within))) {
                 [false, _] => outcomes,
@@ -210,7 +210,7 @@ impl<'a> Projection<'a> {
                 [true, true] => self.run_or_skip(hook, scene, outcomes),
             };
         }
-        for &spot in &self.partition.regions.hooked[region as usize] {
+        for &spot in &self.partition.rooms.hooked[room as usize] {
             let hook = graph.spots[spot].on_entry;
             outcomes = match (position, destination) {
                 (Known::Exactly(from), Known::Exactly(to)) if to == spot.to_value() && from != to => {
@@ -221,7 +221,7 @@ impl<'a> Projection<'a> {
             };
         }
         for classes in self.run(after, Scene { position: destination, destination }, outcomes) {
-            self.reach(region, classes);
+            self.reach(room, classes);
         }
     }
 
@@ -385,8 +385,8 @@ impl<'a> Projection<'a> {
             Value::Destination => scene.destination,
             Value::Datum(datum, spot) => match self.value(spot, scene, classes) {
                 Known::Exactly(spot) => Known::Exactly(self.graph.data[datum].at(spot)),
-                Known::At(Spots::Only(_, region), None)
-                    if let Some(value) = self.partition.regions.uniform[datum][region as usize] =>
+                Known::At(Spots::Only(_, room), None)
+                    if let Some(value) = self.partition.rooms.uniform[datum][room as usize] =>
                 {
                     Known::Exactly(value)
                 }

@@ -10,7 +10,7 @@ use petgraph::graph::DiGraph;
 
 use super::system::System;
 use crate::compile::Slot;
-use crate::model::{EffectId, FlagId, Graph, ItemId, Price, Rule, RuleId, SpotId, StepId};
+use crate::model::{EffectId, FlagId, ItemId, Price, RuleId, SpotId, StepId};
 use crate::play::State;
 
 /// What a search for a win does with a step that changes the inventory.
@@ -258,7 +258,7 @@ impl<'a> Conditions<'a> {
     fn cliques(&self) -> IndexVec<SpotId, usize> {
         let (graph, slice) = (self.system.graph, &self.system.slice);
         // Passing through a spot where the game may be won has a consequence.
-        let goal_spot = goal_spot(graph, graph.goal);
+        let goal_spot = graph.goal_spot();
         let is_quiet = |spot: &SpotId| !slice.goal.reads_position || goal_spot.is_some_and(|goal| goal != *spot);
         let free = slice.relevant().filter_map(|(id, print)| {
             let step = &graph.steps[id];
@@ -271,16 +271,5 @@ impl<'a> Conditions<'a> {
             clique.iter().for_each(|spot| cliques[spot.index()] = clique[0].index());
         }
         cliques
-    }
-}
-
-/// The one spot at which `rule` can hold.
-fn goal_spot(graph: &Graph, rule: RuleId) -> Option<SpotId> {
-    match graph.exprs[rule] {
-        Rule::All(ref operands) => operands
-            .iter()
-            .filter(|&&operand| !graph.exprs.is_huge(operand))
-            .find_map(|&operand| goal_spot(graph, operand)),
-        _ => graph.standing_at(rule),
     }
 }

@@ -1,12 +1,12 @@
 //! Lists every minimal winning set, as MARCO does: take a least set that is not ruled out, decide it, and rule out more.
 
-use super::{Importance, Judge};
+use super::{Importance, MinimalSets};
 use crate::flood::{Condition, Diagram, Diagrams, Scenario, SymbolicFlood};
 
 /// The most steps for the diagram of the sets that the flood lets win, and for each change to it.
 const MAX_STEPS: u64 = 4_000_000;
 
-impl Judge<'_> {
+impl MinimalSets<'_> {
     /// `None` if it does not get to the end.
     pub(super) fn list_every_set(&mut self) -> Option<()> {
         let (compiled, diagrams, count) = (self.solver.compiled, Diagrams::default(), self.open.len());

@@ -48,7 +48,7 @@ struct Open {
     out_of_some: Option<bool>,
 }
 
-struct Judge<'a> {
+struct MinimalSets<'a> {
     analyzer: &'a Analyzer,
     solver: Solver<'a>,
     budget: Budget,
@@ -101,7 +101,7 @@ impl Analyzer {
             }
         };
         let open = relevant.iter().filter(|location| !in_every.contains(location)).map(open).collect();
-        let mut judge = Judge {
+        let mut sets = MinimalSets {
             analyzer: self,
             solver,
             budget: solver.budget(Share::ALL_TRIALS),
@@ -109,19 +109,19 @@ impl Analyzer {
             open,
             last_route: Vec::new(),
         };
-        let asked: Vec<LocationId> = judge.open.iter().map(|open| open.location).collect();
-        let pivotal = judge.budget.within(solver.states(Share::ALL_SAT_CALLS), |own| solver.pivotal(&asked, own));
-        for (open, &is_pivotal) in judge.open.iter_mut().zip(pivotal.iter().flatten()) {
+        let asked: Vec<LocationId> = sets.open.iter().map(|open| open.location).collect();
+        let pivotal = sets.budget.within(solver.states(Share::ALL_SAT_CALLS), |own| solver.pivotal(&asked, own));
+        for (open, &is_pivotal) in sets.open.iter_mut().zip(pivotal.iter().flatten()) {
             open.in_some = is_pivotal;
         }
-        if pivotal.is_some() || judge.list_every_set().is_none() {
-            judge.sample();
-            judge.rule_out_unused();
+        if pivotal.is_some() || sets.list_every_set().is_none() {
+            sets.sample();
+            sets.rule_out_unused();
         }
 
-        let verdict = |location: LocationId| match judge.open.iter().find(|open| open.location == location) {
+        let verdict = |location: LocationId| match sets.open.iter().find(|open| open.location == location) {
             Some(open) => open.importance(),
-            None if judge.required.contains(&location) => Importance::Required,
+            None if sets.required.contains(&location) => Importance::Required,
             None => Importance::Never,
         };
         listed.into_iter().map(|location| (locations[location].name.clone(), verdict(location))).collect()
@@ -139,7 +139,7 @@ impl Open {
     }
 }
 
-impl Judge<'_> {
+impl MinimalSets<'_> {
     /// Whether the game can be won with just these of the open locations, and the required ones.
     fn wins(&mut self, set: &[bool]) -> Option<bool> {
         let empty = self.open.iter().zip(set).filter(|&(_, &gives)| !gives).map(|(open, _)| open.location).collect();

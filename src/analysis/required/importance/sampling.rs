@@ -1,13 +1,13 @@
 //! Draws sets of locations at the border between winning and losing, 512 at a time.
 
-use super::Judge;
+use super::MinimalSets;
 use crate::analysis::dice::Dice;
 use crate::flood::{self, Flood, LANES, LaneSet, Scenario};
 
 /// How many rounds in a row may prove nothing new.
 const IDLE_ROUNDS: u64 = 4;
 
-impl Judge<'_> {
+impl MinimalSets<'_> {
     pub(super) fn sample(&mut self) {
         let mut idle = 0;
         loop {

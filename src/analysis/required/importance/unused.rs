@@ -6,7 +6,7 @@
 
 use hashbrown::{HashMap, HashSet};
 
-use super::Judge;
+use super::MinimalSets;
 use super::plays::{Holder, Plays};
 use crate::analysis::flatten::Flat;
 use crate::flood::{Condition, Diagram, Diagrams, Range, Window};
@@ -26,7 +26,7 @@ struct Inventories<'a> {
     flat: Flat,
 }
 
-impl Judge<'_> {
+impl MinimalSets<'_> {
     pub(super) fn rule_out_unused(&mut self) {
         let (graph, diagrams) = (self.solver.graph, Diagrams::default());
         let held_at = |role: LocationRole| {
@@ -87,7 +87,9 @@ impl Judge<'_> {
                 };
                 let opens = asked.contains_key(&variable)
                     && *known.entry(newly()).or_insert_with_key(|&newly| may_end_with(newly));
-                useful.extend(opens.then(|| inventories.reaching(self.open[index].location)));
+                if opens {
+                    useful.push(inventories.reaching(self.open[index].location));
+                }
                 !opens
             });
         }

@@ -163,7 +163,9 @@ impl<'a> Rules<'a> {
                 let members: Vec<&str> = rest.chain((!is_met).then_some(member.as_str())).collect();
                 let mut set = vec![(name.to_owned(), members.join(","))];
                 let choice = format!("{name}_choice");
-                set.extend((self.seed.settings.word(&choice) == "all").then(|| (choice, "choice".to_owned())));
+                if self.seed.settings.word(&choice) == "all" {
+                    set.push((choice, "choice".to_owned()));
+                }
                 Flip::Set(set)
             }
             (Some(Json::Bool(is_on)), _) => set(name, !is_on),

@@ -26,7 +26,7 @@ pub struct Entry {
 
 /// One side of a split.
 #[derive(Clone, Copy)]
-enum Case {
+enum Assumption {
     AtMost(Slot, i32),
     AtLeast(Slot, i32),
 }
@@ -34,7 +34,7 @@ enum Case {
 /// Items and marks, each with the least of it that is held.
 type Gains = Vec<(Slot, i32)>;
 
-pub struct Refuter<'a> {
+pub struct Splitter<'a> {
     pub invariants: &'a Invariants<'a>,
     pub budget: &'a Budget,
     /// The slots that it has had to split on.
@@ -52,7 +52,7 @@ struct Flooded {
     bounds: Bounds,
 }
 
-impl<'a> Refuter<'a> {
+impl<'a> Splitter<'a> {
     /// Shows `see` each case of `root` that cannot be refuted or split further, until it breaks off.
     pub fn each_survivor(
         &mut self,
@@ -60,7 +60,7 @@ impl<'a> Refuter<'a> {
         entry: Entry,
         mut see: impl FnMut(&Hypothesis<'a>) -> ControlFlow<()>,
     ) -> Result<(), Exhausted> {
-        let mut open: Vec<(Hypothesis<'a>, Option<Case>)> = vec![(root, None)];
+        let mut open: Vec<(Hypothesis<'a>, Option<Assumption>)> = vec![(root, None)];
         while let Some((mut hypothesis, case)) = open.pop() {
             let narrowed = case.map_or(Ok(()), |case| self.suppose(&mut hypothesis, case, entry));
             match narrowed.and_then(|()| self.narrow(&mut hypothesis)) {
@@ -86,10 +86,10 @@ impl<'a> Refuter<'a> {
     }
 
     /// Adds `case`, and rules out what no play within the new bounds can have done.
-    fn suppose(&mut self, hypothesis: &mut Hypothesis<'a>, case: Case, entry: Entry) -> Result<(), Stop> {
+    fn suppose(&mut self, hypothesis: &mut Hypothesis<'a>, case: Assumption, entry: Entry) -> Result<(), Stop> {
         case.apply(hypothesis)?;
         hypothesis.propagate(self.budget)?;
-        if let Case::AtLeast(..) = case {
+        if let Assumption::AtLeast(..) = case {
             return Ok(());
         }
         let (Invariants { map, reach: widest, .. }, bounds) = (self.invariants, &hypothesis.bounds);
@@ -112,13 +112,13 @@ impl<'a> Refuter<'a> {
     }
 
     /// The two sides of a split that bears on `doubt`. The one in which the player is worse off comes first.
-    fn cases(&self, hypothesis: &Hypothesis<'a>, doubt: Doubt) -> Option<[Case; 2]> {
+    fn cases(&self, hypothesis: &Hypothesis<'a>, doubt: Doubt) -> Option<[Assumption; 2]> {
         let (map, bounds) = (self.invariants.map, &hypothesis.bounds);
         let lacking = |slot: Slot| {
             let cap = i32::try_from(map.system.slice.caps[slot]).unwrap_or(i32::MAX);
             let Range { low, high } = Range { high: bounds[slot].high.min(cap), ..bounds[slot] };
             let middle = (low < high).then(|| low + (high - low - 1) / 2)?;
-            Some([Case::AtMost(slot, middle), Case::AtLeast(slot, middle + 1)])
+            Some([Assumption::AtMost(slot, middle), Assumption::AtLeast(slot, middle + 1)])
         };
         let spending = |currency: Slot| {
             let bought = map.ledger.purchases[currency].iter().find_map(|&(mark, _)| lacking(mark));
@@ -178,9 +178,9 @@ impl<'a> Refuter<'a> {
     }
 
     /// A split on a purchase in `currency`, if some purchase in it is in doubt.
-    fn open_purchase(&self, hypothesis: &Hypothesis<'a>, currency: Slot) -> Option<[Case; 2]> {
-        let is_purchase = |cases: &[Case; 2]| {
-            let (Case::AtMost(slot, _) | Case::AtLeast(slot, _)) = cases[0];
+    fn open_purchase(&self, hypothesis: &Hypothesis<'a>, currency: Slot) -> Option<[Assumption; 2]> {
+        let is_purchase = |cases: &[Assumption; 2]| {
+            let (Assumption::AtMost(slot, _) | Assumption::AtLeast(slot, _)) = cases[0];
             self.invariants.map.ledger.purchases[currency].iter().any(|&(mark, _)| mark == slot)
         };
         let doubts = hypothesis.doubts().filter(|doubt| doubt.currency() == Some(currency));
@@ -191,7 +191,7 @@ impl<'a> Refuter<'a> {
     fn common_gains(&self, root: Hypothesis<'a>, currency: Slot, base: &Hypothesis<'a>) -> Result<Gains, Stop> {
         let slice = &self.invariants.map.system.slice;
         let mut common: Option<Gains> = None;
-        let mut open = vec![(root, None::<Case>)];
+        let mut open = vec![(root, None::<Assumption>)];
         while let Some((mut hypothesis, case)) =
             open.pop().filter(|_| common.as_ref().is_none_or(|common| !common.is_empty()))
         {
@@ -226,7 +226,7 @@ impl<'a> Refuter<'a> {
     }
 }
 
-impl Case {
+impl Assumption {
     fn apply(self, hypothesis: &mut Hypothesis<'_>) -> Result<(), Stop> {
         match self {
             Self::AtMost(slot, amount) => hypothesis.lower(slot, amount),

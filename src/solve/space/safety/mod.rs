@@ -26,11 +26,11 @@ mod refunds;
 
 use std::ops::ControlFlow;
 
-use self::cases::{Entry, Floods, Refuter};
+use self::cases::{Entry, Floods, Splitter};
 use self::hypothesis::{Hypothesis, Stop};
 use self::invariants::Invariants;
 use self::map::Map;
-use self::realise::{Judge, realise};
+use self::realise::{LossTest, realise};
 use super::Set;
 use super::system::{Stance, System, Way};
 use crate::compile::Slot;
@@ -63,7 +63,13 @@ pub struct Proof {
 
 /// `stance` must allow on the way in all that it allows on the way out, and `system` may have no what-if. It stops at
 /// `most` traps.
-pub fn prove_safe(system: &System<'_>, stance: Stance, most: usize, is_lost: &mut Judge<'_>, budget: &Budget) -> Proof {
+pub fn prove_safe(
+    system: &System<'_>,
+    stance: Stance,
+    most: usize,
+    is_lost: &mut LossTest<'_>,
+    budget: &Budget,
+) -> Proof {
     assert!(stance.wins_by <= stance.errs_by && *system.what_if == Default::default());
     // It is nearly always enough to know of health whether it has run out, and how low it can be. Where it is not, a
     // second proof tells every value apart.
@@ -83,7 +89,7 @@ fn prove_with(
     stance: Stance,
     exhaustible: &[VarId],
     most: usize,
-    is_lost: &mut Judge<'_>,
+    is_lost: &mut LossTest<'_>,
     budget: &Budget,
 ) -> Proof {
     let too_large = |variables: Vec<_>| {
@@ -136,7 +142,7 @@ fn entries<'a>(invariants: &'a Invariants<'a>) -> impl Iterator<Item = Entry> + 
 struct Prover<'a, 'j> {
     invariants: &'a Invariants<'a>,
     stance: Stance,
-    is_lost: &'a mut Judge<'j>,
+    is_lost: &'a mut LossTest<'j>,
     floods: Floods,
     proof: Proof,
 }
@@ -146,12 +152,12 @@ impl<'a> Prover<'a, '_> {
     fn settle(&mut self, entry: Entry, step: Option<StepId>, budget: &Budget) -> bool {
         let (invariants, system) = (self.invariants, self.invariants.map.system);
         let root = self.hypothesis(entry, budget);
-        let mut refuter = Refuter { invariants, budget, split: Set::default(), floods: &mut self.floods };
+        let mut splitter = Splitter { invariants, budget, split: Set::default(), floods: &mut self.floods };
         let (mut survivors, mut trap) = (0, None);
         let searched = match root {
             Err(Stop::Refuted) => Ok(()),
             Err(Stop::Exhausted) => Err(Exhausted),
-            Ok(root) => refuter.each_survivor(root, entry, |dead_end| {
+            Ok(root) => splitter.each_survivor(root, entry, |dead_end| {
                 survivors += 1;
                 trap = realise(invariants, self.stance.errs_by, (dead_end, entry), self.is_lost, budget).ok().flatten();
                 if trap.is_some() || survivors == MOST_SURVIVORS {
@@ -172,7 +178,7 @@ impl<'a> Prover<'a, '_> {
         }
         if survivors > 0 || searched.is_err() {
             self.proof.is_exhausted |= budget.left() == 0;
-            let slots = refuter.split.into_iter().collect();
+            let slots = splitter.split.into_iter().collect();
             self.proof.gaps.push(match step {
                 Some(step) => Gap::Step(step, slots),
                 None => Gap::Home(slots),

@@ -16,13 +16,13 @@ use crate::solve::space::walk::Walk;
 use crate::solve::{Budget, Exhausted};
 
 /// Says whether a state is proved lost.
-pub type Judge<'j> = dyn FnMut(&State, &Budget) -> bool + 'j;
+pub type LossTest<'j> = dyn FnMut(&State, &Budget) -> bool + 'j;
 
 pub fn realise(
     invariants: &Invariants<'_>,
     errs_by: Rules,
     (dead_end, entry): (&Hypothesis<'_>, Entry),
-    is_lost: &mut Judge<'_>,
+    is_lost: &mut LossTest<'_>,
     budget: &Budget,
 ) -> Result<Option<Vec<Way>>, Exhausted> {
     let (map, system) = (invariants.map, invariants.map.system);

@@ -2,10 +2,12 @@
 
 use crate::analysis::Answer;
 use crate::analysis::withholding::Question;
+use crate::model::Graph;
+use crate::play::State;
 
 /// For an item, `question` is the lowest cap that has not been refuted.
 #[derive(Clone, Copy, Debug)]
-pub struct Case {
+pub struct Status {
     pub question: Question,
     /// `No` only for a location, since an item goes on to the next cap.
     pub wins: Answer,
@@ -17,7 +19,7 @@ pub struct Case {
     is_above_bound: bool,
 }
 
-impl Case {
+impl Status {
     pub fn new(question: Question) -> Self {
         Self { question, wins: Answer::Unknown, enough: u32::MAX, open_from: u32::MAX, is_above_bound: false }
     }
@@ -41,7 +43,7 @@ impl Case {
         }
     }
 
-    /// Takes in the outcome of a search for [`Case::next`].
+    /// Takes in the outcome of a search for [`Status::next`].
     pub fn record(&mut self, question: Question, wins: Option<bool>) {
         match wins {
             Some(true) => self.confirm(question),
@@ -51,6 +53,17 @@ impl Case {
             }
             None => self.open_from = self.open_from.min(question.cap()),
         }
+    }
+
+    /// What a play that wins in `end` shows, unless as much is known already.
+    pub fn shown_by(&self, graph: &Graph, end: &State) -> Option<Question> {
+        let held = |item| graph.start.held.iter().filter(|held| held.0 == item).map(|held| held.1).sum::<u32>();
+        let shown = match self.question {
+            Question::AtMost(item, _) => Question::AtMost(item, end.counts[item] - held(item)),
+            Question::Empty(location) if end.flag(graph.locations[location].flag) => return None,
+            empty @ Question::Empty(_) => empty,
+        };
+        (shown.cap() < self.enough).then_some(shown)
     }
 
     /// Forgets the searches that settled nothing.
