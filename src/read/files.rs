@@ -121,6 +121,15 @@ impl Files for Overlay {
     }
 }
 
+/// The folder above `folder`, even when that is spelled `.` or `data`.
+pub fn parent(folder: &Path) -> PathBuf {
+    match folder.file_name().and(folder.parent()) {
+        Some(parent) if parent.as_os_str().is_empty() => ".".into(),
+        Some(parent) => parent.into(),
+        None => folder.join(".."),
+    }
+}
+
 /// `path` without its `.` and `..`, which readers use to look beside a game's folder.
 fn normalized(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();

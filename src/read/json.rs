@@ -41,7 +41,8 @@ pub fn unknown<'k>(
         .suggesting(name, reading.worth_suggesting(|| known))
 }
 
-fn span_within(file: FileId, whole: &str, part: &str) -> Option<Span> {
+/// Where `part` is in `file`, if it is a slice of its text, `whole`.
+pub fn span_within(file: FileId, whole: &str, part: &str) -> Option<Span> {
     let start = part.as_ptr().addr().checked_sub(whole.as_ptr().addr())?;
     let end = start + part.len();
     (end <= whole.len()).then_some(Span { file, start: start as u32, end: end as u32 })

@@ -214,7 +214,7 @@ class Calls(Operations):
             # This one sees what its callers have tested, by which alone a call that comes back to itself can end.
             self._note_line(function)
             return self._enter(node, frame)
-        outer_known, outer_line, leanings = self.known, self.first_line, self.leanings
+        outer_known, outer_line, path_uses = self.known, self.first_line, self.path_uses
         mark, written_before = heap.open(), set(heap.written)
         self.known, self.first_line = {}, None
         self.active.add(key)
@@ -235,7 +235,7 @@ class Calls(Operations):
             heap.unmerged = {key: it for key, it in heap.unmerged.items() if key in heap.births or it[1] <= mark.clock}
         heap.written = written_before
         is_new = not heap.is_older(result, mark.clock) and self._key_of_contents(result) is not None
-        if self.leanings == leanings and (is_new or self.key(result) is not None):
+        if self.path_uses == path_uses and (is_new or self.key(result) is not None):
             kept = [it.copy() if identity(it) in heap.births else it for it in given]
             self.results[key] = Result(result.copy() if is_new else result, is_new, line, kept)
         return result

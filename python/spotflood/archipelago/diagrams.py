@@ -309,9 +309,7 @@ class Diagrams:
 
     def without_negations(self, formula: Truth) -> Truth:
         """An equivalent formula, which has no negation if it is proved that more items never make it fail."""
-        if isinstance(formula, bool) or not formula.falls:
-            return formula
-        if not formula.rises:
+        if isinstance(formula, bool) or not (formula.rises and formula.falls):
             return formula
         if formula.id not in self.cleaned:
             self.cleaned[formula.id] = self._without_negations(formula)

@@ -9,10 +9,10 @@ from collections.abc import Callable
 from typing import Any
 
 from .algebra import is_whole
+from .heap import MISSING
 from .operations import Operations, Queried
 from .values import Choice, Formula, Maybe, Number, Symbolic, Table, Unsupported
 
-MISSING: Any = object()
 MODELS: dict[Any, Callable[..., Any]] = {}
 
 

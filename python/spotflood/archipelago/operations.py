@@ -9,6 +9,7 @@ from types import FunctionType, GeneratorType
 from typing import Any
 
 from .algebra import is_truth, is_whole
+from .diagrams import Depth
 from .heap import Kind
 from .paths import Paths, Split
 from .values import PLAIN, Choice, Formula, Maybe, Number, Symbolic, Table, Truth, Unknown, identity, key_of
@@ -193,7 +194,7 @@ class Operations(Paths):
 
     def is_numeric(self, value: Any) -> bool:
         if isinstance(value, Choice):
-            return (value.id, 0) in self.diagrams.of_values or (
+            return (value.id, Depth.NEGATIONS) in self.diagrams.of_values or (
                 self.is_numeric(value.then) and self.is_numeric(value.otherwise)
             )
         return type(value) is float or isinstance(value, Table) or is_whole(value)

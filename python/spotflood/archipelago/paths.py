@@ -41,8 +41,8 @@ class Paths:
         # with none, so that the result holds for every caller.
         self.known: dict[int, Any] = {}
         self.assumed: list[tuple[dict[int, Any], int, Any]] = []
-        # Counts the results that lean on the whole path, and so must not be remembered.
-        self.leanings = 0
+        # Counts the proofs that used the tests of all open arms. A result that rests on one must not be remembered.
+        self.path_uses = 0
         self.arms_left = MAX_ARMS
         # How many interpreted `try` statements could catch an exception now.
         self.handlers = 0
@@ -113,7 +113,7 @@ class Paths:
             raise Split(test, self.heap.tick()) from error
         if self.diagrams.may_hold(self.algebra.all([*self.path, also])):
             raise Unsupported(f"for some inventories it raises {error!r:.100}") from error
-        self.leanings += 1
+        self.path_uses += 1
 
     def run(self, test: Formula, holds: bool, work: Callable[[], Any]) -> tuple[Any, Changes]:
         """What `work` gives in one arm, or `DEAD` if no inventory gets there, and what it changes."""

@@ -1,12 +1,13 @@
 //! The facts that OoT Randomizer keeps in Python, as `spotflood tables` writes them.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use hashbrown::HashMap;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::version::Version;
+use crate::read::files::parent;
 use crate::read::json::{Document, Members};
 use crate::read::{Problem, Reading};
 
@@ -156,13 +157,4 @@ impl Tables {
 fn table<T: DeserializeOwned>(path: &Path, reading: &mut Reading) -> Option<T> {
     let document = Document::open(path, reading)?;
     document.parse(&document.text, "a table as `spotflood tables` writes it", reading)
-}
-
-/// The folder above `folder`, even when that is spelled `.` or `data`.
-fn parent(folder: &Path) -> PathBuf {
-    match folder.file_name().and(folder.parent()) {
-        Some(parent) if parent.as_os_str().is_empty() => ".".into(),
-        Some(parent) => parent.into(),
-        None => folder.join(".."),
-    }
 }

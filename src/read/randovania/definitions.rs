@@ -10,6 +10,7 @@ use serde_json::Value as Json;
 use serde_json::value::RawValue;
 
 use crate::model::{Clause, Definition, FileId, Scope, Sources, Span};
+use crate::read::json::span_within;
 
 /// The keys that serve only Randovania's editor, its hints and its choice of doors to shuffle.
 const IGNORED: [&str; 21] = [
@@ -216,8 +217,7 @@ impl<'a> Lister<'a> {
     }
 
     fn span(&self, value: &RawValue) -> Option<Span> {
-        let start = value.get().as_ptr().addr() - self.sources.files[self.file].text.as_ptr().addr();
-        Some(Span { file: self.file, start: start as u32, end: (start + value.get().len()) as u32 })
+        span_within(self.file, &self.sources.files[self.file].text, value.get())
     }
 }
 

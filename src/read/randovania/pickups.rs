@@ -9,6 +9,7 @@ use super::database::Category;
 use super::resources::{Catalogue, ResourceId};
 use super::seed::{Preset, Seed};
 use crate::model::Span;
+use crate::read::files::parent;
 use crate::read::json::{self, Entries, Text};
 use crate::read::{Problem, Reading};
 
@@ -72,8 +73,7 @@ struct Definition<'a> {
 
 /// Where the pickup database of the logic database in `folder` is.
 pub fn path_beside(folder: &Path) -> PathBuf {
-    let game = folder.file_name().and(folder.parent()).map_or_else(|| folder.join(".."), Path::to_path_buf);
-    game.join("pickup_database").join("pickup-database.json")
+    parent(folder).join("pickup_database").join("pickup-database.json")
 }
 
 impl Launcher {

@@ -215,9 +215,9 @@ impl Settings {
 
 fn flag(value: &str) -> Option<bool> {
     match &*value.to_lowercase() {
-        "0" | "false" | "no" | "off" | "disabled" => Some(false),
-        "1" | "true" | "yes" | "on" | "enabled" => Some(true),
-        _ => None,
+        "0" | "disabled" => Some(false),
+        "1" | "enabled" => Some(true),
+        other => yaml::Node::parse_boolean(other),
     }
 }
 
