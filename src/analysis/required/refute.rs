@@ -36,7 +36,7 @@ struct Spared {
 /// With no more batches than this, finding what is spared takes about as long as it saves.
 const FEW_BATCHES: usize = 2;
 
-/// A batch's lanes that win, and those that gain each watched item. The lane after the batch supposes nothing.
+/// A batch's lanes that win, and those that gain each watched item. The lane after the first batch supposes nothing.
 struct Flooded {
     won: LaneSet,
     gained: Vec<LaneSet>,
@@ -204,18 +204,23 @@ impl Refuter<'_> {
         rayon::in_place_scope(|scope| {
             let mut jobs = outcomes.iter_mut().zip(batches);
             let own = jobs.next();
-            jobs.for_each(|(outcome, batch)| scope.spawn(move |_| *outcome = Some(self.flood(batch))));
-            own.into_iter().for_each(|(outcome, batch)| *outcome = Some(self.flood(batch)));
+            jobs.for_each(|(outcome, batch)| scope.spawn(move |_| *outcome = Some(self.flood(batch, batch.len()))));
+            own.into_iter().for_each(|(outcome, batch)| *outcome = Some(self.flood(batch, batch.len() + 1)));
         });
         outcomes.into_iter().flatten().collect()
     }
 
-    fn flood(&self, batch: &[Lane]) -> Flooded {
-        if batch.len() < FEW_LANES { self.flood_in(&NARROW, batch) } else { self.flood_in(self.solver.lanes, batch) }
+    /// Lanes past the batch suppose nothing. With none of those, a batch whose lanes all lose stops where the last of them does.
+    fn flood(&self, batch: &[Lane], width: usize) -> Flooded {
+        if width <= FEW_LANES {
+            self.flood_in(&NARROW, batch, width)
+        } else {
+            self.flood_in(self.solver.lanes, batch, width)
+        }
     }
 
-    fn flood_in<const WORDS: usize>(&self, lanes: &LanesOf<WORDS>, batch: &[Lane]) -> Flooded {
-        let mut scenario = self.solver.scenario(LaneSetOf::first(batch.len() + 1));
+    fn flood_in<const WORDS: usize>(&self, lanes: &LanesOf<WORDS>, batch: &[Lane], width: usize) -> Flooded {
+        let mut scenario = self.solver.scenario(LaneSetOf::first(width));
         (scenario.coarse, scenario.until_won) = (self.coarse, self.watched.is_empty());
         scenario.relevant_only = scenario.until_won;
         for (lane, &(_, question)) in batch.iter().enumerate() {

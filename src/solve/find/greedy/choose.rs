@@ -25,7 +25,7 @@ impl<'a> Greedy<'a> {
         self.walker.far_tests = far_tests;
         // The nearest purchase that the plan wants, which is made if nothing safe turns up soon after.
         let mut purchase: Option<Achiever> = None;
-        let found = self.walker.walk(&segment.state, self.budget.left() as usize, |achiever| {
+        let found = self.walker.walk(&self.state, self.budget.left() as usize, |achiever| {
             if purchase.is_some_and(|purchase| achiever.nearness() > 2 * purchase.nearness() + LOOK_AHEAD) {
                 return true;
             }
@@ -33,9 +33,7 @@ impl<'a> Greedy<'a> {
             let is_good = match achiever.subgoal {
                 Subgoal::Win => return true,
                 Subgoal::Map(_) => is_wanted || on_spree,
-                Subgoal::Step(step)
-                    if banned.iter().any(|ban| ban.0 == step) || task.is_refused(&segment.state, step) =>
-                {
+                Subgoal::Step(step) if banned.iter().any(|ban| ban.0 == step) || task.is_refused(&self.state, step) => {
                     return false;
                 }
                 Subgoal::Step(step) => {
@@ -124,7 +122,7 @@ impl<'a> Greedy<'a> {
     /// Adds a segment for `achiever`, unless it cannot be taken after all or, being suspect, is seen to lose the game again.
     pub(super) fn go(&mut self, achiever: Achiever) -> bool {
         let (task, last, way) = (self.task, self.segments.len() - 1, self.walker.way_to(&achiever));
-        let mut state = self.here().state.clone();
+        let mut state = self.state.clone();
         // Only the last step can be refused, for a copy that an effect turns out to give.
         let is_legal = way.iter().all(|&step| task.play.take(&mut state, step).is_ok());
         let is_suspect = self.suspects.contains_key(&achiever.subgoal);

@@ -18,8 +18,11 @@ use super::plan::{Plan, Planner};
 use super::walk::{Achiever, Subgoal, Walker};
 use super::{Budget, Task};
 use crate::flood::Lanes;
-use crate::model::StepId;
+use crate::model::{SpotId, StepId};
 use crate::play::State;
+
+/// The checkpoints of a route lie one segment further apart for each so many items in the game.
+const ITEMS_A_STRIDE: usize = 256;
 
 /// How long to go on before the question is looked at from the other side, since it may well have no route.
 #[derive(Clone, Copy)]
@@ -39,7 +42,7 @@ impl Patience {
 
 /// A point between two collections.
 struct Segment {
-    state: State,
+    position: SpotId,
     /// How long the route is here.
     steps: usize,
     /// Where the similar route goes on from here.
@@ -69,7 +72,14 @@ pub struct Greedy<'a> {
     /// Made only once the similar route fails.
     plan: Option<Plan>,
     segments: Vec<Segment>,
+    /// Where the last segment starts.
+    state: State,
+    /// Where every `stride`th segment starts. A state grows with the game, and so does the route, so keeping all would be quadratic.
+    checkpoints: Vec<State>,
+    stride: usize,
     route: Vec<StepId>,
+    /// No pickup of the similar route before this index is in the plan.
+    first_wanted: usize,
     /// How often each subgoal has lost the game.
     suspects: HashMap<Subgoal, u32>,
     /// The step at which the game was last lost, and after how many segments.
@@ -91,8 +101,9 @@ pub struct Greedy<'a> {
 impl<'a> Greedy<'a> {
     pub fn new(task: &'a Task<'a>, lanes: &'a Lanes, budget: Budget) -> Self {
         let (suspects, stuck, route, banned, spurious, last_loss, sequels) = Default::default();
+        let state = task.start();
         let segments = vec![Segment {
-            state: task.start(),
+            position: state.position,
             steps: 0,
             resume_at: Some(0),
             chosen: None,
@@ -106,7 +117,11 @@ impl<'a> Greedy<'a> {
             budget,
             plan: None,
             segments,
+            checkpoints: vec![state.clone()],
+            stride: 1 + state.counts.len() / ITEMS_A_STRIDE,
+            state,
             route,
+            first_wanted: 0,
             suspects,
             banned,
             spurious,
@@ -122,7 +137,7 @@ impl<'a> Greedy<'a> {
     /// Goes on until it wins or its patience runs out. It can then be run again.
     pub fn run(&mut self, mut patience: Patience) -> Option<Vec<StepId>> {
         while self.budget.left() > 0 && !self.segments.is_empty() {
-            if self.task.play.wins(&self.here().state) {
+            if self.task.play.wins(&self.state) {
                 return Some(std::mem::take(&mut self.route));
             }
             match self.advance(&mut patience.stalls) {
@@ -148,12 +163,25 @@ impl<'a> Greedy<'a> {
         &self.segments[self.segments.len() - 1]
     }
 
+    /// Where a segment starts.
+    fn state_at(&self, segment: usize) -> State {
+        let mut state = self.checkpoints[segment / self.stride].clone();
+        for &step in &self.route[self.segments[segment - segment % self.stride].steps..self.segments[segment].steps] {
+            self.task.play.take(&mut state, step).expect("it was taken before");
+        }
+        state
+    }
+
+    fn set_plan(&mut self, plan: Option<Plan>) {
+        (self.plan, self.first_wanted) = (plan, 0);
+    }
+
     fn planner(&self) -> Planner<'a> {
         Planner { spurious: self.spurious.clone(), ..planner(self.task, &self.banned, self.segments.len()) }
     }
 
     fn replan(&mut self) -> Result<(), DeadEnd> {
-        self.plan = self.planner().plan(&self.segments[self.segments.len() - 1].state, &self.budget);
+        self.set_plan(self.planner().plan(&self.state, &self.budget));
         if self.plan.is_none() && !self.spurious.is_clear() {
             self.spurious.clear();
             return self.replan();
@@ -163,8 +191,7 @@ impl<'a> Greedy<'a> {
 
     /// Plans without the edges that the last walk could not follow, and says whether there were any new ones.
     fn dispel_spurious(&mut self) -> Result<bool, DeadEnd> {
-        let state = &self.segments[self.segments.len() - 1].state;
-        let spurious = self.planner().spurious(state, &self.walker.nodes_walked(), &self.budget);
+        let spurious = self.planner().spurious(&self.state, &self.walker.nodes_walked(), &self.budget);
         spurious.iter().for_each(|edge| self.spurious.grow_and_insert(edge.index()));
         trace!(spurious = spurious.len());
         if !spurious.is_empty() {
@@ -177,7 +204,7 @@ impl<'a> Greedy<'a> {
     fn probe(&mut self) -> Result<(), DeadEnd> {
         let segments = self.segments.len();
         self.is_probed = true;
-        let fatal = self.planner().fatal_steps(&self.segments[segments - 1].state, self.lanes, &self.budget);
+        let fatal = self.planner().fatal_steps(&self.state, self.lanes, &self.budget);
         self.banned.extend(fatal.ok_or(DeadEnd::Doomed)?.into_iter().map(|step| (step, segments)));
         self.replan()?;
         trace!(wanted = ?self.plan.iter().flatten().filter_map(|&one| self.name(one)).collect::<BTreeSet<&str>>());
@@ -211,14 +238,14 @@ impl<'a> Greedy<'a> {
         if self.follow_similar() || self.rejoin_similar() {
             return Ok(true);
         }
-        if self.stuck.contains(&self.here().state) {
+        if self.stuck.contains(&self.state) {
             return Err(DeadEnd::Stuck);
         }
         let mut is_planned_here = false;
         if self.plan.is_none() {
             // A plan that leaves refillables out is quick to make, and most often enough.
             let planner = Planner { coarse: true, ..self.planner() };
-            self.plan = planner.plan(&self.segments[self.segments.len() - 1].state, &self.budget);
+            self.set_plan(planner.plan(&self.state, &self.budget));
             is_planned_here = self.task.compiled.context.levels.is_empty();
         }
         if self.plan.is_none() {
@@ -252,7 +279,7 @@ impl<'a> Greedy<'a> {
                 return Ok(true);
             }
         }
-        self.stuck.insert(self.here().state.clone());
+        self.stuck.insert(self.state.clone());
         Err(DeadEnd::Stuck)
     }
 
@@ -263,8 +290,12 @@ impl<'a> Greedy<'a> {
         if let Some(plan) = &mut self.plan {
             plan.remove(&subgoal);
         }
+        if self.segments.len().is_multiple_of(self.stride) {
+            self.checkpoints.push(state.clone());
+        }
+        self.state = state;
         self.segments.push(Segment {
-            state,
+            position: self.state.position,
             steps: self.route.len(),
             resume_at,
             chosen: None,

@@ -10,7 +10,7 @@ const NEAR: usize = 3;
 impl Greedy<'_> {
     /// What was collected last, what the similar route collects next, and its winning step.
     pub fn steps_nearby(&self) -> Vec<StepId> {
-        let (task, state) = (self.task, self.segments.last().map(|segment| &segment.state));
+        let (task, state) = (self.task, self.segments.last().map(|_| &self.state));
         let taken = self.segments.iter().rev().filter_map(|segment| match segment.chosen? {
             Subgoal::Step(step) => Some(step),
             _ => None,
@@ -29,7 +29,7 @@ impl Greedy<'_> {
     pub(super) fn follow_similar(&mut self) -> bool {
         let (task, segment) = (self.task, self.here());
         let Some(from) = segment.resume_at.filter(|_| segment.failed.is_empty()) else { return false };
-        let (mut state, mut way) = (segment.state.clone(), Vec::new());
+        let (mut state, mut way) = (self.state.clone(), Vec::new());
         for (index, &step) in task.similar.iter().enumerate().skip(from) {
             if task.play.passes_over(&state, step) {
                 continue;
@@ -38,15 +38,9 @@ impl Greedy<'_> {
             way.push(step);
             if collected || index + 1 == task.similar.len() {
                 let subgoal = Subgoal::Step(step);
-                let is_pickup = |step: StepId| task.compiled.graph.steps[step].location().is_some();
-                let is_early = || {
-                    task.similar[..index]
-                        .iter()
-                        .any(|&earlier| is_pickup(earlier) && self.wants(Subgoal::Step(earlier)))
-                };
                 if self.is_banned(subgoal)
                     || self.suspects.contains_key(&subgoal)
-                    || (self.is_risky(subgoal) && is_early())
+                    || (self.is_risky(subgoal) && self.wants_pickup_before(index))
                 {
                     break;
                 }
@@ -58,6 +52,17 @@ impl Greedy<'_> {
         false
     }
 
+    /// Whether the plan wants a pickup that the similar route takes before `index`.
+    fn wants_pickup_before(&mut self, index: usize) -> bool {
+        let (task, Some(plan)) = (self.task, &self.plan) else { return false };
+        let is_wanted =
+            |step: StepId| task.compiled.graph.steps[step].location().is_some() && plan.contains(&Subgoal::Step(step));
+        while self.first_wanted < index && !is_wanted(task.similar[self.first_wanted]) {
+            self.first_wanted += 1;
+        }
+        self.first_wanted < index
+    }
+
     /// Looks nearby for another way to the next thing that the similar route collects, which saves making a plan.
     pub(super) fn rejoin_similar(&mut self) -> bool {
         let (task, segment) = (self.task, &self.segments[self.segments.len() - 1]);
@@ -66,8 +71,8 @@ impl Greedy<'_> {
         };
         let is_next = |&&step: &&StepId| {
             task.compiled.graph.steps[step].location().is_some()
-                && !task.is_spent(&segment.state, step)
-                && !task.is_refused(&segment.state, step)
+                && !task.is_spent(&self.state, step)
+                && !task.is_refused(&self.state, step)
         };
         let Some(subgoal) = task.similar[from..].iter().find(is_next).map(|&step| Subgoal::Step(step)) else {
             return false;
@@ -77,7 +82,7 @@ impl Greedy<'_> {
         }
         self.walker.far_tests = &[];
         let found =
-            self.walker.walk(&segment.state, task.compiled.flood_cost() / 4, |achiever| achiever.subgoal == subgoal);
+            self.walker.walk(&self.state, task.compiled.flood_cost() / 4, |achiever| achiever.subgoal == subgoal);
         _ = self.budget.spend(self.walker.labels());
         found.is_some_and(|achiever| self.go(achiever))
     }

@@ -15,7 +15,7 @@ impl Greedy<'_> {
             DeadEnd::Lost => {
                 let may_win = |segment: usize, coarse: bool| {
                     let planner = Planner { coarse, ..planner(self.task, &self.banned, segment + 1) };
-                    planner.may_win(&self.segments[segment].state, &self.budget)
+                    planner.may_win(&self.state_at(segment), &self.budget)
                 };
                 let coarse = self.task.compiled.context.levels.is_empty() || !may_win(before.len(), true);
                 // If it is refillables that lose the game, it may well have been lost from the start.
@@ -24,10 +24,10 @@ impl Greedy<'_> {
             }
             DeadEnd::Doomed => recent_partition_point(before.len(), |segment| {
                 let planner = planner(self.task, &self.banned, segment + 1);
-                planner.fatal_steps(&before[segment].state, self.lanes, &self.budget).is_some()
+                planner.fatal_steps(&self.state_at(segment), self.lanes, &self.budget).is_some()
             }),
             DeadEnd::Stuck => {
-                let cut_off = before.iter().rposition(|segment| !self.walker.has_reached(segment.state.position));
+                let cut_off = before.iter().rposition(|segment| !self.walker.has_reached(segment.position));
                 let risky =
                     before.iter().rposition(|segment| segment.chosen.is_some_and(|subgoal| self.is_risky(subgoal)));
                 cut_off.max(risky).map_or(before.len(), |segment| segment + 1)
@@ -52,7 +52,7 @@ impl Greedy<'_> {
         }
         self.prepare_for(subgoal);
         // What was still wanted at the dead end may be within reach only from here.
-        let state = &self.segments[keep - 1].state;
+        let state = &self.state;
         let is_open = |subgoal: &Subgoal| matches!(*subgoal, Subgoal::Step(step) if !self.task.is_spent(state, step));
         let mut more: Vec<Subgoal> = unfinished.into_iter().collect();
         // If the flood cannot say what is missing, the rules around the fatal step may.
@@ -63,6 +63,7 @@ impl Greedy<'_> {
         }
         if let Some(plan) = &mut self.plan {
             plan.extend(more.into_iter().filter(is_open));
+            self.first_wanted = 0;
         }
     }
 
@@ -80,24 +81,28 @@ impl Greedy<'_> {
         if !self.task.step_facts.is_useful(step) || self.task.step_facts.collecting.binary_search(&step).is_err() {
             return;
         }
-        let (planner, state) = (self.planner(), &self.segments[self.segments.len() - 1].state);
+        let (planner, state) = (self.planner(), &self.state);
         let mut steps: Vec<StepId> = vec![step];
         while let Some(&sequel) = self.sequels.get(&steps[steps.len() - 1]).filter(|sequel| !steps.contains(sequel)) {
             steps.push(sequel);
         }
         let past_all = (steps.len() > 1).then(|| planner.plan_past(state, &steps, &self.budget)).flatten();
         match past_all.or_else(|| planner.plan_past(state, &[step], &self.budget)) {
-            Some(plan) => self.plan = Some(plan),
+            Some(plan) => self.set_plan(Some(plan)),
             None if !self.spurious.is_clear() => {}
             None => {
                 self.banned.push((step, self.segments.len()));
-                self.plan = self.planner().plan(&self.segments[self.segments.len() - 1].state, &self.budget);
+                self.set_plan(self.planner().plan(&self.state, &self.budget));
             }
         }
     }
 
     fn go_back_to(&mut self, segments: usize) {
-        self.plan.take_if(|_| segments < self.segments.len());
+        if segments < self.segments.len() {
+            self.plan = None;
+            self.state = self.state_at(segments.saturating_sub(1));
+        }
+        self.checkpoints.truncate(segments.div_ceil(self.stride));
         self.segments.truncate(segments);
         self.banned.retain(|&(_, shown_for)| shown_for <= segments);
         self.route.truncate(self.segments.last().map_or(0, |segment| segment.steps));
