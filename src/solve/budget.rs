@@ -26,7 +26,7 @@ impl Share {
     pub const QUESTION: Self = Self { times: 64, over: 1 };
     /// For the one query that a whole answer rests on.
     pub const FIRST_QUERY: Self = Self { times: 8, over: 1 };
-    /// For a second try at a query, when it is the only one left open.
+    /// For a second try at a query, when hardly any other is left open.
     pub const LAST_QUERY: Self = Self { times: 12, over: 1 };
     /// For a query whose verdict is part of the answer.
     pub const QUERY: Self = Self { times: 2, over: 1 };

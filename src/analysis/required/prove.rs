@@ -16,6 +16,8 @@ use crate::solve::{Blame, Budget, Hints, Query, Share, Solution, Solver, Strateg
 const BATCH: usize = 16;
 /// With this many questions open, a fresh route is likely to be cheaper than repairing the first for each.
 const MANY: usize = 128;
+/// With no more than this many left open, each gets a second and longer search. Two can run side by side.
+const FEW: usize = 2;
 
 /// A winning route, and the questions that it answers.
 pub struct Certificate {
@@ -68,7 +70,7 @@ impl Prover<'_> {
     pub fn settle_the_rest(&mut self, work: &mut Work) {
         self.ask_each(Share::QUERY, work);
         // With many open, the game is beyond the search, and a longer one would only keep the user waiting.
-        if self.open() == 1 && self.blames.iter().any(|blame| blame.budget_may_help) {
+        if (1..=FEW).contains(&self.open()) && self.blames.iter().any(|blame| blame.budget_may_help) {
             self.blames.clear();
             self.statuses.iter_mut().for_each(Status::reopen);
             self.ask_each(Share::LAST_QUERY, work);
