@@ -1,4 +1,4 @@
-# A dungeon of 30 rooms that can be won, and that a player can still lose. notes/softlock.md finds the trap and repairs it.
+# A dungeon of 30 rooms that can be won, and that a player can still lose. `spotflood softlock --fix` finds the trap and repairs it.
 name: The Drowned Bellfoundry
 start: Gatehouse
 goal: Great_Bell_Rung

@@ -1,4 +1,4 @@
-"""Analyses game logic graphs, and proves each answer or says that it could not. See `notes/python.md`."""
+"""Analyses game logic graphs, and proves each answer or says that it could not. See `notes/library.md`."""
 
 from . import answers
 from ._native import Analyzer, Game, Inventory, Player, Reached, __version__

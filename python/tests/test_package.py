@@ -189,7 +189,7 @@ def test_the_command_is_installed():
 
 
 def test_the_examples_in_the_manual_run(tmp_path):
-    pages = [(ROOT / page).read_text(encoding="utf-8") for page in ("README.md", "notes/python.md")]
+    pages = [(ROOT / page).read_text(encoding="utf-8") for page in ("README.md", "notes/library.md")]
     examples = [code for page in pages for code in re.findall(r"```python\n(import spotflood\n.*?)```", page, re.S)]
     assert examples
     for example in examples:

@@ -1,4 +1,5 @@
-//! What each kind of damage costs under each combination of suits.
+//! What each kind of damage costs under each combination of suits. Each is one alternative of a rule, with its cost in
+//! 32-bit floats.
 
 use serde::Deserialize;
 

@@ -1,4 +1,4 @@
-//! Reads a Randovania logic database, and a `.rdvgame` made from it. `notes/randovania.md` describes the lowering.
+//! Reads a Randovania logic database, and a `.rdvgame` made from it. `notes/randovania.md` says what they mean here.
 
 mod collect;
 mod damage;

@@ -1,4 +1,7 @@
 //! Finds the resources that no sum over pickups can stand for, since they depend on the order of collection.
+//!
+//! That takes a progressive pickup in play with one of its own stages, a negative amount, or a launcher that unlocks
+//! nothing. Starting pickups are then applied kind by kind, in the order in which each first appears.
 
 use index_vec::{IndexVec, index_vec};
 
