@@ -1,16 +1,30 @@
 //! Lanes: 512 what-ifs in one flood, a bit each.
 
+use std::fmt::Debug;
+use std::marker::PhantomData;
+
 use fearless_simd::{Level, dispatch};
 
 use super::Condition;
 
 pub const LANES: usize = 512;
-pub type Lanes = LanesOf<{ LANES / 64 }>;
-pub type LaneSet = LaneSetOf<{ LANES / 64 }>;
+pub type Lanes = LanesOf<{ LANES / 64 }, CacheLine>;
+pub type LaneSet = LaneSetOf<{ LANES / 64 }, CacheLine>;
 
 /// A flood of no more cases than this is quicker in narrow lanes, since it moves an eighth of the memory.
 pub const FEW_LANES: usize = 64;
-pub const NARROW: LanesOf<{ FEW_LANES / 64 }> = LanesOf { level: None };
+pub const NARROW: LanesOf<{ FEW_LANES / 64 }, u64> = LanesOf::at(None);
+
+/// A type that a set of lanes is aligned like.
+pub trait Alignment: Copy + Debug + Eq + Send + Sync + 'static {}
+
+/// Under an allocator that aligns to 16 bytes, wide sets that straddle cache lines make a flood a fifth slower.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(align(64))]
+pub struct CacheLine;
+
+impl Alignment for CacheLine {}
+impl Alignment for u64 {}
 
 /// The vector instructions that floods use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,18 +44,18 @@ pub enum Simd {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct LaneSetOf<const WORDS: usize>([u64; WORDS]);
+pub struct LaneSetOf<const WORDS: usize, A: Alignment>([u64; WORDS], [A; 0]);
 
-impl<const WORDS: usize> LaneSetOf<WORDS> {
-    pub const NONE: Self = Self([0; WORDS]);
-    pub const ALL: Self = Self([!0; WORDS]);
+impl<const WORDS: usize, A: Alignment> LaneSetOf<WORDS, A> {
+    pub const NONE: Self = Self([0; WORDS], []);
+    pub const ALL: Self = Self([!0; WORDS], []);
 
     pub fn only(lane: usize) -> Self {
         [lane].into_iter().collect()
     }
 
     pub fn first(count: usize) -> Self {
-        Self(std::array::from_fn(|word| u64::MAX.unbounded_shr((64 * word + 64).saturating_sub(count) as u32)))
+        Self(std::array::from_fn(|word| u64::MAX.unbounded_shr((64 * word + 64).saturating_sub(count) as u32)), [])
     }
 
     pub fn contains(&self, lane: usize) -> bool {
@@ -66,7 +80,7 @@ impl<const WORDS: usize> LaneSetOf<WORDS> {
     }
 
     pub fn widened(&self) -> LaneSet {
-        LaneSetOf(std::array::from_fn(|word| self.0.get(word).copied().unwrap_or(0)))
+        LaneSetOf(std::array::from_fn(|word| self.0.get(word).copied().unwrap_or(0)), [])
     }
 
     /// The lanes that it holds, lowest first.
@@ -87,7 +101,7 @@ impl<const WORDS: usize> LaneSetOf<WORDS> {
     }
 }
 
-impl<const WORDS: usize> FromIterator<usize> for LaneSetOf<WORDS> {
+impl<const WORDS: usize, A: Alignment> FromIterator<usize> for LaneSetOf<WORDS, A> {
     fn from_iter<I: IntoIterator<Item = usize>>(lanes: I) -> Self {
         let mut set = Self::NONE;
         lanes.into_iter().for_each(|lane| set.insert(lane));
@@ -96,8 +110,15 @@ impl<const WORDS: usize> FromIterator<usize> for LaneSetOf<WORDS> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct LanesOf<const WORDS: usize> {
+pub struct LanesOf<const WORDS: usize, A: Alignment> {
     level: Option<Level>,
+    alignment: PhantomData<A>,
+}
+
+impl<const WORDS: usize, A: Alignment> LanesOf<WORDS, A> {
+    const fn at(level: Option<Level>) -> Self {
+        Self { level, alignment: PhantomData }
+    }
 }
 
 impl Lanes {
@@ -105,7 +126,7 @@ impl Lanes {
     pub fn new(simd: Simd) -> Option<Self> {
         let best = Level::new();
         let level = match simd {
-            Simd::Portable => return Some(Self { level: None }),
+            Simd::Portable => return Some(Self::at(None)),
             Simd::Auto => best,
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             Simd::Avx512 => Level::Avx512(best.as_avx512()?),
@@ -115,7 +136,7 @@ impl Lanes {
             Simd::Neon => Level::Neon(best.as_neon()?),
             _ => return None,
         };
-        Some(Self { level: Some(level) })
+        Some(Self::at(Some(level)))
     }
 
     /// The instructions in use.
@@ -129,8 +150,8 @@ impl Lanes {
     }
 }
 
-impl<const WORDS: usize> Condition for LanesOf<WORDS> {
-    type When = LaneSetOf<WORDS>;
+impl<const WORDS: usize, A: Alignment> Condition for LanesOf<WORDS, A> {
+    type When = LaneSetOf<WORDS, A>;
 
     #[inline(always)]
     fn never(&self) -> Self::When {

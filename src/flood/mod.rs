@@ -28,7 +28,7 @@ pub use condition::{Bit, Condition};
 pub use derivation::{Derivation, Record, steps_used};
 pub use diagram::{Diagram, Diagrams, Family, Inventory, Listing, Primes, Range, SymbolicFlood, Variable, Window};
 pub use each::each;
-pub use lanes::{FEW_LANES, LANES, LaneSet, LaneSetOf, Lanes, LanesOf, NARROW, Simd};
+pub use lanes::{Alignment, FEW_LANES, LANES, LaneSet, LaneSetOf, Lanes, LanesOf, NARROW, Simd};
 pub use observer::Observer;
 pub use partition::is_lost_by_cases;
 pub use points::{is_win_too_dear, spent_first};

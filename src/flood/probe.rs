@@ -6,7 +6,9 @@
 
 use smallvec::SmallVec;
 
-use super::{Bit, Condition, FEW_LANES, Flood, LANES, LaneSetOf, Lanes, LanesOf, NARROW, Observer, Scenario};
+use super::{
+    Alignment, Bit, Condition, FEW_LANES, Flood, LANES, LaneSetOf, Lanes, LanesOf, NARROW, Observer, Scenario,
+};
 use crate::compile::{Compiled, Leaf, Levels, NodeId};
 use crate::model::{Effect, EffectId, Graph, ItemId, Rule, StepId};
 
@@ -53,9 +55,9 @@ pub fn close_fatal_steps(
     }
 }
 
-fn fatal_among<const WORDS: usize>(
+fn fatal_among<const WORDS: usize, A: Alignment>(
     compiled: &Compiled,
-    lanes: &LanesOf<WORDS>,
+    lanes: &LanesOf<WORDS, A>,
     scenario: &Scenario<'_, bool>,
     steps: &[StepId],
 ) -> Vec<StepId> {

@@ -8,7 +8,9 @@ use index_vec::{IndexVec, index_vec};
 use super::pool::{Pool, Turn, lift_items};
 use crate::analysis::Analyzer;
 use crate::compile::{Compiled, Leaf, Signal};
-use crate::flood::{self, Condition, FEW_LANES, Flood, LANES, LaneSet, LaneSetOf, Lanes, LanesOf, NARROW, Scenario};
+use crate::flood::{
+    self, Alignment, Condition, FEW_LANES, Flood, LANES, LaneSet, LaneSetOf, Lanes, LanesOf, NARROW, Scenario,
+};
 use crate::model::{EffectId, Graph, ItemId, Step, StepId, StepKind};
 use crate::solve::find::StepFacts;
 use crate::solve::{Meter, Share};
@@ -122,7 +124,7 @@ impl Template {
         }
     }
 
-    fn flood_in<const WORDS: usize>(&self, lanes: &LanesOf<WORDS>, cases: &[Case<'_>]) -> Reached {
+    fn flood_in<const WORDS: usize, A: Alignment>(&self, lanes: &LanesOf<WORDS, A>, cases: &[Case<'_>]) -> Reached {
         let mut open = vec![LaneSetOf::NONE; self.compiled().graph.steps.len() - self.blank.steps.len()];
         for (lane, case) in
             cases.iter().enumerate().filter(|_| self.compiled().graph.steps.len() > self.blank.steps.len())
@@ -147,12 +149,12 @@ impl Template {
         self.flood_closing(&self.analyzer.lanes, &[Case { cells: &[], assumed: &self.pool.copies }], Vec::new()).1
     }
 
-    fn flood_closing<'a, const WORDS: usize>(
+    fn flood_closing<'a, const WORDS: usize, A: Alignment>(
         &'a self,
-        lanes: &'a LanesOf<WORDS>,
+        lanes: &'a LanesOf<WORDS, A>,
         cases: &[Case<'_>],
-        closed: Vec<(StepId, LaneSetOf<WORDS>)>,
-    ) -> (Reached, Flood<'a, LanesOf<WORDS>>) {
+        closed: Vec<(StepId, LaneSetOf<WORDS, A>)>,
+    ) -> (Reached, Flood<'a, LanesOf<WORDS, A>>) {
         let compiled = self.compiled();
         let matters = |&item: &ItemId| self.pool.opens[item] && !self.blank.without.contains(&item);
         let mut to_give = LaneCounts(index_vec![Vec::new(); self.blank.items.len()]);
@@ -195,9 +197,9 @@ impl Template {
 }
 
 /// How many copies of each item every lane has to be given, a binary digit at a time.
-struct LaneCounts<const WORDS: usize>(IndexVec<ItemId, Vec<LaneSetOf<WORDS>>>);
+struct LaneCounts<const WORDS: usize, A: Alignment>(IndexVec<ItemId, Vec<LaneSetOf<WORDS, A>>>);
 
-impl<const WORDS: usize> LaneCounts<WORDS> {
+impl<const WORDS: usize, A: Alignment> LaneCounts<WORDS, A> {
     fn add(&mut self, item: ItemId, lane: usize) {
         let digits = &mut self.0[item];
         if !digits.iter_mut().any(|digit| digit.toggle(lane)) {
@@ -205,7 +207,7 @@ impl<const WORDS: usize> LaneCounts<WORDS> {
         }
     }
 
-    fn drain(&mut self) -> impl Iterator<Item = (ItemId, u32, LaneSetOf<WORDS>)> + '_ {
+    fn drain(&mut self) -> impl Iterator<Item = (ItemId, u32, LaneSetOf<WORDS, A>)> + '_ {
         (self.0.iter_mut_enumerated())
             .flat_map(|(item, digits)| digits.drain(..).enumerate().map(move |(place, when)| (item, 1 << place, when)))
     }

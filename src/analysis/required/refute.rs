@@ -9,7 +9,9 @@ use crate::analysis::withholding::{Question, Supply};
 
 use crate::play::MAX_COPIES;
 
-use crate::flood::{Bit, FEW_LANES, Flood, LANES, LaneSet, LaneSetOf, LanesOf, NARROW, Scenario, steps_used};
+use crate::flood::{
+    Alignment, Bit, FEW_LANES, Flood, LANES, LaneSet, LaneSetOf, LanesOf, NARROW, Scenario, steps_used,
+};
 use crate::model::ItemId;
 use crate::solve::Solver;
 
@@ -219,7 +221,12 @@ impl Refuter<'_> {
         }
     }
 
-    fn flood_in<const WORDS: usize>(&self, lanes: &LanesOf<WORDS>, batch: &[Lane], width: usize) -> Flooded {
+    fn flood_in<const WORDS: usize, A: Alignment>(
+        &self,
+        lanes: &LanesOf<WORDS, A>,
+        batch: &[Lane],
+        width: usize,
+    ) -> Flooded {
         let mut scenario = self.solver.scenario(LaneSetOf::first(width));
         (scenario.coarse, scenario.until_won) = (self.coarse, self.watched.is_empty());
         scenario.relevant_only = scenario.until_won;

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use hashbrown::HashMap;
+use serde::Deserialize;
 use serde_json::Value as Json;
 use serde_json::value::RawValue;
 
@@ -45,6 +46,20 @@ const MAX_DEPTH: usize = 250;
 
 type Object<'a> = BTreeMap<String, &'a RawValue>;
 
+/// Read down to its nodes in one pass, since the region files are nearly all of the text.
+#[derive(Deserialize)]
+struct Region<'a> {
+    name: String,
+    #[serde(borrow)]
+    areas: BTreeMap<String, Area<'a>>,
+}
+
+#[derive(Deserialize)]
+struct Area<'a> {
+    #[serde(borrow)]
+    nodes: BTreeMap<String, Object<'a>>,
+}
+
 /// The definitions of the header, which is the first of `sources`, and of the region files among the rest.
 pub fn list(sources: &Sources) -> Vec<Definition> {
     let header = FileId::new(0);
@@ -52,7 +67,9 @@ pub fn list(sources: &Sources) -> Vec<Definition> {
     lister.header(&object(&sources.files[header].text));
     for (file, source) in sources.files.iter_enumerated().skip(1) {
         lister.file = file;
-        lister.region(&object(&source.text));
+        if let Ok(region) = serde_json::from_str(&source.text) {
+            lister.region(&region);
+        }
     }
     lister.list
 }
@@ -142,11 +159,10 @@ impl<'a> Lister<'a> {
         }
     }
 
-    fn region(&mut self, region: &Object<'a>) {
-        let Some(Json::String(region_name)) = region.get("name").map(|name| parsed(name)) else { return };
-        for (area_name, area) in member(region, "areas") {
-            for (name, node) in member(&object(area.get()), "nodes") {
-                self.node(&format!("{region_name}/{area_name}"), &name, &object(node.get()));
+    fn region(&mut self, region: &Region<'a>) {
+        for (area_name, area) in &region.areas {
+            for (name, node) in &area.nodes {
+                self.node(&format!("{}/{area_name}", region.name), name, node);
             }
         }
     }
@@ -154,12 +170,13 @@ impl<'a> Lister<'a> {
     fn node(&mut self, area: &str, name: &str, node: &Object<'a>) {
         let spot = format!("{area}/{name}");
         let is_plain = node.get("node_type").is_some_and(|node_type| PLAIN_NODES.contains(&node_type.get()));
+        let targets = member(node, "connections");
         let leading = |to: String| (format!("{spot} ==> {to}"), Scope::Spot(spot.clone(), Some(to)));
         for (key, value) in node.iter().filter(|(key, _)| !IGNORED.contains(&key.as_str())) {
             match key.as_str() {
                 "extra" if is_plain => {}
                 "connections" => {
-                    for (target, requirement) in object(value.get()) {
+                    for (target, requirement) in &targets {
                         let (subject, scope) = leading(format!("{area}/{target}"));
                         self.property(subject, &scope, requirement);
                     }
@@ -172,7 +189,6 @@ impl<'a> Lister<'a> {
             }
         }
         // Whether an event is joined to its pickup depends on the connections that are there, even impossible ones.
-        let targets = member(node, "connections");
         for target in targets.keys() {
             let (subject, scope) = leading(format!("{area}/{target}"));
             self.list.push(Definition::value(subject, scope, self.span(targets[target]), "a connection".to_owned()));
