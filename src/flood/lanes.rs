@@ -18,7 +18,7 @@ pub const NARROW: LanesOf<{ FEW_LANES / 64 }, u64> = LanesOf::at(None);
 /// A type that a set of lanes is aligned like.
 pub trait Alignment: Copy + Debug + Eq + Send + Sync + 'static {}
 
-/// Under an allocator that aligns to 16 bytes, wide sets that straddle cache lines make a flood a fifth slower.
+/// An allocator need not align to more than 16 bytes, and a wide set that straddles two cache lines is slower to load.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(64))]
 pub struct CacheLine;

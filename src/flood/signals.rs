@@ -91,23 +91,45 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
     #[inline(always)]
     fn gain(&mut self, item: ItemId, repeats: bool, when: &C::When, source: Signal) {
         let cond = self.cond;
-        let mut uncapped = when.clone();
-        if !self.rooms[item].is_empty() {
-            // Lowest first, so that no case is moved twice.
-            for (room, cases) in std::mem::take(&mut self.rooms[item]) {
-                let capped = if room > 0 { cond.and(&cases, when) } else { cond.never() };
-                let copies = if repeats { room } else { 1 };
-                uncapped = cond.and_not(&uncapped, &cases);
-                if cond.is_never(&capped) {
-                    self.rooms[item].push((room, cases));
-                    continue;
-                }
-                self.leave_room(item, room - copies, &capped);
-                self.leave_room(item, room, &cond.and_not(&cases, &capped));
-                self.hold(item, copies, &capped, source);
-            }
+        let mut gaining = when.clone();
+        if let Some((0, full)) = self.rooms[item].first() {
+            gaining = cond.and_not(&gaining, full);
         }
-        self.hold(item, if repeats { u32::MAX } else { 1 }, &uncapped, source);
+        if repeats {
+            for (room, cases) in std::mem::take(&mut self.rooms[item]) {
+                let capped = cond.and(&cases, &gaining);
+                self.leave_room(item, 0, &capped);
+                self.leave_room(item, room, &cond.and_not(&cases, &capped));
+                self.hold(item, room, &capped, source);
+                gaining = cond.and_not(&gaining, &capped);
+            }
+        } else {
+            self.use_room(item, &gaining);
+        }
+        self.hold(item, if repeats { u32::MAX } else { 1 }, &gaining, source);
+    }
+
+    /// Lets each case of `when` gain one copy fewer. It works in place, since an item may have a hundred copies and as many caps.
+    #[inline(always)]
+    fn use_room(&mut self, item: ItemId, when: &C::When) {
+        let (cond, rooms) = (self.cond, &mut self.rooms[item]);
+        // Lowest first, so that no case is moved twice.
+        let mut index = 0;
+        while let Some((room, cases)) = rooms.get_mut(index) {
+            let (room, moved) = (*room, cond.and(cases, when));
+            if !cond.is_never(&moved) {
+                *cases = cond.and_not(cases, &moved);
+                match rooms[..index].last_mut() {
+                    Some((lower, cases)) if *lower == room - 1 => *cases = cond.or(cases, &moved),
+                    _ => {
+                        rooms.insert(index, (room - 1, moved));
+                        index += 1;
+                    }
+                }
+            }
+            index += 1;
+        }
+        rooms.retain(|(_, cases)| !cond.is_never(cases));
     }
 
     /// Lets the cases of `when` gain `room` more copies.
