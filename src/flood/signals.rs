@@ -92,54 +92,54 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
     fn gain(&mut self, item: ItemId, repeats: bool, when: &C::When, source: Signal) {
         let cond = self.cond;
         let mut gaining = when.clone();
-        if let Some((0, full)) = self.rooms[item].first() {
+        if let Some((0, full)) = self.allowances[item].first() {
             gaining = cond.and_not(&gaining, full);
         }
         if repeats {
-            for (room, cases) in std::mem::take(&mut self.rooms[item]) {
+            for (allowed, cases) in std::mem::take(&mut self.allowances[item]) {
                 let capped = cond.and(&cases, &gaining);
-                self.leave_room(item, 0, &capped);
-                self.leave_room(item, room, &cond.and_not(&cases, &capped));
-                self.hold(item, room, &capped, source);
+                self.allow_copies(item, 0, &capped);
+                self.allow_copies(item, allowed, &cond.and_not(&cases, &capped));
+                self.hold(item, allowed, &capped, source);
                 gaining = cond.and_not(&gaining, &capped);
             }
         } else {
-            self.use_room(item, &gaining);
+            self.use_allowance(item, &gaining);
         }
         self.hold(item, if repeats { u32::MAX } else { 1 }, &gaining, source);
     }
 
     /// Lets each case of `when` gain one copy fewer. It works in place, since an item may have a hundred copies and as many caps.
     #[inline(always)]
-    fn use_room(&mut self, item: ItemId, when: &C::When) {
-        let (cond, rooms) = (self.cond, &mut self.rooms[item]);
+    fn use_allowance(&mut self, item: ItemId, when: &C::When) {
+        let (cond, allowances) = (self.cond, &mut self.allowances[item]);
         // Lowest first, so that no case is moved twice.
         let mut index = 0;
-        while let Some((room, cases)) = rooms.get_mut(index) {
-            let (room, moved) = (*room, cond.and(cases, when));
+        while let Some((allowed, cases)) = allowances.get_mut(index) {
+            let (allowed, moved) = (*allowed, cond.and(cases, when));
             if !cond.is_never(&moved) {
                 *cases = cond.and_not(cases, &moved);
-                match rooms[..index].last_mut() {
-                    Some((lower, cases)) if *lower == room - 1 => *cases = cond.or(cases, &moved),
+                match allowances[..index].last_mut() {
+                    Some((lower, cases)) if *lower == allowed - 1 => *cases = cond.or(cases, &moved),
                     _ => {
-                        rooms.insert(index, (room - 1, moved));
+                        allowances.insert(index, (allowed - 1, moved));
                         index += 1;
                     }
                 }
             }
             index += 1;
         }
-        rooms.retain(|(_, cases)| !cond.is_never(cases));
+        allowances.retain(|(_, cases)| !cond.is_never(cases));
     }
 
-    /// Lets the cases of `when` gain `room` more copies.
+    /// Lets the cases of `when` gain `allowed` more copies.
     #[inline(always)]
-    pub(super) fn leave_room(&mut self, item: ItemId, room: u32, when: &C::When) {
-        let rooms = &mut self.rooms[item];
-        match rooms.binary_search_by_key(&room, |&(known, _)| known) {
+    pub(super) fn allow_copies(&mut self, item: ItemId, allowed: u32, when: &C::When) {
+        let allowances = &mut self.allowances[item];
+        match allowances.binary_search_by_key(&allowed, |&(known, _)| known) {
             _ if self.cond.is_never(when) => {}
-            Ok(index) => rooms[index].1 = self.cond.or(&rooms[index].1, when),
-            Err(index) => rooms.insert(index, (room, when.clone())),
+            Ok(index) => allowances[index].1 = self.cond.or(&allowances[index].1, when),
+            Err(index) => allowances.insert(index, (allowed, when.clone())),
         }
     }
 

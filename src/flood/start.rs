@@ -53,7 +53,7 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
         for (item, stocks) in stocks.iter_enumerated() {
             stocks.iter().for_each(|stock| self.stock(item, stock));
         }
-        scenario.uncounted.iter().for_each(|&item| self.rooms[item] = vec![(0, cond.always())]);
+        scenario.uncounted.iter().for_each(|&item| self.allowances[item] = vec![(0, cond.always())]);
         // With the starting items counted first, one pass over the gates does for them all.
         while let Some(counter) = self.counters.pop() {
             self.read_off(counter);
@@ -143,7 +143,7 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
             self.add(counter, copies.saturating_mul(weight), &stock.when, Signal::TRUE);
         }
         if stock.ceiling < u32::MAX {
-            self.leave_room(item, stock.ceiling.saturating_sub(count), &stock.when);
+            self.allow_copies(item, stock.ceiling.saturating_sub(count), &stock.when);
         }
     }
 

@@ -49,7 +49,7 @@ pub struct Flood<'a, C: Condition, O: Observer = ()> {
     pub(super) tallies: IndexVec<CounterId, Tally<C::When>>,
     pub(super) scales: IndexVec<CounterId, Option<Box<Scale<C::When>>>>,
     /// For an item with a cap, each number of further copies that may be gained, lowest first, with its cases.
-    pub(super) rooms: IndexVec<ItemId, Vec<(u32, C::When)>>,
+    pub(super) allowances: IndexVec<ItemId, Vec<(u32, C::When)>>,
     impossible: FixedBitSet,
     pub(super) unbought: IndexVec<PurchaseId, C::When>,
     pub(super) spent_first: &'a [u32],
@@ -98,7 +98,7 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
             arrivals: (0..network.node_count()).map(|_| SmallVec::new()).collect(),
             tallies: network.counters.iter().map(|counter| Tally::new(cond, counter.most)).collect(),
             scales: network.counters.iter().map(|counter| Scale::new(cond, counter, least)).collect(),
-            rooms: compiled.graph.items.iter().map(|_| Vec::new()).collect(),
+            allowances: compiled.graph.items.iter().map(|_| Vec::new()).collect(),
             unbought: network.purchases.iter().map(|_| cond.never()).collect(),
             impossible: scenario.impossible.iter().map(|fact| fact.index()).collect(),
             spent_first: scenario.spent_first,

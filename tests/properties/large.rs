@@ -11,6 +11,7 @@ use spotflood::{
 const ROOMS: usize = 36;
 
 /// A tree of rooms with doors, walls and drops, and few keys and bombs to spare. Each room has `junk` chests that no rule reads.
+/// With those come hundreds of items that nothing gives, so that the search for a route keeps only some of its states.
 fn dungeon(seed: u64, junk: usize) -> Game {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
     let mut below = |bound: usize| rng.next_u32() as usize % bound;
@@ -29,7 +30,8 @@ fn dungeon(seed: u64, junk: usize) -> Game {
     }
     (0..3).for_each(|seal| rooms[ROOMS - 1 - below(ROOMS / 2)]["locations"][format!("Altar {seal}")] = json!("Seal"));
     let spots: Json = rooms.into_iter().enumerate().map(|(room, fields)| (format!("R{room}"), fields)).collect();
-    let graph = json!({"start": "R0", "goal": {"at": "R0", "req": "Seal{3}"}, "context": {"bombs": {"max": 2, "start": 1}}, "spots": spots});
+    let absent: Json = (0..200 * junk).map(|item| (format!("Relic {item}"), json!("absent"))).collect();
+    let graph = json!({"items": absent, "start": "R0", "goal": {"at": "R0", "req": "Seal{3}"}, "context": {"bombs": {"max": 2, "start": 1}}, "spots": spots});
     Game::build(&graph, &LoadOptions::default()).unwrap()
 }
 

@@ -190,9 +190,10 @@ impl Refuter<'_> {
             Question::Empty(_) => 1,
         };
         let lanes = |width: u32| next.iter().map(|lane| caps(lane, width) as usize).sum::<usize>();
-        let (room, widths) = (next.len().next_multiple_of(BATCH), (2..BATCH as u32).collect::<Vec<u32>>());
-        let is_whole = self.solver.compiled.exact && lanes(u32::MAX) <= room + BATCH;
-        let width = if is_whole { u32::MAX } else { 1 + widths.partition_point(|&width| lanes(width) <= room) as u32 };
+        let (capacity, widths) = (next.len().next_multiple_of(BATCH), (2..BATCH as u32).collect::<Vec<u32>>());
+        let is_whole = self.solver.compiled.exact && lanes(u32::MAX) <= capacity + BATCH;
+        let width =
+            if is_whole { u32::MAX } else { 1 + widths.partition_point(|&width| lanes(width) <= capacity) as u32 };
         let higher = |&(index, question): &Lane, more: u32| match question {
             Question::AtMost(item, copies) => (index, Question::AtMost(item, copies + more)),
             Question::Empty(_) => (index, question),

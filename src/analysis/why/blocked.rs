@@ -56,7 +56,6 @@ impl Frontier<'_> {
         BlockedStep::goal(graph, self.failing_clause(graph.goal, &states))
     }
 
-    /// Where the player has to stand to win.
     /// The nearest to the goal first. Those that no item can open come last, and are not followed further.
     pub fn blocked_ways(&self, limit: usize) -> (Vec<Way>, Vec<NoWayIn>) {
         let (graph, compiled) = (&self.analyzer.graph, self.analyzer.compiled());
