@@ -83,6 +83,25 @@ pub fn locations(graph: &Graph) -> impl Iterator<Item = (LocationId, &str)> {
     })
 }
 
+/// The first `most` of `names`, and then a line such as `and 7 more` if that leaves any out.
+pub fn abridged(names: impl IntoIterator<Item = impl Into<String>>, most: usize) -> Vec<String> {
+    let mut names = names.into_iter();
+    let mut shown: Vec<String> = names.by_ref().take(most).map(Into::into).collect();
+    if let more @ 1.. = names.count() {
+        shown.push(format!("and {more} more"));
+    }
+    shown
+}
+
+/// As a sentence lists them: `A, B and C`, or `A, B and 7 more`.
+pub fn listed(names: impl IntoIterator<Item = impl Into<String>>, most: usize) -> String {
+    match &abridged(names, most)[..] {
+        [first @ .., more] if first.len() == most => format!("{} {more}", first.join(", ")),
+        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        few => few.concat(),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -102,24 +121,5 @@ mod tests {
     fn a_name_that_fits_several_or_none_is_refused() {
         assert_eq!(["bow", "hoo"].map(found), [Err("ambiguous-name"); 2]);
         assert_eq!(["Hoko", "", "shot"].map(found), [Err("unknown-name"); 3]);
-    }
-}
-
-/// The first `most` of `names`, and then a line such as `and 7 more` if that leaves any out.
-pub fn abridged(names: impl IntoIterator<Item = impl Into<String>>, most: usize) -> Vec<String> {
-    let mut names = names.into_iter();
-    let mut shown: Vec<String> = names.by_ref().take(most).map(Into::into).collect();
-    if let more @ 1.. = names.count() {
-        shown.push(format!("and {more} more"));
-    }
-    shown
-}
-
-/// As a sentence lists them: `A, B and C`, or `A, B and 7 more`.
-pub fn listed(names: impl IntoIterator<Item = impl Into<String>>, most: usize) -> String {
-    match &abridged(names, most)[..] {
-        [first @ .., more] if first.len() == most => format!("{} {more}", first.join(", ")),
-        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
-        few => few.concat(),
     }
 }

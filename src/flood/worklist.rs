@@ -184,7 +184,7 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
     fn spread(&mut self, with_improved: bool) {
         let (cond, network) = (self.cond, &self.compiled.network);
         let over = self.until_won.then(|| self.won().clone());
-        let mut carried: SmallVec<[(C::When, Levels, O::Mark); 2]> = SmallVec::new();
+        let mut carried = SmallVec::<[_; 2]>::new();
         loop {
             // With a level, only the fresh arrivals that have at least that much are carried.
             let (node, edges, least) = if let Some(edge) = self.edges.pop() {
