@@ -40,7 +40,7 @@ fn each_settings_file_and_the_sample_can_be_won_and_leave_little_open() {
         let answer = analyzer(graph, &load, &Options::default()).required(&RequiredOptions::default()).unwrap();
         assert_eq!(answer.winnable, Answer::Yes, "{:?}", load.settings);
         let is_hard = |file: &std::path::PathBuf| file.ends_with("ymg.yaml");
-        let most_open = if load.settings.as_ref().is_some_and(is_hard) { 2 } else { 0 };
+        let most_open = if load.settings.as_ref().is_some_and(is_hard) { 1 } else { 0 };
         assert!(
             answer.undecided.len() <= most_open && answer.undecided_counts.is_empty(),
             "{:?}: {answer}",
