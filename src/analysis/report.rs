@@ -8,6 +8,7 @@ use super::{
     Analyzer, Answer, ChartOptions, Check, CheckOptions, Error, Game, MapOptions, Options, Picture, Required,
     RequiredOptions, Softlock, SoftlockOptions, Why, WhyOptions,
 };
+use crate::model::shareable;
 use crate::read::LoadOptions;
 
 /// What to leave out of a report.
@@ -50,9 +51,10 @@ pub struct Placed {
 
 impl Game {
     /// Asks every question that a report answers. With items yet to be placed, it leaves out those that depend on them.
-    pub fn report(self, options: &Options, report: &ReportOptions) -> Result<Report, Error> {
+    pub fn report(mut self, options: &Options, report: &ReportOptions) -> Result<Report, Error> {
+        self.graph.sources.files.iter_mut().for_each(|file| file.path = shareable(&file.path).to_owned());
         let check = (!report.no_check).then(|| self.clone().check(options, &CheckOptions::default())).transpose()?;
-        let (path, supposed) = (self.path.clone(), supposed(&self.origin.options, options));
+        let (path, supposed) = (shareable(&self.path).to_owned(), supposed(&self.origin.options, options));
         let analyzer = Analyzer::new(self, options)?;
         let placed = analyzer.check_placed().is_ok().then(|| Placed::new(&analyzer, report)).transpose()?;
         let required = placed.as_ref().map(|placed| &placed.required.required);
@@ -113,7 +115,9 @@ pub fn supposed(load: &LoadOptions, options: &Options) -> Vec<String> {
         merge: _,
         meter: _,
     } = options;
-    let file = |what: &str, path: &Option<PathBuf>| path.as_ref().map(|path| format!("{what} {}", path.display()));
+    let file = |what: &str, path: &Option<PathBuf>| {
+        path.as_ref().map(|path| format!("{what} {}", shareable(&path.to_string_lossy())))
+    };
     let mut said: Vec<String> = Vec::new();
     said.extend(file("the seed in", spoiler));
     said.extend(file("the placement in", placement));

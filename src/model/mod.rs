@@ -25,7 +25,7 @@ pub use ids::{
     ValueId, VarId,
 };
 pub use placement::{LooseLock, PlacementLimits};
-pub use source::{Alternative, Assignments, SourceFile, Sources, Span, Switch};
+pub use source::{Alternative, Assignments, SourceFile, Sources, Span, Switch, shareable};
 pub use spelling::Room;
 pub use spelling::{Verb, one_line};
 pub use step::{Lock, Price, Seconds, Step, StepKind, Timing};

@@ -1,5 +1,6 @@
 //! Where in the author's files a part of the graph was written.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use index_vec::IndexVec;
@@ -19,6 +20,12 @@ pub struct SourceFile {
     /// The path as the user would type it.
     pub path: String,
     pub text: Arc<str>,
+}
+
+/// How a page that is passed on names a file. An absolute path would give away its author's folders.
+pub fn shareable(path: &str) -> &str {
+    let name = Path::new(path).file_name().and_then(|name| name.to_str());
+    name.filter(|_| Path::new(path).is_absolute()).unwrap_or(path)
 }
 
 /// Every file that a graph was read from, kept so that any message can quote it.

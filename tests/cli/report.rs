@@ -134,3 +134,19 @@ fn the_page_of_a_diff_has_its_new_dead_ends() {
     let run = with_files(&game("true"), ("new.yaml", &game("Rope")), &["diff", "GRAPH", "FILE", "--html", "-"]);
     assert!(run.stdout.contains(r#"dead end</span> <b class="name" data-name>Pit</b>"#), "{}", run.stderr);
 }
+
+#[test]
+fn no_page_gives_away_an_absolute_path() {
+    let root = env!("CARGO_MANIFEST_DIR");
+    let [game, route, old, new] =
+        ["bellfoundry.yaml", "tidewrack.route.txt", "puzzles/brackets-before.yaml", "puzzles/brackets-after.yaml"]
+            .map(|file| format!("{root}/graphs/{file}"));
+    let pages = [
+        (page(&[&game]), "bellfoundry.yaml:91"),
+        (page(&["graphs/tidewrack.yaml", "--after", &route, "--no-softlock"]), "the route in tidewrack.route.txt"),
+        (run(&["diff", &old, &new, "--html", "-"]).stdout, "brackets-after.yaml:8"),
+    ];
+    for (page, named) in pages {
+        assert!(page.contains(named) && !page.contains(&format!("{root}/")), "{named}");
+    }
+}

@@ -4,6 +4,7 @@ use std::fmt::{self, Formatter};
 
 use super::{Section, Tone, page, paragraph, qualified, search, verdict};
 use crate::analysis::{Change, ChangeGroup, Diff, Direction, EditKind, Impact, RuleEdit};
+use crate::model::shareable;
 use crate::render::diff::outline::{self, Part};
 use crate::render::formula::inventory;
 use crate::render::markup::escaped;
@@ -46,7 +47,7 @@ impl Diff {
                 writeln!(f, "</div>")
             }));
         }
-        let [old, new] = &self.inputs;
+        let [old, new] = self.inputs.each_ref().map(|path| shareable(path));
         page("What changed in the logic", &format!("From {old} to {new}"), &self.supposed, &self.assumptions, &sections)
     }
 }
@@ -131,7 +132,7 @@ fn edit(f: &mut Formatter<'_>, edit: &RuleEdit) -> fmt::Result {
     }
     remarks.iter().try_for_each(|remark| write!(f, r#" <span class="tag plain">{}</span>"#, escaped(remark)))?;
     if let Some((file, line)) = edit.file.as_ref().zip(edit.line) {
-        write!(f, " <code>{}:{line}</code>", escaped(file))?;
+        write!(f, " <code>{}:{line}</code>", escaped(shareable(file)))?;
     }
     versions(f, [edit.old.clone(), edit.new.clone()])
 }
