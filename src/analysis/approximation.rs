@@ -25,12 +25,12 @@ pub fn approximations(flood: &Flood<'_, Bit>) -> Vec<Approximation> {
     let Compiled { graph, network, .. } = flood.compiled();
     let mut found: Vec<Approximation> = Vec::new();
     for guess in network.guesses.iter().filter(|guess| *flood.signal(guess.when)) {
-        let span = guess.step.and_then(|step| graph.steps[step].span);
+        let (file, line) = graph.sources.file_and_line(guess.step.and_then(|step| graph.steps[step].span));
         let one = Approximation {
             rule: guess.rule.map(|rule| RuleText::new(graph).of(rule)),
             step: guess.step.map(|step| graph.step_name(step)),
-            file: span.map(|span| graph.sources.path(span).to_owned()),
-            line: span.map(|span| graph.sources.line(span)),
+            file,
+            line,
         };
         if !found.contains(&one) {
             found.push(one);

@@ -198,11 +198,11 @@ impl<A: Deref<Target = Analyzer>> Player<A> {
         Err(match illegal {
             Illegal::Elsewhere => Refusal::NotHere,
             Illegal::Visited => Refusal::Visited,
-            Illegal::RuleFails => Refusal::Rule {
-                unmet: RuleText::new(graph).without(&|part| play.holds(&self.state, part)).of(step.req),
-                file: step.span.map(|span| graph.sources.path(span).to_owned()),
-                line: step.span.map(|span| graph.sources.line(span)),
-            },
+            Illegal::RuleFails => {
+                let unmet = RuleText::new(graph).without(&|part| play.holds(&self.state, part)).of(step.req);
+                let (file, line) = graph.sources.file_and_line(step.span);
+                Refusal::Rule { unmet, file, line }
+            }
             Illegal::NoKey(key) => Refusal::Key {
                 item: graph.items[key].name.clone(),
                 needs: step.lock.map_or(1, |lock| graph.locks[lock].keys),

@@ -57,14 +57,14 @@ impl<W: Clone> Tally<W> {
 /// The thresholds of a counter that has many, in order. Reading all of them after each addition would make the flood of a
 /// game with a shop in every room quadratic.
 #[derive(Clone)]
-pub struct Scale<W> {
+pub struct SortedThresholds<W> {
     thresholds: Vec<(u32, Signal)>,
     /// The tally as it was last read, and the cases that have been added to since.
     last: Tally<W>,
     grown: W,
 }
 
-impl<W: Clone> Scale<W> {
+impl<W: Clone> SortedThresholds<W> {
     /// `None` if the thresholds are few enough to read all.
     pub fn new(cond: &impl Condition<When = W>, counter: &Counter, least: impl Fn(Signal) -> u32) -> Option<Box<Self>> {
         (counter.thresholds.len() > FEW_THRESHOLDS).then(|| {
@@ -95,16 +95,16 @@ mod tests {
     use crate::flood::{LaneSet, Lanes, Simd};
 
     #[test]
-    fn a_scale_offers_each_threshold_when_some_lane_crosses_it() {
+    fn each_threshold_is_offered_when_some_lane_crosses_it() {
         let lanes = Lanes::new(Simd::Portable).unwrap();
         let counter = Counter { most: 200, is_funds: true, thresholds: (1..=100).rev().map(Signal::new).collect() };
-        let mut scale = Scale::new(&lanes, &counter, |signal| 2 * signal.raw()).unwrap();
+        let mut sorted = SortedThresholds::new(&lanes, &counter, |signal| 2 * signal.raw()).unwrap();
         let mut tally = Tally::new(&lanes, counter.most);
         let mut add = |amount: u32, cases: &[usize]| -> Vec<u32> {
             let when = cases.iter().copied().collect();
             tally.add(&lanes, amount, &when);
-            scale.add(&lanes, &when);
-            scale.crossed(&lanes, &tally).into_iter().map(Signal::raw).collect()
+            sorted.add(&lanes, &when);
+            sorted.crossed(&lanes, &tally).into_iter().map(Signal::raw).collect()
         };
         assert_eq!(add(5, &[0, 1]), [1, 2]);
         assert_eq!(add(5, &[0]), [3, 4, 5]);

@@ -19,7 +19,8 @@ pub fn spent_first(compiled: &Compiled, lanes: &Lanes, have: &[(ItemId, u32)]) -
     let network = &compiled.network;
     let have = have.iter().map(|&(item, copies)| (item, copies, true)).collect();
     let base = Scenario { have, may_lack_all: true, ..Scenario::fresh(true) };
-    // What one way to a purchase does without is not unavoidable, and needs no lane.
+    // What one way to a purchase does without is not unavoidable, and needs no lane. Leaving out one that is
+    // unavoidable would only lower a threshold, so the flood stays an over-approximation.
     let suspects = if network.purchases.len() > FEW_LANES {
         purchases_used(compiled, &base)
     } else {
@@ -51,11 +52,11 @@ pub fn is_win_too_dear(compiled: &Compiled, lanes: &Lanes, scenario: &Scenario<'
 /// For each of some outcomes, the purchases without which it cannot come about.
 pub(super) struct Unavoidable {
     currencies: usize,
-    batches: Vec<Batch>,
+    batches: Vec<FloodWithoutEach>,
 }
 
 /// One flood, in which each lane goes without one purchase.
-struct Batch {
+struct FloodWithoutEach {
     /// The lanes of each currency and price, in order.
     prices: BTreeMap<(usize, u32), LaneSet>,
     /// For each outcome, the lanes in which it comes about.
@@ -89,7 +90,7 @@ impl Unavoidable {
                 scenario.unbought.push((id, LaneSet::only(lane)));
                 prices.entry((currency, least)).or_insert(LaneSet::NONE).insert(lane);
             }
-            Batch { prices, outcomes: read(&Flood::run(compiled, lanes, &scenario)) }
+            FloodWithoutEach { prices, outcomes: read(&Flood::run(compiled, lanes, &scenario)) }
         };
 
         Self { currencies: network.funds.len(), batches: purchases.par_chunks(LANES).map(flood).collect() }
@@ -101,7 +102,7 @@ impl Unavoidable {
     }
 
     fn cost(&self, outcome: usize, currency: usize) -> u64 {
-        let cost = |batch: &Batch| -> u64 {
+        let cost = |batch: &FloodWithoutEach| -> u64 {
             let prices = batch.prices.range((currency, 0)..=(currency, u32::MAX));
             prices.map(|(&(_, price), lanes)| u64::from(price) * lanes.count_outside(&batch.outcomes[outcome])).sum()
         };

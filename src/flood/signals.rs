@@ -77,7 +77,8 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
     #[inline(always)]
     pub(super) fn read_off(&mut self, counter: CounterId) {
         let (cond, network) = (self.cond, &self.compiled.network);
-        let crossed = self.scales[counter].as_mut().map(|scale| scale.crossed(cond, &self.tallies[counter]));
+        let crossed =
+            self.sorted_thresholds[counter].as_mut().map(|sorted| sorted.crossed(cond, &self.tallies[counter]));
         for &signal in crossed.as_ref().unwrap_or(&network.counters[counter].thresholds) {
             let mut reached = self.tallies[counter].at_least(cond, network.least_for(signal, self.spent_first));
             if let Gate::Leaf(Leaf::Affords(purchase, _)) = network.gates[signal] {
@@ -154,8 +155,8 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
     pub(super) fn add(&mut self, counter: CounterId, amount: u32, when: &C::When, source: Signal) {
         if amount > 0 && !self.cond.is_never(when) {
             self.tallies[counter].add(self.cond, amount, when);
-            if let Some(scale) = &mut self.scales[counter] {
-                scale.add(self.cond, when);
+            if let Some(sorted) = &mut self.sorted_thresholds[counter] {
+                sorted.add(self.cond, when);
             }
             self.observer.added(counter, amount, source);
             self.counters.push(counter);

@@ -15,7 +15,7 @@ use index_vec::{IndexVec, index_vec};
 use smallvec::SmallVec;
 
 use super::agenda::Agenda;
-use super::counter::{Scale, Tally};
+use super::counter::{SortedThresholds, Tally};
 use super::queue::{Ascending, Queue};
 use super::{Condition, Observer, Scenario};
 use crate::compile::{
@@ -47,7 +47,7 @@ pub struct Flood<'a, C: Condition, O: Observer = ()> {
     pub(super) signals: IndexVec<Signal, C::When>,
     pub(super) arrivals: IndexVec<NodeId, Arrivals<C, O>>,
     pub(super) tallies: IndexVec<CounterId, Tally<C::When>>,
-    pub(super) scales: IndexVec<CounterId, Option<Box<Scale<C::When>>>>,
+    pub(super) sorted_thresholds: IndexVec<CounterId, Option<Box<SortedThresholds<C::When>>>>,
     /// For an item with a cap, each number of further copies that may be gained, lowest first, with its cases.
     pub(super) allowances: IndexVec<ItemId, Vec<(u32, C::When)>>,
     impossible: FixedBitSet,
@@ -97,7 +97,11 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
             signals: index_vec![cond.never(); network.gates.len()],
             arrivals: (0..network.node_count()).map(|_| SmallVec::new()).collect(),
             tallies: network.counters.iter().map(|counter| Tally::new(cond, counter.most)).collect(),
-            scales: network.counters.iter().map(|counter| Scale::new(cond, counter, least)).collect(),
+            sorted_thresholds: network
+                .counters
+                .iter()
+                .map(|counter| SortedThresholds::new(cond, counter, least))
+                .collect(),
             allowances: compiled.graph.items.iter().map(|_| Vec::new()).collect(),
             unbought: network.purchases.iter().map(|_| cond.never()).collect(),
             impossible: scenario.impossible.iter().map(|fact| fact.index()).collect(),

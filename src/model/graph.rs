@@ -76,6 +76,13 @@ pub enum Withholding {
     GivesNothing,
 }
 
+/// The spots of one innermost area, or one spot that lies in none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Room {
+    Area(AreaId),
+    Spot(SpotId),
+}
+
 /// A group of spots. Areas nest: a floor in a dungeon, a room in a region.
 #[derive(Clone, Debug)]
 pub struct Area {
@@ -221,6 +228,10 @@ pub struct Start {
 }
 
 impl Graph {
+    pub fn room_of(&self, spot: SpotId) -> Room {
+        self.spots[spot].area.map_or(Room::Spot(spot), Room::Area)
+    }
+
     /// A game with nothing in it. It needs at least its starting spot before it can be played.
     pub fn new(name: String, withholding: Withholding) -> Self {
         Self {

@@ -18,7 +18,8 @@ pub use arena::Exprs;
 pub use definition::{Clause, Definition, Scope};
 pub use expr::{Arith, Compare, Effect, Part, Rule, Value};
 pub use graph::{
-    Area, Datum, Graph, ItemKind, Location, LocationRole, SavePoint, Setting, Start, VarKind, Variable, Withholding,
+    Area, Datum, Graph, ItemKind, Location, LocationRole, Room, SavePoint, Setting, Start, VarKind, Variable,
+    Withholding,
 };
 pub use ids::{
     AreaId, DatumId, EffectId, FileId, FlagId, ItemId, LocationId, LockId, NONE, RuleId, SettingId, SpotId, StepId,
@@ -26,7 +27,6 @@ pub use ids::{
 };
 pub use placement::{LooseLock, PlacementLimits};
 pub use source::{Alternative, Assignments, SourceFile, Sources, Span, Switch, shareable};
-pub use spelling::Room;
 pub use spelling::{Verb, one_line};
 pub use step::{Lock, Price, Seconds, Step, StepKind, Timing};
 pub use table::PartTable;

@@ -1,6 +1,6 @@
 //! How route text names things. The writer and the reader of routes share it, so that what one writes the other finds.
 
-use super::{AreaId, Compare, Graph, ItemKind, Rule, RuleId, SpotId, Step, StepId, StepKind, Value};
+use super::{Compare, Graph, ItemKind, Rule, RuleId, SpotId, Step, StepId, StepKind, Value};
 
 /// The kinds of step that route text tells apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,13 +16,6 @@ pub enum Verb {
 pub fn one_line(name: &str) -> String {
     let words = name.split(|letter: char| letter.is_whitespace() || letter.is_control());
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
-}
-
-/// The spots of one innermost area, or one spot that lies in none.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Room {
-    Area(AreaId),
-    Spot(SpotId),
 }
 
 impl Graph {
@@ -75,10 +68,6 @@ impl Graph {
     /// The spot where the player has to stand in order to win, if there is one.
     pub fn goal_spot(&self) -> Option<SpotId> {
         self.conjuncts(self.goal).into_iter().find_map(|part| self.standing_at(part))
-    }
-
-    pub fn room_of(&self, spot: SpotId) -> Room {
-        self.spots[spot].area.map_or(Room::Spot(spot), Room::Area)
     }
 
     /// What answers call `step`. A local edge has no name of its own, and goes by its two ends.

@@ -18,11 +18,11 @@ enum Subject {
 
 /// Whether it is proved that wherever `premise` holds, one of `conclusions` does.
 pub fn implies(graph: &Graph, premise: RuleId, conclusions: &[RuleId]) -> bool {
-    let mut splitter = Splitter { graph, chosen: IndexMap::new(), work: 0 };
+    let mut splitter = RangeSplitter { graph, chosen: IndexMap::new(), work: 0 };
     splitter.implies(premise, conclusions)
 }
 
-struct Splitter<'g> {
+struct RangeSplitter<'g> {
     graph: &'g Graph,
     /// The range that each subject has been narrowed to.
     chosen: IndexMap<Subject, (i64, i64)>,
@@ -32,7 +32,7 @@ struct Splitter<'g> {
 /// A truth value, or a test that has to be decided first: its subject, and the highest value of the lower case.
 type Truth = Result<bool, (Subject, i64)>;
 
-impl Splitter<'_> {
+impl RangeSplitter<'_> {
     fn implies(&mut self, premise: RuleId, conclusions: &[RuleId]) -> bool {
         let (subject, split) = match (self.truth(premise), self.junction(conclusions, true)) {
             (Ok(false), _) | (_, Ok(true)) => return true,

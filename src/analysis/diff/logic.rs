@@ -109,7 +109,8 @@ pub fn compare(games: [&Game; 2], renames: &Renames, options: &Options) -> Resul
         Ok(compare_graphs(logics, [&before, &after], is_own_game))
     };
     let mut whole = under(&[])?;
-    // Only a proof that edits are harmless has to look at variants which none of them names.
+    // The variants are skipped if no file was edited, or if the default comparison has already failed to prove the
+    // edits harmless and no edited file names a rule with variants. So "harmless" never rests on a skipped variant.
     let sources = logics.map(|logic| &logic.game.graph.sources);
     let are_needless = [[OLD, NEW], [NEW, OLD]].into_iter().all(|[own, other]| {
         let mut edited =

@@ -50,8 +50,8 @@ struct Lane {
     job: usize,
     number: u64,
     attempt: Attempt,
-    /// The lanes of the last flood that came nearest to its next cases.
-    guides: Option<RangeInclusive<usize>>,
+    /// The lanes of the last flood whose results predict those of its next cases, for speculative execution.
+    predictors: Option<RangeInclusive<usize>>,
 }
 
 pub struct Batch<'a> {
@@ -106,7 +106,7 @@ impl Batch<'_> {
             let until = (failed + 1 + failed / FAILURES_PER_LANE).min(self.attempts);
             while job.started < until && lanes.len() < self.template.lanes() {
                 match Attempt::new(&self.template.pool, self.method.of(job.started), job.outcome.seed, job.started) {
-                    Ok(attempt) => lanes.push(Lane { job: index, number: job.started, attempt, guides: None }),
+                    Ok(attempt) => lanes.push(Lane { job: index, number: job.started, attempt, predictors: None }),
                     Err(flaw) => _ = job.ended.insert(job.started, Err(flaw)),
                 }
                 job.started += 1;
@@ -167,10 +167,10 @@ impl Batch<'_> {
 impl Lane {
     /// Up to `count` states that the attempt would pass through, if the next floods came out as the last one did.
     fn forecast(&self, pool: &Pool, last: &Reached, count: usize) -> Vec<Attempt> {
-        let (mut forecast, Some(guides)) = (Vec::new(), &self.guides) else { return Vec::new() };
-        for guide in guides.clone().chain(std::iter::repeat(*guides.end())).take(count) {
+        let (mut forecast, Some(predictors)) = (Vec::new(), &self.predictors) else { return Vec::new() };
+        for predictor in predictors.clone().chain(std::iter::repeat(*predictors.end())).take(count) {
             let mut next = forecast.last().unwrap_or(&self.attempt).clone();
-            if last.advance(&mut next, pool, guide).is_some() {
+            if last.advance(&mut next, pool, predictor).is_some() {
                 break;
             }
             forecast.push(next);
@@ -193,7 +193,7 @@ impl Lane {
                 return Some(end);
             }
             if forecast.get(lane - first).is_none_or(|next| next.case() != self.attempt.case()) {
-                self.guides = Some((lane + 1).min(last)..=last);
+                self.predictors = Some((lane + 1).min(last)..=last);
                 return None;
             }
             lane += 1;

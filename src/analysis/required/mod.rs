@@ -17,7 +17,7 @@ use tracing::{debug_span, info_span};
 pub use self::importance::Importance;
 use self::prove::{Certificate, Prover};
 use self::refute::{Implied, Refuter};
-use self::status::Status;
+use self::status::QuestionStatus;
 pub(super) use self::work::Work;
 use super::withholding::Question;
 use super::{Analyzer, Answer, Counts, Error, Mark};
@@ -139,8 +139,8 @@ impl Analyzer {
         let watched: Vec<ItemId> =
             items.iter().copied().filter(|&item| options.implications && !is_started_with(item)).collect();
         let items_first = items.iter().map(|&item| Question::AtMost(item, 0));
-        let mut statuses: Vec<Status> =
-            items_first.chain(locations.into_iter().map(Question::Empty)).map(Status::new).collect();
+        let mut statuses: Vec<QuestionStatus> =
+            items_first.chain(locations.into_iter().map(Question::Empty)).map(QuestionStatus::new).collect();
         // Refillables make a flood many times dearer and decide few questions, so they are left to the search.
         let coarse = !compiled.context.levels.is_empty() && !options.implications && !compiled.exact;
         let refuter = Refuter { solver, supply, watched: &watched, coarse };
@@ -197,7 +197,7 @@ impl Prover<'_> {
     fn confirm_by_lower_bound(&mut self) -> bool {
         let (solver, supply) = (self.solver, self.supply);
         let open = self.statuses.iter_mut().filter(|status| status.wins == Answer::Unknown);
-        let (asked, implied): (Vec<&mut Status>, Vec<&mut Status>) =
+        let (asked, implied): (Vec<&mut QuestionStatus>, Vec<&mut QuestionStatus>) =
             open.partition(|status| !solver.compiled.exact && !supply.is_harmless(solver.compiled, status.question));
         let what_ifs: Vec<WhatIf> =
             asked.iter().map(|status| status.question.what_if()).chain([WhatIf::default()]).collect();
@@ -244,7 +244,7 @@ impl Required {
         }
     }
 
-    fn take_in(&mut self, graph: &Graph, statuses: &[Status], sole_sources: &[(LocationId, ItemId)]) {
+    fn take_in(&mut self, graph: &Graph, statuses: &[QuestionStatus], sole_sources: &[(LocationId, ItemId)]) {
         let mut wins_without: Vec<Answer> = vec![Answer::Yes; graph.items.len()];
         for status in statuses {
             match status.question {
@@ -264,7 +264,7 @@ impl Required {
     }
 
     /// Returns whether the game can be won with no copy.
-    fn take_in_item(&mut self, graph: &Graph, item: ItemId, least: u32, status: &Status) -> Answer {
+    fn take_in_item(&mut self, graph: &Graph, item: ItemId, least: u32, status: &QuestionStatus) -> Answer {
         let name = &graph.items[item].name;
         if graph.items[item].kind == ItemKind::Event {
             self.events.push(name.clone());

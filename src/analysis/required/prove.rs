@@ -4,7 +4,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::status::Status;
+use super::status::QuestionStatus;
 use super::work::Work;
 use crate::analysis::Answer;
 use crate::analysis::withholding::{Question, Supply};
@@ -30,7 +30,7 @@ pub struct Prover<'a> {
     pub solver: Solver<'a>,
     pub supply: &'a Supply,
     pub budget: Budget,
-    pub statuses: Vec<Status>,
+    pub statuses: Vec<QuestionStatus>,
     pub certificates: Vec<Certificate>,
     /// What kept each search that settled nothing from ending.
     pub blames: Vec<Blame>,
@@ -72,7 +72,7 @@ impl Prover<'_> {
         // With many open, the game is beyond the search, and a longer one would only keep the user waiting.
         if (1..=FEW).contains(&self.open()) && self.blames.iter().any(|blame| blame.budget_may_help) {
             self.blames.clear();
-            self.statuses.iter_mut().for_each(Status::reopen);
+            self.statuses.iter_mut().for_each(QuestionStatus::reopen);
             self.ask_each(Share::LAST_QUERY, work);
         }
     }

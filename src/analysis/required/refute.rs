@@ -3,7 +3,7 @@
 use fixedbitset::FixedBitSet;
 use index_vec::{IndexVec, index_vec};
 
-use super::status::Status;
+use super::status::QuestionStatus;
 use crate::analysis::Answer;
 use crate::analysis::withholding::{Question, Supply};
 
@@ -39,7 +39,7 @@ struct Spared {
 const FEW_BATCHES: usize = 2;
 
 /// A batch's lanes that win, and those that gain each watched item. The lane after the first batch supposes nothing.
-struct Flooded {
+struct BatchResult {
     won: LaneSet,
     gained: Vec<LaneSet>,
 }
@@ -53,7 +53,7 @@ type Lane = (usize, Question);
 impl Refuter<'_> {
     /// Tries each open question, and for an item each higher cap for as long as that makes a difference. `None` if the game
     /// cannot be won at all.
-    pub fn refute(&self, statuses: &mut [Status]) -> Option<Implied> {
+    pub fn refute(&self, statuses: &mut [QuestionStatus]) -> Option<Implied> {
         let mut implied: Implied = index_vec![None; self.solver.compiled.graph.items.len()];
         let open = statuses.iter().enumerate().filter(|(_, status)| status.wins == Answer::Unknown);
         let mut next: Vec<Lane> = open.map(|(index, status)| (index, status.question)).collect();
@@ -149,8 +149,9 @@ impl Refuter<'_> {
     }
 
     /// Raises each of these questions to the lowest cap with which the flood wins, trying as many at a time as there are lanes.
-    fn bisect(&self, statuses: &mut [Status], open: Vec<usize>, ends: &IndexVec<ItemId, u32>) {
-        let item = |status: &Status| if let Question::AtMost(item, _) = status.question { Some(item) } else { None };
+    fn bisect(&self, statuses: &mut [QuestionStatus], open: Vec<usize>, ends: &IndexVec<ItemId, u32>) {
+        let item =
+            |status: &QuestionStatus| if let Question::AtMost(item, _) = status.question { Some(item) } else { None };
         // With each question, its item and a cap that is not known to lose.
         let mut open: Vec<(usize, ItemId, u32)> =
             open.into_iter().filter_map(|index| item(&statuses[index]).map(|item| (index, item, ends[item]))).collect();
@@ -202,8 +203,8 @@ impl Refuter<'_> {
     }
 
     /// This thread takes the first batch itself, since waking another takes a good part of a flood's time.
-    fn flood_each(&self, batches: &[&[Lane]]) -> Vec<Flooded> {
-        let mut outcomes: Vec<Option<Flooded>> = batches.iter().map(|_| None).collect();
+    fn flood_each(&self, batches: &[&[Lane]]) -> Vec<BatchResult> {
+        let mut outcomes: Vec<Option<BatchResult>> = batches.iter().map(|_| None).collect();
         rayon::in_place_scope(|scope| {
             let mut jobs = outcomes.iter_mut().zip(batches);
             let own = jobs.next();
@@ -214,7 +215,7 @@ impl Refuter<'_> {
     }
 
     /// Lanes past the batch suppose nothing. With none of those, a batch whose lanes all lose stops where the last of them does.
-    fn flood(&self, batch: &[Lane], width: usize) -> Flooded {
+    fn flood(&self, batch: &[Lane], width: usize) -> BatchResult {
         if width <= FEW_LANES {
             self.flood_in(&NARROW, batch, width)
         } else {
@@ -227,7 +228,7 @@ impl Refuter<'_> {
         lanes: &LanesOf<WORDS, A>,
         batch: &[Lane],
         width: usize,
-    ) -> Flooded {
+    ) -> BatchResult {
         let mut scenario = self.solver.scenario(LaneSetOf::first(width));
         (scenario.coarse, scenario.until_won) = (self.coarse, self.watched.is_empty());
         scenario.relevant_only = scenario.until_won;
@@ -239,14 +240,14 @@ impl Refuter<'_> {
         }
         self.solver.meter.add("flood", self.solver.compiled.flood_cost() as u64);
         let flood = Flood::run(self.solver.compiled, lanes, &scenario);
-        Flooded {
+        BatchResult {
             won: flood.won().widened(),
             gained: self.watched.iter().map(|&item| flood.gained(item).widened()).collect(),
         }
     }
 
     /// Notes the watched items that cannot be gained with only `copies` of `item`, and says whether there were any.
-    fn imply(&self, item: ItemId, copies: u32, lane: usize, outcome: &Flooded, implied: &mut Implied) -> bool {
+    fn imply(&self, item: ItemId, copies: u32, lane: usize, outcome: &BatchResult, implied: &mut Implied) -> bool {
         let mut any = false;
         for (&watched, gained) in self.watched.iter().zip(&outcome.gained) {
             if let Some(implied) = implied[watched].as_mut().filter(|_| watched != item && !gained.contains(lane)) {

@@ -7,7 +7,7 @@ use crate::play::State;
 
 /// For an item, `question` is the lowest cap that has not been refuted.
 #[derive(Clone, Copy, Debug)]
-pub struct Status {
+pub struct QuestionStatus {
     pub question: Question,
     /// `No` only for a location, since an item goes on to the next cap.
     pub wins: Answer,
@@ -19,7 +19,7 @@ pub struct Status {
     is_above_bound: bool,
 }
 
-impl Status {
+impl QuestionStatus {
     pub fn new(question: Question) -> Self {
         Self { question, wins: Answer::Unknown, enough: u32::MAX, open_from: u32::MAX, is_above_bound: false }
     }
@@ -43,7 +43,7 @@ impl Status {
         }
     }
 
-    /// Takes in the outcome of a search for [`Status::next`].
+    /// Takes in the outcome of a search for [`QuestionStatus::next`].
     pub fn record(&mut self, question: Question, wins: Option<bool>) {
         match wins {
             Some(true) => self.confirm(question),

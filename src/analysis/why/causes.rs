@@ -96,12 +96,7 @@ impl BlockedStep {
     }
 
     fn at(graph: &Graph, step: String, span: Option<Span>, reason: String) -> Self {
-        Self {
-            step,
-            reason,
-            rule: span.and_then(|span| RuleText::new(graph).as_written(span)),
-            file: span.map(|span| graph.sources.path(span).to_owned()),
-            line: span.map(|span| graph.sources.line(span)),
-        }
+        let (file, line) = graph.sources.file_and_line(span);
+        Self { step, reason, rule: span.and_then(|span| RuleText::new(graph).as_written(span)), file, line }
     }
 }

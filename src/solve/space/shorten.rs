@@ -6,13 +6,13 @@ use crate::play::State;
 use crate::solve::{Budget, Exhausted};
 
 /// Says whether a state is proved lost.
-pub type LossTest<'j> = dyn FnMut(&State, &Budget) -> Result<bool, Exhausted> + 'j;
+pub type FallibleLossTest<'j> = dyn FnMut(&State, &Budget) -> Result<bool, Exhausted> + 'j;
 
 /// Ends `ways`, which lose, at a step before which they are not proved lost.
 pub fn cut(
     system: &System<'_>,
     ways: &mut Vec<Way>,
-    is_lost: &mut LossTest<'_>,
+    is_lost: &mut FallibleLossTest<'_>,
     budget: &Budget,
 ) -> Result<(), Exhausted> {
     let mut fine = 0;
@@ -34,7 +34,7 @@ pub fn cut(
 pub fn drop_detours(
     system: &System<'_>,
     ways: &mut Vec<Way>,
-    is_lost: &mut LossTest<'_>,
+    is_lost: &mut FallibleLossTest<'_>,
     budget: &Budget,
 ) -> Result<(), Exhausted> {
     loop {
@@ -61,7 +61,12 @@ pub fn drop_detours(
     }
 }
 
-fn loses(system: &System<'_>, ways: &[Way], is_lost: &mut LossTest<'_>, budget: &Budget) -> Result<bool, Exhausted> {
+fn loses(
+    system: &System<'_>,
+    ways: &[Way],
+    is_lost: &mut FallibleLossTest<'_>,
+    budget: &Budget,
+) -> Result<bool, Exhausted> {
     budget.spend(system.copy_cost() + ways.len() / 16)?;
     system.end_of(ways).map_or(Ok(false), |end| is_lost(&end, budget))
 }
