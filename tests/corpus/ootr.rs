@@ -124,10 +124,26 @@ fn the_importance_of_every_location_is_settled() {
 
 #[test]
 #[ignore = "needs the corpus"]
+fn importance_is_settled_where_tokens_count_and_in_glitched_logic() {
+    let mut asked = RequiredOptions::default();
+    asked.importance = true;
+    [("glitched", 178), ("shops_tokens", 237)].par_iter().for_each(|&(seed, sometimes)| {
+        let mut load = LoadOptions::default();
+        load.spoiler = Some(corpus(&format!("ootr/seeds/{seed}.json")));
+        let importance =
+            analyzer("ootr/data", &load, &Options::default()).required(&asked).unwrap().importance.unwrap();
+        let count = |wanted: Importance| importance.values().filter(|&&is| is == wanted).count();
+        assert_eq!((count(Importance::Sometimes), count(Importance::Undecided)), (sometimes, 0), "{seed}");
+    });
+}
+
+#[test]
+#[ignore = "needs the corpus"]
 fn sampling_takes_up_the_locations_that_the_sat_solver_leaves_open() {
-    let (mut asked, mut load) = (RequiredOptions::default(), LoadOptions::default());
+    let (mut asked, mut load, mut options) = (RequiredOptions::default(), LoadOptions::default(), Options::default());
     (asked.importance, load.spoiler) = (true, Some(corpus("ootr/seeds/glitched.json")));
-    let importance = analyzer("ootr/data", &load, &Options::default()).required(&asked).unwrap().importance.unwrap();
-    // Sampling alone finds this many, and the SAT solver alone far fewer.
+    // This does not pay for the SAT solver to get through.
+    options.budget = 30_000;
+    let importance = analyzer("ootr/data", &load, &options).required(&asked).unwrap().importance.unwrap();
     assert!(importance.values().filter(|&&is| is == Importance::Sometimes).count() >= 160);
 }

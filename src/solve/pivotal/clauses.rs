@@ -62,6 +62,18 @@ impl<'a> Clauses<'a> {
         self.solver.value_lit(literal) == lbool::TRUE
     }
 
+    pub fn at_most_one(&mut self, literals: &[Lit]) -> Result<(), Exhausted> {
+        let mut earlier = self.fresh();
+        for &literal in literals {
+            let so_far = self.fresh();
+            self.add([!earlier, !literal])?;
+            self.add([!earlier, so_far])?;
+            self.add([!literal, so_far])?;
+            earlier = so_far;
+        }
+        Ok(())
+    }
+
     /// A totalizer over weighted `terms`, which counts no further than `most`.
     pub fn total(&mut self, terms: &[(Lit, u32)], most: u32) -> Result<Sums, Exhausted> {
         if let [(only, weight)] = *terms {

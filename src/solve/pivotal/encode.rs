@@ -4,6 +4,10 @@
 //! inputs. Each atom of either run is derived from operands that it chooses, and those choices make no cycle. As in test
 //! pattern generation, a `path` of atoms on which the runs differ leads from the further input to the goal, which keeps the
 //! solver to what that input can change.
+//!
+//! Which fifty of a hundred tokens are given is more choice than a SAT solver can get through. So there is a relaxed
+//! encoding, in which all counted inputs are given, and a sum of them need not hold in the losing run. Adding those inputs
+//! to a real model makes a relaxed one, since they change only summands. So where there is no relaxed model, there is none.
 
 use index_vec::{IndexVec, index_vec};
 
@@ -12,15 +16,24 @@ use super::program::{Atom, Body, Program};
 use crate::solve::Exhausted;
 
 pub struct Encoding {
-    losing: IndexVec<Atom, Lit>,
+    pub losing: IndexVec<Atom, Lit>,
     pub winning: IndexVec<Atom, Lit>,
     pub path: IndexVec<Atom, Lit>,
 }
 
 impl Encoding {
-    pub fn new(clauses: &mut Clauses<'_>, program: &Program) -> Result<Self, Exhausted> {
+    /// `counted` is [`Program::counted_inputs`] for the relaxed encoding, and empty for the exact one.
+    pub fn new(clauses: &mut Clauses<'_>, program: &Program, counted: &[Option<Atom>]) -> Result<Self, Exhausted> {
         let [losing, winning, path] = [(); 3].map(|()| program.bodies.iter().map(|_| clauses.fresh()).collect());
         let this = Self { losing, winning, path };
+        let mut is_relaxed = index_vec![false; program.bodies.len()];
+        for (input, summand) in counted.iter().enumerate() {
+            if let &Some(summand) = summand {
+                clauses.add([this.winning[input]])?;
+                program.users[summand].iter().for_each(|&(sum, _)| is_relaxed[sum] = true);
+            }
+        }
+        clauses.at_most_one(&this.path.raw[..program.inputs])?;
         let mut arcs: Vec<(usize, usize, Lit)> = Vec::new();
         // For each atom, the literals that say that the path goes on from it to one of its users.
         let mut onward: IndexVec<Atom, Vec<Lit>> = index_vec![Vec::new(); program.bodies.len()];
@@ -31,11 +44,21 @@ impl Encoding {
             clauses.add([!path, !losing])?;
             if atom.index() < program.inputs {
                 clauses.add([!winning, losing, path])?;
+                // The losing run has to reach the further location. That follows from there being no cycle, but only by a long proof.
+                let gate = program.sole_gate(atom).map_or(&[][..], |gate| &program.bodies[gate].operands);
+                for &(other, _) in gate.iter().filter(|operand| operand.0 != atom) {
+                    clauses.add([!path, this.losing[other]])?;
+                }
                 continue;
             }
-            this.close(clauses, atom, body)?;
+            let choices = this.choose(clauses, atom, body)?;
+            if is_relaxed[atom] {
+                this.differ_by_an_operand(clauses, atom, body, &choices)?;
+            } else {
+                this.close(clauses, atom, body)?;
+            }
             let mut entered = Vec::new();
-            for (&(operand, _), chosen) in body.operands.iter().zip(this.choose(clauses, atom, body)?) {
+            for (&(operand, _), chosen) in body.operands.iter().zip(choices) {
                 clauses.add([!chosen, this.winning[operand]])?;
                 clauses.add([!chosen, !losing, this.losing[operand]])?;
                 arcs.push((operand.index(), atom.index(), chosen));
@@ -67,6 +90,24 @@ impl Encoding {
             let sums = clauses.total(&terms, body.least)?;
             sums.get(&body.least).map_or(Ok(()), |&reached| clauses.add([!reached, self.losing[atom]]))
         }
+    }
+
+    /// If `atom` holds only in the winning run, so does one of the operands that it is derived from.
+    fn differ_by_an_operand(
+        &self,
+        clauses: &mut Clauses<'_>,
+        atom: Atom,
+        body: &Body,
+        choices: &[Lit],
+    ) -> Result<(), Exhausted> {
+        let mut clause = vec![self.losing[atom], !self.winning[atom]];
+        for (&(operand, _), &chosen) in body.operands.iter().zip(choices) {
+            let differs = clauses.fresh();
+            clauses.add([!differs, chosen])?;
+            clauses.add([!differs, !self.losing[operand]])?;
+            clause.push(differs);
+        }
+        clauses.add(clause)
     }
 
     /// For each operand, the literal that says that `atom` is derived from it. Enough are true if the atom holds.

@@ -51,29 +51,69 @@ impl Program {
         Self { inputs, bodies, goal, users }
     }
 
+    /// For each input that is only ever counted, the atom that is added up: itself, or the one AND that it feeds.
+    pub fn counted_inputs(&self) -> Vec<Option<Atom>> {
+        let is_summand = |&atom: &Atom| {
+            let is_sum = |&(user, _): &(Atom, u32)| !self.bodies[user].is_all() && !self.bodies[user].is_any();
+            atom != self.goal && !self.users[atom].is_empty() && self.users[atom].iter().all(is_sum)
+        };
+        (0..self.inputs)
+            .map(Atom::new)
+            .map(|input| Some(self.sole_gate(input).unwrap_or(input)).filter(is_summand))
+            .collect()
+    }
+
+    /// The AND that `input` feeds, if that is all that it does.
+    pub fn sole_gate(&self, input: Atom) -> Option<Atom> {
+        match self.users[input][..] {
+            [(gate, _)] if self.bodies[gate].is_all() && input != self.goal => Some(gate),
+            _ => None,
+        }
+    }
+
     /// The atoms that follow from the `given` inputs.
     pub fn derive(&self, given: impl IntoIterator<Item = usize>) -> FixedBitSet {
         self.derive_without(given, None)
     }
 
     fn derive_without(&self, given: impl IntoIterator<Item = usize>, blocked: Option<Atom>) -> FixedBitSet {
-        let mut lacking: IndexVec<Atom, u32> = self.bodies.iter().map(|body| body.least).collect();
-        given.into_iter().for_each(|input| lacking[input] = 0);
-        let mut open: Vec<Atom> = lacking.indices().filter(|&atom| lacking[atom] == 0).collect();
+        let mut run = Run::new(self, blocked);
+        given.into_iter().for_each(|input| run.give(input));
+        let holding = self.bodies.indices().filter(|&atom| run.holds(atom) && Some(atom) != blocked);
         let mut derived = FixedBitSet::with_capacity(self.bodies.len());
-        while let Some(atom) = open.pop() {
-            if Some(atom) == blocked {
-                continue;
-            }
-            derived.insert(atom.index());
-            for &(user, weight) in &self.users[atom] {
-                if (1..=weight).contains(&lacking[user]) {
-                    open.push(user);
-                }
-                lacking[user] = lacking[user].saturating_sub(weight);
+        derived.extend(holding.map(Atom::index));
+        derived
+    }
+
+    /// Gives each input in `order` unless the goal would then hold, and returns the others. Each of those is pivotal.
+    pub fn cut(&self, order: &[usize]) -> Vec<usize> {
+        let (mut run, mut cut) = (Run::new(self, None), Vec::new());
+        if run.holds(self.goal) {
+            return cut;
+        }
+        for &input in order {
+            run.give(input);
+            if run.holds(self.goal) {
+                run.undo();
+                cut.push(input);
             }
         }
-        derived
+        cut
+    }
+
+    /// With each threshold of a sum also asking for the one below. A SAT solver would take long to see that for itself.
+    pub fn with_ordered_thresholds(&self) -> Self {
+        let mut sums: Vec<Atom> = self.bodies.indices().filter(|&atom| self.bodies[atom].operands.len() > 1).collect();
+        sums.sort_by_key(|&atom| (&self.bodies[atom].operands, self.bodies[atom].least));
+        let mut bodies = self.bodies.clone();
+        for pair in sums.windows(2) {
+            let (lower, higher) = (&self.bodies[pair[0]], &self.bodies[pair[1]]);
+            if lower.operands == higher.operands && lower.least < higher.least {
+                let sum = bodies.push(higher.clone());
+                bodies[pair[1]] = Body::all([pair[0], sum]);
+            }
+        }
+        Self::new(self.inputs, bodies, self.goal)
     }
 
     /// Without the operands that no derivation uses, because they hold only once their user does. That cuts most loops.
@@ -127,5 +167,60 @@ impl Program {
             bodies.push(Body { least: folded[atom].least, operands });
         }
         Self::new(self.inputs, bodies, goal)
+    }
+}
+
+/// What has been derived from the inputs that are given so far.
+struct Run<'a> {
+    program: &'a Program,
+    /// An atom that adds to no other.
+    blocked: Option<Atom>,
+    /// The weight that each atom still lacks.
+    lacking: IndexVec<Atom, u32>,
+    /// What the last input changed, with the values from before.
+    trail: Vec<(Atom, u32)>,
+    open: Vec<Atom>,
+}
+
+impl<'a> Run<'a> {
+    fn new(program: &'a Program, blocked: Option<Atom>) -> Self {
+        let lacking: IndexVec<Atom, u32> = program.bodies.iter().map(|body| body.least).collect();
+        let open = lacking.indices().filter(|&atom| lacking[atom] == 0).collect();
+        let mut run = Self { program, blocked, lacking, trail: Vec::new(), open };
+        run.propagate();
+        run
+    }
+
+    fn holds(&self, atom: Atom) -> bool {
+        self.lacking[atom] == 0
+    }
+
+    fn give(&mut self, input: usize) {
+        self.trail.clear();
+        self.add(Atom::new(input), u32::MAX);
+        self.propagate();
+    }
+
+    fn undo(&mut self) {
+        self.trail.drain(..).rev().for_each(|(atom, lacked)| self.lacking[atom] = lacked);
+    }
+
+    fn add(&mut self, atom: Atom, weight: u32) {
+        let lacked = self.lacking[atom];
+        if lacked > 0 {
+            self.trail.push((atom, lacked));
+            self.lacking[atom] = lacked.saturating_sub(weight);
+            if lacked <= weight {
+                self.open.push(atom);
+            }
+        }
+    }
+
+    fn propagate(&mut self) {
+        while let Some(atom) = self.open.pop() {
+            if Some(atom) != self.blocked {
+                self.program.users[atom].iter().for_each(|&(user, weight)| self.add(user, weight));
+            }
+        }
     }
 }

@@ -37,22 +37,40 @@ fn wins(program: &Program, set: usize) -> bool {
     holds[program.goal.index()]
 }
 
+/// Its first four inputs are tokens, which lie behind other atoms and are only counted.
+fn program_with_tokens(seed: u64) -> Program {
+    const TOKENS: usize = 4;
+    let (mut dice, mut bodies) = (Dice::new(seed, 2), random_program(seed).bodies);
+    let gates = INPUTS..INPUTS + TOKENS;
+    let others: Vec<Atom> = (TOKENS..ATOMS).filter(|atom| !gates.contains(atom)).map(Atom::new).collect();
+    for operand in bodies.iter_mut().flat_map(|body| &mut body.operands).filter(|one| !others.contains(&one.0)) {
+        operand.0 = others[dice.below(others.len())];
+    }
+    for (token, gate) in gates.clone().enumerate() {
+        bodies[gate] = Body::all([Atom::new(token), others[dice.below(others.len())]]);
+    }
+    for (sum, least) in [(gates.end, 2), (gates.end + 1, 3)] {
+        bodies[sum] = Body { least, ..Body::any(gates.clone().map(Atom::new)) };
+    }
+    Program::new(INPUTS, bodies, Atom::new(ATOMS - 1))
+}
+
 #[test]
 fn the_pivotal_inputs_are_those_that_trying_every_set_finds() {
-    let mut seen = [0, 0];
-    for seed in 0..400 {
-        let program = random_program(seed);
+    // How many inputs were not pivotal and were, and how many of each were counted.
+    let (mut seen, mut counted) = ([0, 0], [0, 0]);
+    for (seed, program) in (0..400).map(random_program).chain((0..1200).map(program_with_tokens)).enumerate() {
         let won: Vec<bool> = (0..1 << INPUTS).map(|set| wins(&program, set)).collect();
         let is_pivotal = |input: usize| (0..1 << INPUTS).any(|set| !won[set] && won[set | 1 << input]);
         let expected: Vec<Option<bool>> = (0..INPUTS).map(|input| Some(is_pivotal(input))).collect();
-        assert_eq!(
-            pivotal_inputs(&program.without_circular_operands().simplified(), &Budget::new(1_000_000)),
-            Some(expected),
-            "seed {seed}"
-        );
-        (0..INPUTS).for_each(|input| seen[usize::from(is_pivotal(input))] += 1);
+        let program = program.simplified().with_ordered_thresholds().without_circular_operands().simplified();
+        assert_eq!(pivotal_inputs(&program, &Budget::new(1_000_000)), Some(expected), "program {seed}");
+        for (input, summand) in program.counted_inputs().into_iter().enumerate() {
+            seen[usize::from(is_pivotal(input))] += 1;
+            counted[usize::from(is_pivotal(input))] += usize::from(summand.is_some());
+        }
     }
-    assert!(seen.iter().all(|&count| count > 400), "{seen:?}");
+    assert!(seen.iter().all(|&count| count > 1000) && counted.iter().all(|&count| count > 40), "{seen:?} {counted:?}");
 }
 
 #[test]

@@ -65,13 +65,7 @@ pub fn translate(solver: &Solver<'_>, locations: &[LocationId], budget: &Budget)
         let body = match *gate {
             Gate::All(ref operands) => Body::all(operands.iter().copied().map(of_signal)),
             Gate::Any(ref operands) => Body::any(operands.iter().copied().map(of_signal)),
-            Gate::Leaf(Leaf::AtLeast(counter, least)) => {
-                // That a count has passed its lower thresholds too would take a SAT solver long to see.
-                let is_lower = |other: &Signal| matches!(network.gates[*other], Gate::Leaf(Leaf::AtLeast(_, lower)) if lower < least);
-                let lower = network.counters[counter].thresholds.iter().copied().filter(is_lower).map(of_signal);
-                let sum = bodies.push(Body { least, operands: summands[counter].clone() });
-                Body::all(lower.chain([sum]))
-            }
+            Gate::Leaf(Leaf::AtLeast(counter, least)) => Body { least, operands: summands[counter].clone() },
             Gate::Leaf(_) if derived.signals.contains(signal.index()) => continue,
             Gate::Leaf(_) | Gate::Const(_) => always.clone(),
         };
@@ -93,7 +87,8 @@ pub fn translate(solver: &Solver<'_>, locations: &[LocationId], budget: &Budget)
             bodies[head].operands.push((crossed, 1));
         }
     }
-    let mut program = Program::new(locations.len(), bodies, of_signal(network.won)).simplified();
+    let mut program =
+        Program::new(locations.len(), bodies, of_signal(network.won)).simplified().with_ordered_thresholds();
     // That takes a derivation for each atom.
     let cost = program.bodies.len().pow(2) / ATOMS_A_STATE;
     if cost as u64 <= budget.left() / 4 {
