@@ -107,9 +107,9 @@ impl Run<'_> {
         self.probe(Suspects::Each, true)?;
         self.add_up_prices()?;
         self.find(Patience::STEADY)?;
+        self.refine()?;
         self.refute_by_cases()?;
         self.refute(Share::FIRST_REFUTATION)?;
-        self.refine()?;
         self.probe(Suspects::UntilNone, false)?;
         self.find(Patience::DOGGED)?;
         let mut blame = self.refute(Share::LAST_REFUTATION)?;
@@ -210,7 +210,9 @@ impl Run<'_> {
         if has_refined {
             self.scenario.impossible = self.task.impossible.borrow().clone();
             self.upper_bound(Strategy::Refine)?;
-            self.greedy.forget_plan();
+        }
+        if has_refined || !self.task.foci.borrow().is_empty() {
+            self.greedy.take_in_refinement();
         }
         ControlFlow::Continue(())
     }

@@ -137,6 +137,15 @@ fn refinement_shows_that_a_portal_cannot_be_brought_into_a_room() {
 }
 
 #[test]
+fn a_portal_that_refinement_cannot_rule_out_is_brought_into_the_room() {
+    // No rule reads the anchor, so only the hook tells apart the states that lead there.
+    let game = portal("\"IF (^anchor NOT WITHIN `Crypt`) { ^portal = $default }\"")
+        .replace("context: {", "context: {anchor: {spot: Lab}, ")
+        .replace("anywhere: {", "anywhere: {Drop anchor: {do: ^anchor = ^position}, ");
+    assert_eq!(settled(&game), (Some(true), Strategy::Find));
+}
+
+#[test]
 fn a_query_keeps_within_its_share() {
     for budget in [0, 10, 300] {
         let solution = with_solver(&portal("^portal = $default"), budget, |solver| solve(solver, &Query::default()));

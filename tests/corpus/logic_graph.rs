@@ -31,7 +31,7 @@ fn axiom_verge_2_has_its_known_required_items_and_a_route_without_each_other() {
 
 #[test]
 #[ignore = "needs the corpus"]
-fn each_settings_file_and_the_sample_can_be_won_and_leave_little_open() {
+fn each_settings_file_and_the_sample_can_be_won_and_leave_nothing_open() {
     let files = std::fs::read_dir(corpus(AXIOM_VERGE_2).join("settings")).unwrap();
     let games = files.map(|file| (AXIOM_VERGE_2, Some(file.unwrap().path()))).chain([("logic-graph/sample", None)]);
     for (graph, settings) in games {
@@ -39,12 +39,7 @@ fn each_settings_file_and_the_sample_can_be_won_and_leave_little_open() {
         load.settings = settings;
         let answer = analyzer(graph, &load, &Options::default()).required(&RequiredOptions::default()).unwrap();
         assert_eq!(answer.winnable, Answer::Yes, "{:?}", load.settings);
-        let is_hard = |file: &std::path::PathBuf| file.ends_with("ymg.yaml");
-        let most_open = if load.settings.as_ref().is_some_and(is_hard) { 1 } else { 0 };
-        assert!(
-            answer.undecided.len() <= most_open && answer.undecided_counts.is_empty(),
-            "{:?}: {answer}",
-            load.settings
-        );
+
+        assert!(answer.undecided.is_empty() && answer.undecided_counts.is_empty(), "{:?}: {answer}", load.settings);
     }
 }

@@ -1,5 +1,6 @@
 //! Remembers what rules cost from one walk to the next, since a pickup changes few of them.
 
+use fixedbitset::Block;
 use hashbrown::HashMap;
 use index_vec::{IndexVec, index_vec};
 
@@ -54,6 +55,15 @@ fn reads_of(exprs: &Exprs, part: Part, known: &mut HashMap<Part, Reads>) -> Read
     reads
 }
 
+/// The indices at which two slices differ. There are few, and comparing a run at a time is many times quicker.
+fn differences<'a, T: Eq>(left: &'a [T], right: &'a [T]) -> impl Iterator<Item = usize> + 'a {
+    const RUN: usize = 256;
+    let runs = left.chunks(RUN).zip(right.chunks(RUN)).enumerate().filter(|(_, (left, right))| left != right);
+    runs.flat_map(|(run, (left, right))| {
+        (0..left.len()).filter(|&at| left[at] != right[at]).map(move |at| run * RUN + at)
+    })
+}
+
 pub struct Costs<'a> {
     play: &'a Play<'a>,
     reads: &'a IndexVec<RuleId, Reads>,
@@ -74,9 +84,11 @@ impl<'a> Costs<'a> {
     /// Until the next call, every state asked about must have the items and flags of `state`.
     pub fn hold(&mut self, state: &State) {
         let last = self.last.get_or_insert_with(|| state.clone());
-        let items = state.counts.iter().zip(&last.counts).enumerate().filter(|(_, (now, then))| now != then);
-        let flags = state.flags.symmetric_difference(&last.flags).map(flag_bit);
-        let changed = items.map(|(item, _)| item_bit(item)).chain(flags).fold(0, |all, bit| all | bit);
+        let items = differences(&state.counts.raw, &last.counts.raw).map(item_bit);
+        let words = differences(state.flags.as_slice(), last.flags.as_slice());
+        let bits = words.flat_map(|word| word * Block::BITS as usize..(word + 1) * Block::BITS as usize);
+        let flags = bits.filter(|&flag| state.flags.contains(flag) != last.flags.contains(flag)).map(flag_bit);
+        let changed = items.chain(flags).fold(0, |all, bit| all | bit);
         last.restore(state);
         self.changed_since.iter_mut().for_each(|since| *since |= changed);
         self.turn += 1;

@@ -1,6 +1,7 @@
 //! Finds routes. It may use any heuristic that it likes, since a route is replayed before it proves anything.
 
 mod costs;
+mod focus;
 mod gaps;
 mod greedy;
 mod plan;
@@ -10,6 +11,7 @@ mod task;
 mod tour;
 mod walk;
 
+pub(super) use focus::Focus;
 pub use gaps::{fill_gap, fill_gap_by_events, is_hidden, quick_way, travels};
 pub(super) use greedy::{Greedy, Patience};
 

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use fixedbitset::FixedBitSet;
 
-use super::StepFacts;
+use super::{Focus, StepFacts};
 use crate::compile::{Compiled, Signal};
 use crate::flood::Scenario;
 use crate::model::StepId;
@@ -22,13 +22,24 @@ pub struct Task<'a> {
     pub similar: &'a [StepId],
     /// The facts that refinement has ruled out so far.
     pub impossible: RefCell<Vec<Signal>>,
+    /// The rooms that the flood's win has a variable point into, and that refinement could not rule out.
+    pub foci: RefCell<Vec<Focus>>,
 }
 
 impl<'a> Task<'a> {
     pub fn new(solver: &'a Solver<'a>, query: &'a Query<'a>) -> Self {
         let (compiled, similar) = (solver.compiled, query.hints.similar);
         let play = Play::new(&compiled.graph, &query.what_if);
-        Self { solver, query, compiled, step_facts: solver.step_facts(), play, similar, impossible: RefCell::default() }
+        Self {
+            solver,
+            query,
+            compiled,
+            step_facts: solver.step_facts(),
+            play,
+            similar,
+            impossible: RefCell::default(),
+            foci: RefCell::default(),
+        }
     }
 
     /// How much a plan would rather do without a collecting step, from 0 to 3.

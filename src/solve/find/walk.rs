@@ -13,8 +13,8 @@ use hashbrown::hash_map::Entry;
 use index_vec::{IndexVec, index_vec};
 use smallvec::SmallVec;
 
-use super::StepFacts;
 use super::costs::Costs;
+use super::{Focus, StepFacts};
 use crate::compile::{Compiled, Levels, Move, covers};
 use crate::model::{RuleId, SpotId, StepId, VarId};
 use crate::play::{Illegal, Play, State};
@@ -23,6 +23,8 @@ use crate::play::{Illegal, Play, State};
 /// If they waited for it to cover a large game, a route would take time quadratic in its length.
 const LOCAL_SHARE: usize = 8;
 const FIRST_CATCH_UP: usize = 512;
+/// Each new label is compared with the others at its spot, so more would make a walk quadratic.
+const MAX_LABELS_A_SPOT: usize = 1024;
 
 /// What a segment of a route is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,6 +52,15 @@ impl Achiever {
     }
 }
 
+/// What tells two states at one spot apart, besides their mode and the tests that are made nearby.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Detail {
+    Near,
+    /// The tests that are made far from where their variables are assigned.
+    Far,
+    Around(Focus),
+}
+
 /// A state that the walk has come to.
 #[derive(Clone, Copy, Debug)]
 struct Label {
@@ -68,8 +79,7 @@ pub struct Walker<'a> {
     step_facts: &'a StepFacts,
     play: &'a Play<'a>,
     costs: Costs<'a>,
-    /// Tests that tell states apart everywhere.
-    pub far_tests: &'a [RuleId],
+    pub detail: Detail,
     labels: Vec<Label>,
     arena: Vec<i32>,
     /// At each spot, the labels that no other beats.
@@ -86,7 +96,7 @@ impl<'a> Walker<'a> {
         let (labels, arena, jumps, new, improved) = Default::default();
         let (costs, best) =
             (Costs::new(play, &step_facts.reads), index_vec![SmallVec::new(); compiled.graph.spots.len()]);
-        Self { compiled, step_facts, play, costs, far_tests: &[], labels, arena, best, jumps, new, improved }
+        Self { compiled, step_facts, play, costs, detail: Detail::Near, labels, arena, best, jumps, new, improved }
     }
 
     /// Walks out from `start`, nearest first, until `suits` accepts an achiever or `limit` labels have been made.
@@ -245,7 +255,7 @@ impl<'a> Walker<'a> {
     /// Whether a global step has already been taken to the same spot, in the same mode and with as much in hand.
     #[inline]
     fn is_old_jump(&mut self, state: &State, label: &Label, step: StepId) -> bool {
-        let is_global = self.compiled.graph.steps[step].from.is_none() && self.far_tests.is_empty();
+        let is_global = self.compiled.graph.steps[step].from.is_none() && self.detail == Detail::Near;
         let Some(to) = is_global.then(|| self.play.aim(state, step)).flatten() else { return false };
         match self.jumps.entry((step, to, hash(self.step_facts.modal.iter().map(|&var| state.values[var] as u64)))) {
             Entry::Occupied(best) if covers(best.get(), &label.levels) => true,
@@ -315,16 +325,18 @@ impl<'a> Walker<'a> {
     fn label_at(&mut self, state: &State, came_by: Option<(u32, StepId)>, values: Option<u32>) -> bool {
         let spot = state.position;
         let modes = self.step_facts.modal.iter().map(|&var| state.values[var] as u64);
-        let tests = self.step_facts.near_tests[spot]
-            .iter()
-            .chain(self.far_tests)
-            .map(|&test| u64::from(self.play.holds(state, test)));
-        let key = hash(modes.chain(tests));
+        let outcome = |&test: &RuleId| u64::from(self.play.holds(state, test));
+        let near = modes.chain(self.step_facts.near_tests[spot].iter().map(outcome));
+        let key = match &self.detail {
+            Detail::Near => hash(near),
+            Detail::Far => hash(near.chain(self.step_facts.far_tests.iter().map(outcome))),
+            Detail::Around(focus) => hash(near.chain(focus.classes(&self.compiled.graph, state))),
+        };
         let levels = self.levels_of(state);
         let (best, labels) = (&mut self.best[spot], &mut self.labels);
         let mut rivals = best.iter().map(|&rival| &labels[rival as usize]).filter(|rival| rival.key == key).peekable();
         let mut is_first = rivals.peek().is_none();
-        if rivals.any(|rival| covers(&rival.levels, &levels)) {
+        if best.len() >= MAX_LABELS_A_SPOT || rivals.any(|rival| covers(&rival.levels, &levels)) {
             return false;
         }
         // A label that has not been walked from yet is simply replaced, and its successor takes its turn.

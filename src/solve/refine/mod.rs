@@ -12,7 +12,7 @@ use hashbrown::HashSet;
 
 use self::partition::{Partition, Rooms};
 use self::projection::Projection;
-use super::find::{Planner, Task};
+use super::find::{Focus, Planner, Task};
 use super::{Budget, minimise};
 use crate::compile::{Leaf, Signal, Store};
 use crate::model::{Effect, EffectId, Graph, Part, SpotId, StepId, VarId, VarKind};
@@ -58,6 +58,8 @@ pub fn refine(task: &Task<'_>, closed: &[StepId], budget: &Budget) -> bool {
             tracing::debug!(var = graph.variables[var].name, near, ?never, left = budget.left());
             let Some(never) = never else {
                 refiner.possible.insert((var, room));
+                let room = graph.room_of(refiner.rooms.spots[room as usize][0]);
+                task.foci.borrow_mut().push(Focus { room, variables: cone });
                 break;
             };
             task.impossible.borrow_mut().extend(never.into_iter().flat_map(|var| refiner.signals((var, room))));

@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use tracing::trace;
 
 use super::Greedy;
-use crate::model::RuleId;
-use crate::solve::find::walk::{Achiever, Subgoal};
+
+use crate::solve::find::walk::{Achiever, Detail, Subgoal};
 
 /// How many ways to one subgoal are tried from one segment.
 const WAYS: usize = 2;
@@ -16,13 +16,13 @@ const GAMBLES: usize = 2;
 /// purchase would make a large game quadratic.
 const LOOK_AHEAD: u32 = 2_000;
 
-impl<'a> Greedy<'a> {
+impl Greedy<'_> {
     /// Goes for the nearest safe thing that is wanted. If there is none, returns all that could be had.
-    pub(super) fn look_around(&mut self, far_tests: &'a [RuleId]) -> Result<(), Vec<Achiever>> {
+    pub(super) fn look_around(&mut self, detail: Detail) -> Result<(), Vec<Achiever>> {
         let (task, segment) = (self.task, &self.segments[self.segments.len() - 1]);
         let (plan, suspects, banned, on_spree) = (self.plan.as_ref(), &self.suspects, &self.banned, self.spree.0 > 0);
         let mut achievers: Vec<Achiever> = Vec::new();
-        self.walker.far_tests = far_tests;
+        self.walker.detail = detail;
         // The nearest purchase that the plan wants, which is made if nothing safe turns up soon after.
         let mut purchase: Option<Achiever> = None;
         let found = self.walker.walk(&self.state, self.budget.left() as usize, |achiever| {
@@ -126,7 +126,10 @@ impl<'a> Greedy<'a> {
         // Only the last step can be refused, for a copy that an effect turns out to give.
         let is_legal = way.iter().all(|&step| task.play.take(&mut state, step).is_ok());
         let is_suspect = self.suspects.contains_key(&achiever.subgoal);
-        if !is_legal || self.stuck.contains(&state) || (is_suspect && !self.planner().may_win(&state, &self.budget)) {
+        if !is_legal
+            || self.stuck.contains(&state)
+            || (is_suspect && !self.planner_for(achiever.subgoal).may_win(&state, &self.budget))
+        {
             self.segments[last].failed.push((achiever.subgoal, Some(achiever)));
             if is_legal && is_suspect && self.wants(achiever.subgoal) {
                 self.prepare_for(achiever.subgoal);

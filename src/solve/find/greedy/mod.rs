@@ -15,7 +15,7 @@ use hashbrown::{HashMap, HashSet};
 use tracing::{debug, trace};
 
 use super::plan::{Plan, Planner};
-use super::walk::{Achiever, Subgoal, Walker};
+use super::walk::{Achiever, Detail, Subgoal, Walker};
 use super::{Budget, Task};
 use crate::flood::Lanes;
 use crate::model::{SpotId, StepId};
@@ -52,6 +52,12 @@ struct Segment {
     /// How it was got, unless by following the similar route.
     way: Option<Achiever>,
     failed: Vec<(Subgoal, Option<Achiever>)>,
+}
+
+impl Segment {
+    fn new(state: &State, steps: usize, resume_at: Option<usize>) -> Self {
+        Self { position: state.position, steps, resume_at, chosen: None, way: None, failed: Vec::new() }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -102,14 +108,7 @@ impl<'a> Greedy<'a> {
     pub fn new(task: &'a Task<'a>, lanes: &'a Lanes, budget: Budget) -> Self {
         let (suspects, stuck, route, banned, spurious, last_loss, sequels) = Default::default();
         let state = task.start();
-        let segments = vec![Segment {
-            position: state.position,
-            steps: 0,
-            resume_at: Some(0),
-            chosen: None,
-            way: None,
-            failed: Vec::new(),
-        }];
+        let segments = vec![Segment::new(&state, 0, Some(0))];
         let walker = Walker::new(task.compiled, task.step_facts, &task.play);
         Self {
             task,
@@ -154,9 +153,15 @@ impl<'a> Greedy<'a> {
         None
     }
 
-    /// For when the flood has been sharpened since the plan was made.
-    pub fn forget_plan(&mut self) {
+    /// For when refinement has sharpened the flood, or named rooms to focus on. A search that had ended begins again.
+    pub fn take_in_refinement(&mut self) {
         self.plan = None;
+        self.stuck.clear();
+        if self.segments.is_empty() {
+            self.state = self.task.start();
+            self.segments.push(Segment::new(&self.state, 0, Some(0)));
+            self.checkpoints.push(self.state.clone());
+        }
     }
 
     fn here(&self) -> &Segment {
@@ -251,7 +256,7 @@ impl<'a> Greedy<'a> {
         if self.plan.is_none() {
             self.replan()?;
         }
-        let Err(mut achievers) = self.look_around(&[]) else { return Ok(true) };
+        let Err(mut achievers) = self.look_around(Detail::Near) else { return Ok(true) };
         if self.take_wanted(&mut achievers) {
             return Ok(true);
         }
@@ -272,9 +277,17 @@ impl<'a> Greedy<'a> {
         if self.take_wanted(&mut achievers) || self.take_unwanted(&achievers, step_facts.far_tests.is_empty()) {
             return Ok(true);
         }
+        // The plan may need something brought into a room, by a way on which no test tells the states apart.
+        let foci = self.task.foci.borrow().clone();
+        for focus in foci {
+            let Err(mut achievers) = self.look_around(Detail::Around(focus)) else { return Ok(true) };
+            if self.take_wanted(&mut achievers) || self.take_unwanted(&achievers, false) {
+                return Ok(true);
+            }
+        }
         // Telling states apart by what is tested far away costs many times more, so it waits until all else fails.
         if !step_facts.far_tests.is_empty() {
-            let Err(mut achievers) = self.look_around(&step_facts.far_tests) else { return Ok(true) };
+            let Err(mut achievers) = self.look_around(Detail::Far) else { return Ok(true) };
             if self.take_wanted(&mut achievers) || self.take_unwanted(&achievers, true) {
                 return Ok(true);
             }
@@ -294,14 +307,7 @@ impl<'a> Greedy<'a> {
             self.checkpoints.push(state.clone());
         }
         self.state = state;
-        self.segments.push(Segment {
-            position: self.state.position,
-            steps: self.route.len(),
-            resume_at,
-            chosen: None,
-            way: None,
-            failed: Vec::new(),
-        });
+        self.segments.push(Segment::new(&self.state, self.route.len(), resume_at));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Greedy;
 use crate::model::StepId;
-use crate::solve::find::walk::Subgoal;
+use crate::solve::find::walk::{Detail, Subgoal};
 
 /// How many collecting steps on either side of a point count as near it.
 const NEAR: usize = 3;
@@ -80,7 +80,7 @@ impl Greedy<'_> {
         if self.is_banned(subgoal) || self.suspects.contains_key(&subgoal) {
             return false;
         }
-        self.walker.far_tests = &[];
+        self.walker.detail = Detail::Near;
         let found =
             self.walker.walk(&self.state, task.compiled.flood_cost() / 4, |achiever| achiever.subgoal == subgoal);
         _ = self.budget.spend(self.walker.labels());

@@ -7,7 +7,7 @@ use crate::model::StepId;
 use crate::solve::find::plan::Planner;
 use crate::solve::find::walk::Subgoal;
 
-impl Greedy<'_> {
+impl<'a> Greedy<'a> {
     /// Undoes the segment that lost the game, and all after it.
     pub(super) fn back_out(&mut self, dead_end: DeadEnd) {
         let before = &self.segments[..self.segments.len() - 1];
@@ -75,13 +75,18 @@ impl Greedy<'_> {
         self.plan.take_if(|plan| steps.iter().any(|&step| plan.contains(&Subgoal::Step(step))));
     }
 
+    /// Refillables are seldom why a subgoal lost the game, so they are left out until it has done so again.
+    pub(super) fn planner_for(&self, subgoal: Subgoal) -> Planner<'a> {
+        Planner { coarse: self.suspects.get(&subgoal).is_none_or(|&losses| losses <= 1), ..self.planner() }
+    }
+
     /// Adds to the plan what has to be collected before `subgoal` is, or bans it if nothing would be enough.
     pub(super) fn prepare_for(&mut self, subgoal: Subgoal) {
         let Subgoal::Step(step) = subgoal else { return };
         if !self.task.step_facts.is_useful(step) || self.task.step_facts.collecting.binary_search(&step).is_err() {
             return;
         }
-        let (planner, state) = (self.planner(), &self.state);
+        let (planner, state) = (self.planner_for(subgoal), &self.state);
         let mut steps: Vec<StepId> = vec![step];
         while let Some(&sequel) = self.sequels.get(&steps[steps.len() - 1]).filter(|sequel| !steps.contains(sequel)) {
             steps.push(sequel);
