@@ -146,8 +146,10 @@ pub struct Circuit {
 }
 
 impl Circuit {
-    pub fn new(simplify: bool) -> Self {
-        let (leaves, junctions, hasher) = Default::default();
+    /// With room for about `size` leaves, and as many other gates.
+    pub fn new(simplify: bool, size: usize) -> Self {
+        let (leaves, junctions, hasher) =
+            (HashMap::with_capacity(size), HashTable::with_capacity(size), Default::default());
         Self { gates: [false, true].into_iter().map(Gate::Const).collect(), leaves, junctions, hasher, simplify }
     }
 

@@ -55,7 +55,7 @@ pub fn merge(mut draft: Draft, graph: &Graph, context: &Context, options: Compil
     let mut ladders: IndexVec<LadderId, Ladder> =
         rungs.into_iter().map(|rungs| Ladder { rungs, edges: Vec::new() }).collect();
     for (id, edge) in edges.iter_enumerated() {
-        watchers.push((edge.gate, Watcher::Edge(id)));
+        watchers.push((edge.gate, Watcher::Edge { edge: id, from: edge.from }));
         for change in draft.filters.entries[edge.filter].changes {
             if let Change::Refill(ladder) = change {
                 ladders[ladder].edges.push(id);
@@ -81,7 +81,7 @@ pub fn merge(mut draft: Draft, graph: &Graph, context: &Context, options: Compil
     );
     let collecting =
         edges.iter_enumerated().filter_map(|(id, edge)| Some((edge.step.filter(|&step| collects[step])?, id)));
-    Network {
+    let mut network = Network {
         collecting: Rows::new(graph.steps.len(), collecting.collect()),
         prelude: cliques[NodeId::new(0)],
         nodes: (draft.nodes.iter())
@@ -93,7 +93,7 @@ pub fn merge(mut draft: Draft, graph: &Graph, context: &Context, options: Compil
         grants,
         edges,
         ladders,
-        whole: Scope::new(&gates, gates.indices(), watchers),
+        whole: Scope::default(),
         gates,
         leaves,
         feeds: Rows::new(graph.items.len(), feeds.collect()),
@@ -106,7 +106,9 @@ pub fn merge(mut draft: Draft, graph: &Graph, context: &Context, options: Compil
         purchases: draft.purchases,
         guesses,
         filters: draft.filters.entries,
-    }
+    };
+    network.whole = Scope::new(graph, &network, network.gates.indices(), network.edges.indices(), watchers);
+    network
 }
 
 /// The node that stands for each draft node. Ids keep the order of discovery, which is near the order of flooding.
@@ -174,7 +176,12 @@ impl LiveCopy {
             .chain(graph.start.flags.iter().map(|&flag| Leaf::Set(flag)));
         let granted = draft.edges.iter().flat_map(|edge| edge.grants.iter().copied());
         initial.filter_map(|leaf| draft.circuit.find(leaf)).chain(granted).for_each(|fact| copies[fact] = None);
-        Self { circuit: Circuit::new(options.merge), copies, fresh: Vec::new(), keeps_places: options.keep_places }
+        Self {
+            circuit: Circuit::new(options.merge, draft.circuit.leaves.len()),
+            copies,
+            fresh: Vec::new(),
+            keeps_places: options.keep_places,
+        }
     }
 
     fn signal(&mut self, old: &Circuit, signal: Signal) -> Signal {
@@ -261,21 +268,23 @@ impl LiveCopy {
             Some((edges[index].from, (index, gate.filter(|&gate| gate != Signal::FALSE)?)))
         });
         let leaving: Rows<NodeId, (usize, Signal)> = Rows::new(node_count, live.collect());
-        let (mut kept, mut grants) = (IndexVec::with_capacity(edges.len()), Vec::new());
+        let (mut kept, mut grants) = (IndexVec::<EdgeId, Edge>::with_capacity(edges.len()), Vec::new());
         let mut ids: HashMap<Likeness, EdgeId> = HashMap::new();
         for from in (0..node_count).map(NodeId::new) {
             let first = grants.len();
             for &(index, gate) in &leaving[from] {
                 let DraftEdge { to, filter, step, is_sure, grants: ref facts, .. } = edges[index];
                 let entry = ids.entry((to, gate, filter, step.filter(|&step| kept_apart(step)), is_sure));
-                let id = *entry
-                    .or_insert_with(|| kept.push(Edge { from, to, gate, filter, step, is_relevant: false, is_sure }));
+                let id = *entry.or_insert_with(|| {
+                    kept.push(Edge { from, to, gate, filter, step, is_relevant: false, has_grants: false, is_sure })
+                });
                 grants.extend(facts.iter().filter_map(|&fact| Some((id, self.copies[fact]?))));
             }
             grants[first..].sort_unstable();
             ids.clear();
         }
         grants.dedup();
+        grants.iter().for_each(|&(id, _)| kept[id].has_grants = true);
         let grants = Rows::new(kept.len(), grants);
         (kept, grants)
     }

@@ -101,7 +101,7 @@ pub fn compile(original: &Graph, options: CompileOptions) -> Compiled {
     let (exact, has_lower_bound) = (lower_bound == LowerBound::Exact, lower_bound != LowerBound::None);
     let unmerged = Size { spots: draft.places.len(), edges: draft.edges.len() };
     let mut network = merge::merge(draft, &graph, &context, options);
-    scope::mark_relevant(&mut network);
+    scope::mark_relevant(&graph, &mut network);
     tracing::info!(nodes = network.node_count(), edges = network.edges.len(), signals = network.gates.len(), exact);
     Compiled {
         graph,

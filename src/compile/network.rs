@@ -82,6 +82,8 @@ pub struct Edge {
     pub step: Option<StepId>,
     /// Whether it can bear on winning.
     pub is_relevant: bool,
+    /// Whether it has any entry in [`Network::grants`], which saves looking there.
+    pub has_grants: bool,
     /// Whether it is part of the lower bound: see `exactness`.
     pub is_sure: bool,
 }
@@ -139,7 +141,7 @@ pub struct Purchase {
 #[derive(Clone, Copy, Debug)]
 pub enum Watcher {
     Gate(Signal),
-    Edge(EdgeId),
+    Edge { edge: EdgeId, from: NodeId },
     Gain { item: ItemId, repeats: bool },
     Add(CounterId, u32),
     Ladder(LadderId),

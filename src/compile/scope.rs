@@ -2,34 +2,48 @@
 //! that asks only whether the game is won can leave much of it alone.
 
 use fixedbitset::FixedBitSet;
-use index_vec::IndexVec;
 
 use super::circuit::{Gate, Leaf, Signal};
-use super::network::{EdgeId, Network, Rows, Watcher};
+use super::network::{EdgeId, Network, NodeId, Rows, Watcher};
+use crate::model::{FlagId, Graph};
 
 #[derive(Debug, Default)]
 pub struct Scope {
-    /// The leaves that may hold when a flood starts.
+    /// The leaves that hold when a flood starts, unless the scenario withdraws them.
+    pub given: Vec<Signal>,
+    /// Those that hold unless a flag is set.
+    pub unflagged: Vec<(Signal, FlagId)>,
+    /// The other leaves that may hold then.
     pub inputs: Vec<(Signal, Leaf)>,
     /// The ANDs and ORs, in order.
     pub junctions: Vec<Signal>,
     /// The signals that add to a counter.
     pub summands: Vec<Signal>,
     pub watchers: Rows<Signal, Watcher>,
+    pub leaving: Rows<NodeId, EdgeId>,
 }
 
 impl Scope {
     pub fn new(
-        gates: &IndexVec<Signal, Gate>,
+        graph: &Graph,
+        network: &Network,
         signals: impl Iterator<Item = Signal>,
+        edges: impl Iterator<Item = EdgeId>,
         watchers: Vec<(Signal, Watcher)>,
     ) -> Self {
-        let mut scope = Self { watchers: Rows::new(gates.len(), watchers), ..Self::default() };
+        let gates = &network.gates;
+        let leaving = Rows::new(network.node_count(), edges.map(|edge| (network.edges[edge].from, edge)).collect());
+        let mut scope = Self { watchers: Rows::new(gates.len(), watchers), leaving, ..Self::default() };
         for signal in signals {
             if scope.watchers[signal].iter().any(|watcher| matches!(watcher, Watcher::Add(..))) {
                 scope.summands.push(signal);
             }
             match gates[signal] {
+                Gate::Leaf(Leaf::Open(step)) if let Some(location) = graph.steps[step].location() => {
+                    scope.unflagged.push((signal, graph.locations[location].flag))
+                }
+                Gate::Leaf(Leaf::Unset(flag)) => scope.unflagged.push((signal, flag)),
+                Gate::Leaf(Leaf::Open(_) | Leaf::Gives(_)) => scope.given.push(signal),
                 Gate::Leaf(leaf) if leaf.is_input() => scope.inputs.push((signal, leaf)),
                 Gate::All(_) | Gate::Any(_) => scope.junctions.push(signal),
                 Gate::Leaf(_) | Gate::Const(_) => {}
@@ -40,7 +54,7 @@ impl Scope {
 }
 
 /// Marks the edges that can bear on winning, and finds the scope that leads to them.
-pub fn mark_relevant(network: &mut Network) {
+pub fn mark_relevant(graph: &Graph, network: &mut Network) {
     let count = network.gates.len();
     let ids = || network.edges.indices();
     let granters = ids().flat_map(|edge| network.grants[edge].iter().map(move |&fact| (fact, edge)));
@@ -48,7 +62,7 @@ pub fn mark_relevant(network: &mut Network) {
     let is_counted = |watcher: &Watcher| match *watcher {
         Watcher::Gain { item, .. } => !network.feeds[item].is_empty(),
         Watcher::Add(..) | Watcher::Ladder(_) => true,
-        Watcher::Gate(_) | Watcher::Edge(_) => false,
+        Watcher::Gate(_) | Watcher::Edge { .. } => false,
     };
     let leads_on = |&id: &EdgeId| {
         let edge = &network.edges[id];
@@ -75,12 +89,13 @@ pub fn mark_relevant(network: &mut Network) {
 
     let is_relevant = |watcher: &&Watcher| match **watcher {
         Watcher::Gate(gate) => relevant_signals.contains(gate.index()),
-        Watcher::Edge(edge) => relevant_edges.contains(edge.index()),
+        Watcher::Edge { edge, .. } => relevant_edges.contains(edge.index()),
         _ => is_counted(watcher),
     };
     let relevant = || relevant_signals.ones().map(Signal::new);
     let watchers = relevant()
         .flat_map(|signal| network.whole.watchers[signal].iter().filter(is_relevant).map(move |&one| (signal, one)));
-    network.relevant = Scope::new(&network.gates, relevant(), watchers.collect());
+    network.relevant =
+        Scope::new(graph, network, relevant(), relevant_edges.ones().map(EdgeId::new), watchers.collect());
     relevant_edges.ones().for_each(|edge| network.edges[edge].is_relevant = true);
 }

@@ -200,7 +200,9 @@ impl Case<'_> {
         for &edge in &self.compiled.network.collecting[step] {
             self.observer.held.remove(edge.index());
             self.observer.waiting.remove(edge.index());
-            self.edges.push(edge);
+            if self.is_in_scope(edge) {
+                self.edges.push(edge);
+            }
         }
     }
 }

@@ -138,6 +138,9 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
             landings.clear();
             for (step, cases) in steps {
                 for &edge in &network.collecting[*step] {
+                    if !self.is_in_scope(edge) {
+                        continue;
+                    }
                     let arrivals = self.arrivals[network.edges[edge].from].iter();
                     let before: SmallVec<[_; 2]> =
                         arrivals.map(|one| (cond.and(&one.when, cases), one.levels, one.mark)).collect();

@@ -8,7 +8,7 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
     /// Brings the circuit and the counters up to date with the facts granted, and queues the edges that this opens.
     #[inline(always)]
     pub(super) fn count(&mut self) {
-        let (network, watchers) = (&self.compiled.network, &self.scope.watchers);
+        let watchers = &self.scope.watchers;
         loop {
             let (signal, new) = if let Some(grown) = self.grown.pop() {
                 grown
@@ -27,8 +27,8 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
             for &watcher in &watchers[signal] {
                 match watcher {
                     Watcher::Gate(gate) => self.gates.push(gate),
-                    Watcher::Edge(edge) if self.arrivals[network.edges[edge].from].is_empty() => {}
-                    Watcher::Edge(edge) => self.edges.push(edge),
+                    Watcher::Edge { from, .. } if self.arrivals[from].is_empty() => {}
+                    Watcher::Edge { edge, .. } => self.edges.push(edge),
                     Watcher::Gain { item, repeats } => self.gain(item, repeats, &new, signal),
                     Watcher::Add(counter, amount) => self.add(counter, amount, &new, signal),
                     Watcher::Ladder(ladder) => self.ladders.push(ladder),

@@ -32,6 +32,10 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
         let (graph, network) = (&compiled.graph, &compiled.network);
         let stocks = self.stocks(scenario);
         self.signals[Signal::TRUE] = cond.always();
+        self.scope.given.iter().for_each(|&signal| self.signals[signal] = cond.always());
+        for &(signal, flag) in &self.scope.unflagged {
+            self.signals[signal] = cond.and_not(&cond.always(), &self.flagged(flag, scenario));
+        }
         for &(signal, leaf) in &self.scope.inputs {
             self.signals[signal] = self.input(leaf, scenario, &stocks);
         }
@@ -64,30 +68,29 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
         self.grown = holding.filter(|(_, when)| !cond.is_never(when)).collect();
     }
 
+    /// The cases that start with `flag` set.
+    #[inline(always)]
+    fn flagged(&self, flag: FlagId, scenario: &Scenario<'_, C::When>) -> C::When {
+        match scenario.states[..] {
+            [] if self.compiled.graph.start.flags.contains(&flag) => self.cond.always(),
+            _ => self.union(scenario.states.iter().filter(|(state, _)| state.flag(flag)).map(|(_, when)| when)),
+        }
+    }
+
     #[inline]
     fn input(&self, leaf: Leaf, scenario: &Scenario<'_, C::When>, stocks: &Stocks<C::When>) -> C::When {
-        let (cond, graph, lack) = (self.cond, &self.compiled.graph, scenario.may_lack_all);
-        let flagged = |flag: FlagId| match scenario.states[..] {
-            [] if graph.start.flags.contains(&flag) => cond.always(),
-            _ => self.union(scenario.states.iter().filter(|(state, _)| state.flag(flag)).map(|(_, when)| when)),
-        };
+        let (cond, lack) = (self.cond, scenario.may_lack_all);
         let stocked = |item: ItemId, test: &dyn Fn(&Stock<C::When>) -> bool| {
             self.union(stocks[item].iter().filter(|stock| test(stock)).map(|stock| &stock.when))
         };
         match leaf {
-            Leaf::Gives(_) => cond.always(),
             Leaf::Fewer(item, copies) => stocked(item, &|stock| lack || stock.count() < copies),
             Leaf::StartsWith(item, copies) => stocked(item, &|stock| stock.count() - stock.held >= copies),
             Leaf::StartsWithout(item) => stocked(item, &|stock| lack || stock.count() == stock.held),
             Leaf::Allowed(item) => stocked(item, &|stock| stock.count() < stock.ceiling),
             Leaf::Capped(item) => stocked(item, &|stock| lack || stock.ceiling < u32::MAX),
             Leaf::Empty(_) if lack => cond.always(),
-            Leaf::Set(flag) => flagged(flag),
-            Leaf::Unset(flag) => cond.and_not(&cond.always(), &flagged(flag)),
-            Leaf::Open(step) => match graph.steps[step].location() {
-                Some(location) => cond.and_not(&cond.always(), &flagged(graph.locations[location].flag)),
-                None => cond.always(),
-            },
+            Leaf::Set(flag) => self.flagged(flag, scenario),
             _ => cond.never(),
         }
     }

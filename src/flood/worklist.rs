@@ -125,6 +125,10 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
         flood
     }
 
+    pub(super) fn is_in_scope(&self, edge: EdgeId) -> bool {
+        !self.relevant_only || self.compiled.network.edges[edge].is_relevant
+    }
+
     pub fn compiled(&self) -> &'a Compiled {
         self.compiled
     }
@@ -189,14 +193,16 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
         let (cond, network) = (self.cond, &self.compiled.network);
         let over = self.until_won.then(|| self.won().clone());
         let mut carried = SmallVec::<[_; 2]>::new();
+        let mut single;
         loop {
             // With a level, only the fresh arrivals that have at least that much are carried.
-            let (node, edges, least) = if let Some(edge) = self.edges.pop() {
-                (network.edges[edge].from, edge.raw()..edge.raw() + 1, None)
+            let (node, edges, least): (_, &[EdgeId], _) = if let Some(edge) = self.edges.pop() {
+                single = [edge];
+                (network.edges[edge].from, &single, None)
             } else if let Some(node) = self.nodes.pop() {
-                (node, network.edges_from(node), Some(i32::MIN))
+                (node, &self.scope.leaving[node], Some(i32::MIN))
             } else if with_improved && let Some((level, Reverse(node))) = self.improved.pop() {
-                (node, network.edges_from(node), Some(level))
+                (node, &self.scope.leaving[node], Some(level))
             } else {
                 break;
             };
@@ -211,7 +217,7 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
                 }
             }
             while let Some((when, levels, mark)) = carried.pop() {
-                for edge in edges.clone().map(EdgeId::from_raw_unchecked) {
+                for &edge in edges {
                     self.cross(
                         edge,
                         &when,
@@ -237,9 +243,7 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
     ) {
         let (cond, network) = (self.cond, &self.compiled.network);
         let edge = &network.edges[id];
-        if self.relevant_only && !edge.is_relevant {
-            return;
-        }
+
         self.observer.tested(id);
         let when = cond.and(when, &self.signals[edge.gate]);
         if cond.is_never(&when) {
@@ -250,7 +254,7 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
             return;
         }
         let mark = self.observer.crossed(id, mark);
-        for &fact in &network.grants[id] {
+        for &fact in if edge.has_grants { &network.grants[id] } else { &[] } {
             if !self.impossible.contains(fact.index())
                 && let Some(new) = self.grow(fact, &when, Some(mark))
             {
@@ -258,7 +262,8 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
             }
         }
         let Some(to) = edge.to else { return };
-        let changes = filter.map_or(&[][..], |filter| &filter.changes[..self.compiled.context.levels.len()]);
+        let Some(filter) = filter else { return land(self, to, levels, when, mark) };
+        let changes = &filter.changes[..self.compiled.context.levels.len()];
         // A refill turns out one way for each rung of its ladder, so this counts through every choice of rungs.
         let mut rungs = [0; LEVELS];
         loop {
@@ -284,7 +289,7 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
     }
 
     #[inline(always)]
-    pub(super) fn arrive(&mut self, node: NodeId, mut levels: Levels, mut when: C::When, mark: O::Mark) {
+    pub(super) fn arrive(&mut self, node: NodeId, levels: Levels, mut when: C::When, mark: O::Mark) {
         let (cond, arrivals) = (self.cond, &mut self.arrivals[node]);
         for known in arrivals.iter() {
             if covers(&known.levels, &levels) {
@@ -294,6 +299,24 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
         if cond.is_never(&when) {
             return;
         }
+        // Most arrivals are a node's first, or have the levels of its only one.
+        match &mut arrivals[..] {
+            [] => {
+                arrivals.push(Arrival { when, levels, mark, fresh: true });
+                self.queue(node);
+            }
+            [only] if only.levels == levels => {
+                (only.when, only.fresh) = (cond.or(&only.when, &when), true);
+                self.queue(node);
+            }
+            _ => self.join(node, levels, when, mark),
+        }
+    }
+
+    /// Adds an arrival that none of the node's others beats.
+    #[inline(always)]
+    fn join(&mut self, node: NodeId, mut levels: Levels, when: C::When, mark: O::Mark) {
+        let (cond, arrivals) = (self.cond, &mut self.arrivals[node]);
         if arrivals.len() >= MAX_COMBINATIONS && self.compiled.context.levels.len() > 1 {
             levels = std::array::from_fn(|slot| {
                 arrivals.iter().map(|known| known.levels[slot]).fold(levels[slot], i32::max)
@@ -320,12 +343,18 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
             arrivals.push(Arrival { when, levels, mark, fresh: true });
         }
         if !cond.is_never(&unseen) {
-            match self.agenda.wave_of_node(node) {
-                Some(wave) => wave.nodes.push(node),
-                None => self.nodes.push(node),
-            }
+            self.queue(node);
         } else if joined != Some(true) {
             self.improved.push((levels[0], Reverse(node)));
+        }
+    }
+
+    /// For a node that some case has reached for the first time.
+    #[inline(always)]
+    fn queue(&mut self, node: NodeId) {
+        match self.agenda.wave_of_node(node) {
+            Some(wave) => wave.nodes.push(node),
+            None => self.nodes.push(node),
         }
     }
 
@@ -349,6 +378,10 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
                 self.rungs[id].push((level, highest));
             }
         }
-        network.ladders[id].edges.iter().for_each(|&edge| self.edges.push(edge));
+        for &edge in &network.ladders[id].edges {
+            if self.is_in_scope(edge) {
+                self.edges.push(edge);
+            }
+        }
     }
 }

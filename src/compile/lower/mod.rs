@@ -36,7 +36,7 @@ pub fn lower(graph: &Graph, moves: &IndexVec<SpotId, Vec<Move>>, context: &Conte
     let mut lowering = Lowering {
         graph,
         context,
-        draft: Draft::new(graph, context, Circuit::new(options.merge)),
+        draft: Draft::new(graph, context, Circuit::new(options.merge, 4 * graph.locations.len())),
         run: Run::new(NodeId::new(0), None, Withholding::GivesNothing),
         traits: PartTable::new(&graph.exprs, None),
         shapes: index_vec![None; graph.steps.len()],

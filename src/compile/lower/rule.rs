@@ -12,6 +12,8 @@ use crate::model::{Arith, Compare, NONE, Part, Rule, RuleId, SpotId, ValueId, Va
 
 /// Past this many, the dearest ways of meeting a rule are taken to cost no more than the cheapest of them.
 const MAX_WAYS: usize = 64;
+/// A test that no more places pass than this, or than fail it, is lowered place by place.
+const FEW_PLACES: usize = 32;
 
 /// One way to meet a rule.
 #[derive(Clone, Copy, Debug)]
@@ -207,6 +209,8 @@ impl Lowering<'_> {
             return gated(match (compare, datum) {
                 (Compare::Eq, None) if !self.run.in_hook => self.holds_place(var, constant),
                 _ if self.run.in_hook => self.vague(),
+                // `^portal != ^position` is asked at every spot, and a look at every other would be quadratic.
+                (Compare::Ne, None) if constant != NONE && self.place_count(var) > 2 * FEW_PLACES => self.vague(),
                 _ => self.place_tests.get(&(var, datum, compare, constant)).copied().unwrap_or_else(|| {
                     let passes = self.passes(left, |value| compare.holds(value, constant));
                     self.place_tests.insert((var, datum, compare, constant), passes);
@@ -286,11 +290,11 @@ impl Lowering<'_> {
             _ => return self.vague(),
         };
         let graph = self.graph;
-        let count = if graph.variables[var].kind == VarKind::Area { graph.areas.len() } else { graph.spots.len() };
-        let passing: Vec<i32> = (NONE..=count as i32)
-            .filter(|&place| test(datum.map_or(place, |datum| graph.data[datum].at(place))))
-            .collect();
-        if passing.len() <= (count / 2).max(32) {
+        let count = self.place_count(var);
+        let most = (count / 2).max(FEW_PLACES);
+        let passes = |&place: &i32| test(datum.map_or(place, |datum| graph.data[datum].at(place)));
+        let passing: Vec<i32> = (NONE..=count as i32).filter(passes).take(most + 1).collect();
+        if passing.len() <= most {
             let signals: Vec<Signal> = passing.iter().map(|&place| self.holds_place(var, place)).collect();
             self.draft.circuit.any(signals)
         } else if passing[0] == NONE {
@@ -298,6 +302,10 @@ impl Lowering<'_> {
         } else {
             self.pooled(var, Leaf::HoldsSome)
         }
+    }
+
+    fn place_count(&self, var: VarId) -> usize {
+        if self.graph.variables[var].kind == VarKind::Area { self.graph.areas.len() } else { self.graph.spots.len() }
     }
 
     pub(super) fn holds_place(&mut self, var: VarId, place: i32) -> Signal {
