@@ -3,7 +3,7 @@
 use index_vec::{IndexVec, index_vec};
 
 use crate::compile::Compiled;
-use crate::model::{ItemId, LocationId, StepKind, Withholding};
+use crate::model::{EffectId, Graph, ItemId, LocationId, Step, StepKind, Withholding};
 use crate::play::WhatIf;
 
 /// Can the game be won like this?
@@ -24,6 +24,14 @@ impl Question {
         match self {
             Self::AtMost(item, copies) => what_if.at_most.push((item, copies)),
             Self::Empty(location) => what_if.empty.push(location),
+        }
+    }
+
+    /// The item that is withheld, in whole or in part.
+    pub fn item(self, graph: &Graph) -> Option<ItemId> {
+        match self {
+            Self::AtMost(item, _) => Some(item),
+            Self::Empty(location) => graph.locations[location].item,
         }
     }
 
@@ -87,13 +95,30 @@ impl Supply {
         }
     }
 
-    /// The item, if leaving `location` empty is the very same as doing without that item.
-    pub fn sole_source(&self, compiled: &Compiled, location: LocationId) -> Option<ItemId> {
-        let (graph, location) = (&compiled.graph, &compiled.graph.locations[location]);
+    /// The item, if leaving `location` empty comes to the same as doing without that item.
+    pub fn sole_source(&self, compiled: &Compiled, id: LocationId) -> Option<ItemId> {
+        let (graph, location) = (&compiled.graph, &compiled.graph.locations[id]);
         let gives_only =
             |item: ItemId| location.steps.iter().all(|&step| graph.item_of(&graph.steps[step]) == Some(item));
         location.item.filter(|&item| {
-            graph.withholding == Withholding::GivesNothing && self.copies[item] == 1 && gives_only(item)
+            self.copies[item] == 1
+                && gives_only(item)
+                && (graph.withholding == Withholding::GivesNothing || can_pass_by(compiled, id))
         })
     }
+}
+
+/// Whether a visit to `location` does nothing that could help, apart from giving its item.
+pub fn can_pass_by(compiled: &Compiled, location: LocationId) -> bool {
+    let (graph, usage, location) = (&compiled.graph, compiled.usage(), &compiled.graph.locations[location]);
+    let does_nothing_else = |step: &Step| {
+        step.to.is_none()
+            && step.lock.is_none()
+            && [step.before, step.effect, step.after] == [EffectId::NOTHING; 3]
+            && step.prices.iter().all(|price| !usage.all.may_mind(usage.slots.var(price.currency)))
+    };
+    let harm_may_help = graph.health.is_some_and(|health| usage.all.negative.contains(&usage.slots.var(health)));
+    location.steps.iter().all(|&step| does_nothing_else(&graph.steps[step]))
+        && !harm_may_help
+        && !usage.all.depends_on(usage.slots.flag(location.flag))
 }

@@ -3,12 +3,13 @@
 //! The first route keeps clear of every item that it can, and so answers most. Each of the rest starts from that route.
 
 use fixedbitset::FixedBitSet;
+use hashbrown::{HashMap, HashSet};
 
 use super::status::QuestionStatus;
 use super::work::Work;
 use crate::analysis::Answer;
 use crate::analysis::withholding::{Question, Supply};
-use crate::model::StepId;
+use crate::model::{ItemId, StepId};
 use crate::play::WhatIf;
 use crate::solve::{Blame, Budget, Hints, Query, Share, Solution, Solver, Strategy, Verdict, Witness};
 
@@ -25,6 +26,9 @@ pub struct Certificate {
     pub steps: Vec<StepId>,
     pub answers: Vec<Question>,
 }
+
+/// For each item that a question has withheld, the first route that was found round that, if any.
+type Detours = HashMap<ItemId, Option<Vec<StepId>>>;
 
 pub struct Prover<'a> {
     pub solver: Solver<'a>,
@@ -78,28 +82,50 @@ impl Prover<'_> {
     }
 
     fn ask_each(&mut self, share: Share, work: &mut Work) {
-        let (solver, supply, first) = (self.solver, self.supply, self.certificates[0].steps.clone());
+        let (solver, first) = (self.solver, self.certificates[0].steps.clone());
         // A detour is simplest if it keeps to what the first route collects.
         let mut off_route = FixedBitSet::with_capacity(solver.graph.steps.len());
         off_route.insert_range(..);
         first.iter().for_each(|step| off_route.remove(step.index()));
+        let mut detours = Detours::new();
         loop {
-            let is_monotone = |question: Question| supply.is_monotone(solver.compiled, question);
-            let next =
-                self.statuses.iter().enumerate().filter_map(|(index, status)| Some((index, status.next(is_monotone)?)));
-            let batch: Vec<(usize, Question)> = next.take(BATCH).collect();
+            let batch = self.next_batch(&detours);
             if batch.is_empty() {
                 return;
             }
             let needed = self.steps_for(Answer::No);
-            let hints = Hints { similar: &first, avoid: Some(&off_route), needed: Some(&needed) };
-            let queries: Vec<Query<'_>> =
-                batch.iter().map(|(_, question)| Query { hints, ..Query::route(question.what_if()) }).collect();
-            for ((index, question), solution) in batch.into_iter().zip(solver.solve_all(&queries, share, &self.budget))
-            {
+            let query = |&(_, question): &(usize, Question)| {
+                let detour = question.item(solver.graph).and_then(|item| detours.get(&item)?.as_ref());
+                let similar = detour.filter(|_| matches!(question, Question::Empty(_))).unwrap_or(&first);
+                let hints = Hints { similar, avoid: Some(&off_route), needed: Some(&needed) };
+                Query { hints, ..Query::route(question.what_if()) }
+            };
+            let solutions = solver.solve_all(&batch.iter().map(query).collect::<Vec<Query<'_>>>(), share, &self.budget);
+            for ((index, question), solution) in batch.into_iter().zip(solutions) {
+                if let Some(item) = question.item(solver.graph).filter(|_| question.cap() == 0) {
+                    let detour = detours.entry(item).or_default();
+                    if let (None, Verdict::Wins(Some(witness)), Strategy::Find) =
+                        (&detour, &solution.verdict, solution.strategy)
+                    {
+                        *detour = Some(witness.steps().to_vec());
+                    }
+                }
                 self.take_in(index, question, solution, work);
             }
         }
+    }
+
+    /// What makes up for one copy of an item most often makes up for any other, so the first question about each item is
+    /// asked before the rest.
+    fn next_batch(&self, detours: &Detours) -> Vec<(usize, Question)> {
+        let is_monotone = |question: Question| self.supply.is_monotone(self.solver.compiled, question);
+        let next =
+            self.statuses.iter().enumerate().filter_map(|(index, status)| Some((index, status.next(is_monotone)?)));
+        let mut asked: HashSet<ItemId> = HashSet::new();
+        let is_due = |&(_, question): &(usize, Question)| {
+            question.item(self.solver.graph).is_none_or(|item| detours.contains_key(&item) || asked.insert(item))
+        };
+        next.filter(is_due).take(BATCH).collect()
     }
 
     fn take_in(&mut self, index: usize, question: Question, solution: Solution, work: &mut Work) {

@@ -16,10 +16,10 @@ use tracing::info_span;
 
 use super::Required;
 use crate::analysis::Analyzer;
-use crate::analysis::withholding::Question;
+use crate::analysis::withholding::{Question, can_pass_by};
 use crate::compile::Compiled;
 use crate::flood::{self, Bit, Condition, Flood, LaneSet, Scenario};
-use crate::model::{EffectId, LocationId, LocationRole, Step, StepId};
+use crate::model::{LocationId, LocationRole, StepId};
 use crate::play::WhatIf;
 use crate::solve::{Budget, Hints, Query, Share, Solver, Verdict};
 
@@ -175,14 +175,6 @@ impl MinimalSets<'_> {
 fn is_monotone(compiled: &Compiled, location: LocationId) -> bool {
     let (graph, usage) = (&compiled.graph, compiled.usage());
     let ways = || graph.locations[location].steps.iter().map(|&step| &graph.steps[step]);
-    let does_nothing_else = |step: &Step| {
-        let has_harm = || graph.health.is_some_and(|health| usage.all.negative.contains(&usage.slots.var(health)));
-        step.to.is_none()
-            && step.lock.is_none()
-            && [step.before, step.effect, step.after] == [EffectId::NOTHING; 3]
-            && step.prices.iter().all(|price| !usage.all.may_mind(usage.slots.var(price.currency)))
-            && !has_harm()
-    };
     ways().filter_map(|step| graph.item_of(step)).all(|item| !usage.may_harm(graph, item))
-        || (ways().all(does_nothing_else) && !usage.all.depends_on(usage.slots.flag(graph.locations[location].flag)))
+        || can_pass_by(compiled, location)
 }
