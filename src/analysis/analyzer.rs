@@ -14,9 +14,9 @@ use super::withholding::Supply;
 use super::without_pickups::WithoutPickups;
 use super::{Error, Game};
 use crate::cancel;
-use crate::compile::{CompileOptions, Compiled, compile};
+use crate::compile::{CompileOptions, Compiled, compile_open};
 use crate::flood::Lanes;
-use crate::model::{Graph, ItemId, ItemKind};
+use crate::model::{Graph, ItemId, ItemKind, LocationId};
 use crate::read::Problem;
 use crate::solve::{Cache, Meter, Solver};
 
@@ -97,13 +97,34 @@ impl Analyzer {
         }
     }
 
+    /// The same, compiled once for every placement of the graph's pool in `locations`: see [`Analyzer::place`].
+    pub(crate) fn with_open_locations(&self, graph: Graph, locations: Vec<LocationId>) -> Self {
+        let analyzer = self.with_graph(graph);
+        Self { compiled: analyzer.compile(locations).into(), ..analyzer }
+    }
+
+    /// A copy that shares the network, and can hold a placement of its own.
+    pub(crate) fn duplicate(&self) -> Self {
+        Self { compiled: self.compiled().duplicate().into(), ..self.with_graph(self.graph.clone()) }
+    }
+
+    /// Puts items of the pool in the open locations, in place of any that were there.
+    pub(crate) fn place(&mut self, items: &[Option<ItemId>]) {
+        let compiled = self.compiled.get_mut().expect("a game with open locations is compiled when it is made");
+        compiled.place(items);
+        self.graph.lay_out(&compiled.open_locations, items);
+        (self.cache, self.supply, self.catalog, self.without_pickups) = Default::default();
+    }
+
     pub(crate) fn compiled(&self) -> &Compiled {
+        self.compiled.get_or_init(|| self.compile(Vec::new()))
+    }
+
+    fn compile(&self, open_locations: Vec<LocationId>) -> Compiled {
         let options = CompileOptions { merge: self.merge, keep_places: false };
-        self.compiled.get_or_init(|| {
-            let compiled = info_span!("compile").in_scope(|| compile(&self.graph, options));
-            self.meter().add("compile", compiled.compile_cost() as u64);
-            compiled
-        })
+        let compiled = info_span!("compile").in_scope(|| compile_open(&self.graph, open_locations, options));
+        self.meter().add("compile", compiled.compile_cost() as u64);
+        compiled
     }
 
     pub(crate) fn meter(&self) -> &Meter {

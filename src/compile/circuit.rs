@@ -45,6 +45,12 @@ pub enum Leaf {
     Allowed(ItemId),
     /// A copy might be withheld.
     Capped(ItemId),
+    /// An open location holds this item, which has an effect.
+    Lies(LocationId, ItemId),
+    /// An open location holds no item with an effect.
+    Inert(LocationId),
+    /// An open location holds no item, or one of which a further copy may be gained.
+    Takeable(LocationId),
 
     // Facts, granted by edges.
     Set(FlagId),

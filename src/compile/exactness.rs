@@ -59,7 +59,12 @@ pub fn mark_sure_edges(graph: &Graph, context: &Context, draft: &mut Draft) -> L
 /// The signals that can hold in a flood when no one play makes them hold for good.
 fn impure_signals(graph: &Graph, draft: &Draft) -> IndexVec<Signal, bool> {
     let mut is_given: IndexVec<ItemId, bool> = graph.items.iter().map(|_| false).collect();
-    draft.placed.iter().for_each(|&(_, item, _)| is_given[item] = true);
+    for &(_, item, _) in &draft.placed {
+        item.into_iter().for_each(|item| is_given[item] = true);
+    }
+    if draft.placed.iter().any(|&(_, item, _)| item.is_none()) {
+        graph.pool.iter().for_each(|&(item, _)| is_given[item] = true);
+    }
     for leaf in draft.circuit.leaves.keys() {
         if let &Leaf::Gained { item, .. } = leaf {
             is_given[item] = true;

@@ -15,6 +15,9 @@ use super::scope::Scope;
 use super::{CompileOptions, Context};
 use crate::model::{Graph, ItemId, LocationId, StepId, VarKind};
 
+/// Working out an OR of more operands than this, each time that one grows, would make a flood quadratic.
+const WIDE: usize = 128;
+
 pub fn merge(mut draft: Draft, graph: &Graph, context: &Context, options: CompileOptions) -> Network {
     // Counters read these, so they must exist before the circuit is copied.
     let mut summands: Vec<(Signal, CounterId, u32)> = Vec::new();
@@ -67,7 +70,9 @@ pub fn merge(mut draft: Draft, graph: &Graph, context: &Context, options: Compil
     }
     let Circuit { gates, leaves, .. } = copy.circuit;
     for (signal, gate) in gates.iter_enumerated() {
-        watchers.extend(gate.operands().iter().map(|&operand| (operand, Watcher::Gate(signal))));
+        let is_wide = matches!(gate, Gate::Any(operands) if operands.len() > WIDE);
+        let watcher = if is_wide { Watcher::WideAny(signal) } else { Watcher::Gate(signal) };
+        watchers.extend(gate.operands().iter().map(|&operand| (operand, watcher)));
     }
     watchers.retain(|&(signal, _)| signal > Signal::TRUE);
     let counters = counters(&draft, context, &gates);
@@ -211,12 +216,16 @@ impl LiveCopy {
         graph: &Graph,
         watchers: &mut Vec<(Signal, Watcher)>,
     ) -> IndexVec<ItemId, Signal> {
-        let mut placed: Vec<(LocationId, ItemId, Signal)> = draft.placed.clone();
+        let mut placed: Vec<(LocationId, Option<ItemId>, Signal)> = draft.placed.clone();
         placed.sort_unstable();
         let mut sources: Vec<(ItemId, Signal, bool)> = Vec::new();
         for ways in placed.chunk_by(|left, right| (left.0, left.1) == (right.0, right.1)) {
             let signals: Vec<Signal> = ways.iter().map(|&(_, _, signal)| self.signal(&draft.circuit, signal)).collect();
-            sources.push((ways[0].1, self.circuit.any(signals), false));
+            let ((location, item, _), gives) = (ways[0], self.circuit.any(signals));
+            match item {
+                Some(item) => sources.push((item, gives, false)),
+                None => watchers.push((gives, Watcher::GainFrom(location))),
+            }
         }
         for (signal, gate) in draft.circuit.gates.iter_enumerated() {
             match *gate {

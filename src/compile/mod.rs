@@ -28,14 +28,14 @@ pub use network::{
 pub use scope::Scope;
 pub use slots::{Slot, Slots};
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use index_vec::IndexVec;
 use serde::Serialize;
 use tracing::info_span;
 
 use self::exactness::LowerBound;
-use crate::model::{Graph, SpotId};
+use crate::model::{EffectId, Graph, ItemId, LocationId, SpotId};
 
 #[derive(Clone, Copy, Debug)]
 pub struct CompileOptions {
@@ -59,7 +59,10 @@ pub struct Compiled {
     /// The steps that might be legal at each spot.
     pub moves: IndexVec<SpotId, Vec<Move>>,
     pub context: Context,
-    pub network: Network,
+
+    pub network: Arc<Network>,
+    /// The locations whose item a flood looks up in `graph`, so that it can be changed. Sorted.
+    pub open_locations: Vec<LocationId>,
     pub unmerged: Size,
     /// Whether all that the flood reaches can be done in one play, under any what-if.
     pub exact: bool,
@@ -80,6 +83,26 @@ impl Compiled {
         32 * self.flood_cost()
     }
 
+    /// A copy that shares the network.
+    pub fn duplicate(&self) -> Self {
+        let (graph, moves, context) = (self.graph.clone(), self.moves.clone(), self.context.clone());
+        let (network, open_locations, (footprints, usage)) =
+            (Arc::clone(&self.network), self.open_locations.clone(), Default::default());
+        Self { graph, moves, context, network, open_locations, footprints, usage, ..*self }
+    }
+
+    /// Each way for one of `items` that has an effect to lie in an open location.
+    pub fn effect_placements(&self, items: impl Iterator<Item = ItemId>) -> impl Iterator<Item = (LocationId, ItemId)> {
+        let with_effects = items.filter(|&item| self.graph.items[item].collect != EffectId::NOTHING);
+        with_effects.flat_map(|item| self.open_locations.iter().map(move |&location| (location, item)))
+    }
+
+    /// Puts items of the pool in the open locations, in place of any that were there.
+    pub fn place(&mut self, items: &[Option<ItemId>]) {
+        self.graph.lay_out(&self.open_locations, items);
+        (self.footprints, self.usage) = Default::default();
+    }
+
     /// What each step of the folded graph reads and writes.
     pub fn footprints(&self) -> &Footprints {
         self.footprints.get_or_init(|| Footprints::new(&self.graph))
@@ -92,9 +115,14 @@ impl Compiled {
 }
 
 pub fn compile(original: &Graph, options: CompileOptions) -> Compiled {
+    compile_open(original, Vec::new(), options)
+}
+
+/// For every placement of the graph's pool in `open_locations`, which are empty and sorted. See [`Compiled::place`].
+pub fn compile_open(original: &Graph, open_locations: Vec<LocationId>, options: CompileOptions) -> Compiled {
     let (graph, moves) = info_span!("fold").in_scope(|| fold::fold(original));
     let context = info_span!("classify").in_scope(|| classify::classify(&graph, moves.iter().map(Vec::len).sum()));
-    let mut draft = info_span!("lower").in_scope(|| lower::lower(&graph, &moves, &context, options));
+    let mut draft = info_span!("lower").in_scope(|| lower::lower(&graph, &moves, &context, &open_locations, options));
     let _span = info_span!("merge").entered();
     excursion::close_round_trips(&mut draft);
     let lower_bound = exactness::mark_sure_edges(&graph, &context, &mut draft);
@@ -107,7 +135,8 @@ pub fn compile(original: &Graph, options: CompileOptions) -> Compiled {
         graph,
         moves,
         context,
-        network,
+        network: Arc::new(network),
+        open_locations,
         unmerged,
         exact,
         has_lower_bound,

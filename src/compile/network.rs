@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::circuit::{CounterId, Gate, Leaf, PurchaseId, Signal};
 use super::modes::Mode;
 use super::scope::Scope;
-use crate::model::{ItemId, RuleId, SpotId, StepId, VarId};
+use crate::model::{ItemId, LocationId, RuleId, SpotId, StepId, VarId};
 
 index_vec::define_index_type! { pub struct NodeId = u32; }
 index_vec::define_index_type! { pub struct EdgeId = u32; }
@@ -141,8 +141,18 @@ pub struct Purchase {
 #[derive(Clone, Copy, Debug)]
 pub enum Watcher {
     Gate(Signal),
-    Edge { edge: EdgeId, from: NodeId },
-    Gain { item: ItemId, repeats: bool },
+    /// An OR of so many operands that it takes in what is new, and is not worked out again.
+    WideAny(Signal),
+    Edge {
+        edge: EdgeId,
+        from: NodeId,
+    },
+    Gain {
+        item: ItemId,
+        repeats: bool,
+    },
+    /// Gains whatever lies in an open location.
+    GainFrom(LocationId),
     Add(CounterId, u32),
     Ladder(LadderId),
 }

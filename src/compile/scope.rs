@@ -61,8 +61,8 @@ pub fn mark_relevant(graph: &Graph, network: &mut Network) {
     let granters: Rows<Signal, EdgeId> = Rows::new(count, granters.collect());
     let is_counted = |watcher: &Watcher| match *watcher {
         Watcher::Gain { item, .. } => !network.feeds[item].is_empty(),
-        Watcher::Add(..) | Watcher::Ladder(_) => true,
-        Watcher::Gate(_) | Watcher::Edge { .. } => false,
+        Watcher::GainFrom(_) | Watcher::Add(..) | Watcher::Ladder(_) => true,
+        Watcher::Gate(_) | Watcher::WideAny(_) | Watcher::Edge { .. } => false,
     };
     let leads_on = |&id: &EdgeId| {
         let edge = &network.edges[id];
@@ -88,7 +88,7 @@ pub fn mark_relevant(graph: &Graph, network: &mut Network) {
     }
 
     let is_relevant = |watcher: &&Watcher| match **watcher {
-        Watcher::Gate(gate) => relevant_signals.contains(gate.index()),
+        Watcher::Gate(gate) | Watcher::WideAny(gate) => relevant_signals.contains(gate.index()),
         Watcher::Edge { edge, .. } => relevant_edges.contains(edge.index()),
         _ => is_counted(watcher),
     };

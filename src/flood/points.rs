@@ -18,7 +18,12 @@ use crate::model::ItemId;
 pub fn spent_first(compiled: &Compiled, lanes: &Lanes, have: &[(ItemId, u32)]) -> Vec<u32> {
     let network = &compiled.network;
     let have = have.iter().map(|&(item, copies)| (item, copies, true)).collect();
-    let base = Scenario { have, may_lack_all: true, ..Scenario::fresh(true) };
+    // What is yet to be placed may have its effect anywhere.
+    let lying = compiled
+        .effect_placements(compiled.graph.pool.iter().map(|&(item, _)| item))
+        .map(|lies| (lies, true))
+        .collect();
+    let base = Scenario { have, lying, may_lack_all: true, ..Scenario::fresh(true) };
     // What one way to a purchase does without is not unavoidable, and needs no lane. Leaving out one that is
     // unavoidable would only lower a threshold, so the flood stays an over-approximation.
     let suspects = if network.purchases.len() > FEW_LANES {

@@ -42,32 +42,41 @@ impl<I: Idx> Queue<I> {
 #[derive(Clone)]
 pub struct Ascending<I: Idx> {
     words: Vec<u64>,
-    /// Every id lies in these words.
+    /// A bit for each word that is not zero, so that few ids far apart are quick to find.
+    summary: Vec<u64>,
+    /// Every set bit of the summary lies in these of its words.
     span: Range<usize>,
     ids: PhantomData<I>,
 }
 
 impl<I: Idx> Ascending<I> {
     pub fn new(ids: usize) -> Self {
-        Self { words: vec![0; ids.div_ceil(64)], span: 0..0, ids: PhantomData }
+        Self { words: vec![0; ids.div_ceil(64)], summary: vec![0; ids.div_ceil(64 * 64)], span: 0..0, ids: PhantomData }
     }
 
     #[inline(always)]
     pub fn push(&mut self, id: I) {
-        let word = id.index() / 64;
+        let (word, group) = (id.index() / 64, id.index() / (64 * 64));
         self.words[word] |= 1 << (id.index() % 64);
-        self.span =
-            if self.span.is_empty() { word..word + 1 } else { self.span.start.min(word)..self.span.end.max(word + 1) };
+        self.summary[group] |= 1 << (word % 64);
+        self.span = if self.span.is_empty() {
+            group..group + 1
+        } else {
+            self.span.start.min(group)..self.span.end.max(group + 1)
+        };
     }
 
     #[inline(always)]
     pub fn pop(&mut self) -> Option<I> {
         while !self.span.is_empty() {
-            let word = &mut self.words[self.span.start];
-            if *word != 0 {
+            let group = &mut self.summary[self.span.start];
+            if *group != 0 {
+                let index = 64 * self.span.start + group.trailing_zeros() as usize;
+                let word = &mut self.words[index];
                 let bit = word.trailing_zeros() as usize;
                 *word &= *word - 1;
-                return Some(I::from_usize(64 * self.span.start + bit));
+                *group &= *group - u64::from(*word == 0);
+                return Some(I::from_usize(64 * index + bit));
             }
             self.span.start += 1;
         }

@@ -14,6 +14,8 @@ pub struct Scenario<'a, W> {
     pub have: Vec<(ItemId, u32, W)>,
     pub at_most: Vec<(ItemId, u32, W)>,
     pub empty: Vec<(LocationId, W)>,
+    /// Items whose effect may run at an open location that is empty. Their copies are left to [`Flood::give`](super::Flood::give).
+    pub lying: Vec<((LocationId, ItemId), W)>,
     /// Items that play gives as usual, effects and all, but whose new copies no rule counts.
     pub uncounted: Vec<ItemId>,
     /// Collecting steps that may not be taken.
@@ -36,7 +38,7 @@ pub struct Scenario<'a, W> {
 
 impl<'a, W: Clone> Scenario<'a, W> {
     pub fn fresh(cases: W) -> Self {
-        let (states, have, at_most, empty, uncounted, closed, unbought, impossible) = Default::default();
+        let (states, have, at_most, empty, lying, uncounted, closed, unbought, impossible) = Default::default();
         let (spent_first, may_lack_all, coarse, until_won, relevant_only) = Default::default();
         Self {
             cases,
@@ -44,6 +46,7 @@ impl<'a, W: Clone> Scenario<'a, W> {
             have,
             at_most,
             empty,
+            lying,
             uncounted,
             closed,
             unbought,
@@ -76,6 +79,7 @@ impl<'a> Scenario<'a, bool> {
             have: self.have.iter().filter_map(pairs).collect(),
             at_most: self.at_most.iter().filter_map(pairs).collect(),
             empty: widened(&self.empty, &cases),
+            lying: widened(&self.lying, &cases),
             uncounted: self.uncounted.clone(),
             closed: widened(&self.closed, &cases),
             unbought: widened(&self.unbought, &cases),

@@ -27,9 +27,15 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
             for &watcher in &watchers[signal] {
                 match watcher {
                     Watcher::Gate(gate) => self.gates.push(gate),
+                    Watcher::WideAny(gate) => self.raise(gate, &new),
                     Watcher::Edge { from, .. } if self.arrivals[from].is_empty() => {}
                     Watcher::Edge { edge, .. } => self.edges.push(edge),
                     Watcher::Gain { item, repeats } => self.gain(item, repeats, &new, signal),
+                    Watcher::GainFrom(location) => {
+                        if let Some(item) = self.compiled.graph.locations[location].item {
+                            self.gain(item, false, &new, signal);
+                        }
+                    }
                     Watcher::Add(counter, amount) => self.add(counter, amount, &new, signal),
                     Watcher::Ladder(ladder) => self.ladders.push(ladder),
                 }

@@ -5,7 +5,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::{Condition, Flood, Observer, Scenario};
 use crate::compile::{Leaf, Levels, Signal, Store};
-use crate::model::{FlagId, ItemId, NONE, SpotId, VarId};
+use crate::model::{EffectId, FlagId, ItemId, LocationId, NONE, SpotId, VarId};
 use crate::play::State;
 
 /// The cases that start with the same number of an item, and may end with the same.
@@ -43,6 +43,7 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
             self.withdraw(Leaf::Gives(*location), when);
             self.preset(Leaf::Empty(*location), when);
         }
+        scenario.lying.iter().for_each(|((location, item), when)| self.preset(Leaf::Lies(*location, *item), when));
         scenario.closed.iter().for_each(|(step, when)| self.withdraw(Leaf::Open(*step), when));
         for (purchase, when) in &scenario.unbought {
             self.unbought[*purchase] = cond.or(&self.unbought[*purchase], when);
@@ -79,7 +80,8 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
 
     #[inline]
     fn input(&self, leaf: Leaf, scenario: &Scenario<'_, C::When>, stocks: &Stocks<C::When>) -> C::When {
-        let (cond, lack) = (self.cond, scenario.may_lack_all);
+        let (cond, graph, lack) = (self.cond, &self.compiled.graph, scenario.may_lack_all);
+        let lying = |location: LocationId| graph.locations[location].item;
         let stocked = |item: ItemId, test: &dyn Fn(&Stock<C::When>) -> bool| {
             self.union(stocks[item].iter().filter(|stock| test(stock)).map(|stock| &stock.when))
         };
@@ -90,6 +92,16 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
             Leaf::Allowed(item) => stocked(item, &|stock| stock.count() < stock.ceiling),
             Leaf::Capped(item) => stocked(item, &|stock| lack || stock.ceiling < u32::MAX),
             Leaf::Empty(_) if lack => cond.always(),
+            Leaf::Lies(location, item) if lying(location) == Some(item) => cond.always(),
+            Leaf::Inert(location)
+                if lying(location).is_none_or(|item| graph.items[item].collect == EffectId::NOTHING) =>
+            {
+                cond.always()
+            }
+            Leaf::Takeable(location) => match lying(location) {
+                Some(item) => self.input(Leaf::Allowed(item), scenario, stocks),
+                None => cond.always(),
+            },
             Leaf::Set(flag) => self.flagged(flag, scenario),
             _ => cond.never(),
         }

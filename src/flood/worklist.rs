@@ -146,8 +146,9 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
         self.signal(self.compiled.network.signal(Leaf::Taken(step)))
     }
 
-    /// When some step gives a copy of `item`.
+    /// When some step gives a copy of `item`. The game must have no open locations.
     pub fn gained(&self, item: ItemId) -> &C::When {
+        assert!(self.compiled.open_locations.is_empty());
         self.signal(self.compiled.network.gained[item])
     }
 

@@ -33,6 +33,12 @@ pub struct LooseLock {
 }
 
 impl Graph {
+    /// Puts `items` in `locations`, and takes the pool to be used up.
+    pub fn lay_out(&mut self, locations: &[LocationId], items: &[Option<ItemId>]) {
+        self.pool.clear();
+        locations.iter().zip(items).for_each(|(&location, &item)| self.locations[location].item = item);
+    }
+
     /// Every exit between two spots, in either direction.
     pub fn passage(&self, [near, far]: [SpotId; 2]) -> Vec<StepId> {
         let exits = |from: SpotId, to: SpotId| {

@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use rayon::prelude::*;
 
 use super::Findings;
-use super::evaluator::{Evaluator, Grade};
+use super::evaluator::{Evaluator, Grade, LockedGames};
 use super::layout::Layout;
 use crate::analysis::dice::Dice;
 use crate::analysis::fill::attempt::Method;
@@ -39,8 +39,13 @@ fn climb(evaluator: &Evaluator<'_>, number: usize, length: usize) -> Findings {
         Some(_) => u64::MAX,
         None => Share::ALL_LAYOUTS.of(evaluator.analyzer.budget) / CHAINS as u64,
     };
-    let mut chain =
-        Chain { evaluator, budget: Budget::new(states), findings: Findings::default(), known: HashMap::new() };
+    let mut chain = Chain {
+        evaluator,
+        budget: Budget::new(states),
+        findings: Findings::default(),
+        known: HashMap::new(),
+        games: LockedGames::default(),
+    };
     let mut layout = start(evaluator, &mut dice);
     let mut grade = chain.grade(&layout, Grade::NoRoomForFiller);
     let mut history = vec![grade; length / LOOK_BACK + 1];
@@ -65,7 +70,7 @@ fn climb(evaluator: &Evaluator<'_>, number: usize, length: usize) -> Findings {
 }
 
 fn start(evaluator: &Evaluator<'_>, dice: &mut Dice) -> Layout {
-    let (pool, mut graph) = (&evaluator.template.pool, evaluator.template.blank.clone());
+    let (pool, mut graph) = (&evaluator.template.pool, evaluator.template.blank().clone());
     let mut locks: Vec<Option<usize>> = evaluator.locks.iter().copied().map(Some).collect();
     locks.resize(graph.placement.lockable.len(), None);
     dice.shuffle(&mut locks);
@@ -84,6 +89,7 @@ fn start(evaluator: &Evaluator<'_>, dice: &mut Dice) -> Layout {
 
 struct Chain<'a> {
     evaluator: &'a Evaluator<'a>,
+    games: LockedGames,
     budget: Budget,
     findings: Findings,
     /// Each layout's grade, and whether it has been put to the proof.
@@ -94,13 +100,13 @@ impl Chain<'_> {
     /// A layout that would fall below `bar` anyway is spared its proof.
     fn grade(&mut self, layout: &Layout, bar: Grade) -> Grade {
         let (grade, is_judged) = self.known.entry(layout.clone()).or_insert_with(|| {
-            let assessment = self.evaluator.assess(layout);
+            let assessment = self.evaluator.assess(&mut self.games, layout);
             _ = self.budget.spend(assessment.states as usize);
             self.findings.deepest = self.findings.deepest.max(assessment.depth);
             (assessment.grade, false)
         });
         if matches!(grade, Grade::Scored(_)) && *grade >= bar && !std::mem::replace(is_judged, true) {
-            let (proof, states) = self.evaluator.prove(layout);
+            let (proof, states) = self.evaluator.prove(&mut self.games, layout);
             _ = self.budget.spend(states as usize);
             match proof {
                 Ok(safety) => self.findings.good.push((*grade, layout.clone(), safety)),

@@ -11,7 +11,7 @@ use crate::analysis::fill::template::Template;
 use crate::analysis::fill::{self, judge};
 use crate::analysis::shape::Floods;
 use crate::analysis::{Analyzer, Error, Measures, Orders, Placement, Safety};
-use crate::model::Graph;
+
 use crate::solve::Share;
 
 /// Higher is better: the aim, then the orders.
@@ -39,6 +39,14 @@ pub struct Assessment {
     pub states: u64,
 }
 
+/// The game compiled with each of the last few arrangements of locks, the latest last. A lock changes the steps, so unlike
+/// an item it cannot be put into a compiled game.
+#[derive(Default)]
+pub struct LockedGames(Vec<(Vec<Option<usize>>, Analyzer)>);
+
+/// A search comes back to its own arrangement after each that it has tried and dropped.
+const KEPT_GAMES: usize = 4;
+
 pub struct Evaluator<'a> {
     pub analyzer: &'a Analyzer,
     pub options: &'a DesignOptions,
@@ -53,23 +61,23 @@ pub struct Evaluator<'a> {
 impl<'a> Evaluator<'a> {
     pub fn new(analyzer: &'a Analyzer, options: &'a DesignOptions, seed: u64) -> Result<Self, Error> {
         let template = Template::new(analyzer, analyzer.graph.clone(), options.shuffle);
-        let kinds = template.blank.placement.locks.iter().enumerate();
+        let kinds = template.blank().placement.locks.iter().enumerate();
         let locks: Vec<usize> =
             kinds.flat_map(|(kind, lock)| std::iter::repeat_n(kind, lock.copies as usize)).collect();
         if template.pool.copies.is_empty() && locks.is_empty() {
             return Err(fill::nothing_to_place());
         }
-        let checks_safety = !options.allow_softlocks && !template.blank.placement.allows_softlocks;
+        let checks_safety = !options.allow_softlocks && !template.blank().placement.allows_softlocks;
         Ok(Self { analyzer, options, seed, checks_safety, template, locks })
     }
 
-    pub fn assess(&self, layout: &Layout) -> Assessment {
+    pub fn assess(&self, games: &mut LockedGames, layout: &Layout) -> Assessment {
         let failed =
             |grade: Grade, depth: Option<usize>, states: u64| Assessment { grade, depth, is_exact: true, states };
         if self.with_filler(layout).is_none() {
             return failed(Grade::NoRoomForFiller, None, 0);
         }
-        let placed = self.analyzer.with_graph(self.graph(layout));
+        let placed = self.placed(games, layout);
         let floods = Floods::new(placed.compiled(), &placed.lanes, Share::ONE_PLACEMENT.of(placed.budget));
         let compiling = placed.compiled().compile_cost() as u64;
         let spheres = floods.spheres(&floods.progression);
@@ -107,31 +115,40 @@ impl<'a> Evaluator<'a> {
 
     /// A verdict of safe shows that the start can be won, so only a layout without one needs a route. It also
     /// returns the states that it took.
-    pub fn prove(&self, layout: &Layout) -> (Result<Safety, Flaw>, u64) {
-        let placed = self.analyzer.with_graph(self.graph(layout));
+    pub fn prove(&self, games: &mut LockedGames, layout: &Layout) -> (Result<Safety, Flaw>, u64) {
+        let placed = self.placed(games, layout);
         if !self.checks_safety {
-            return (judge::route(&placed).map(|_| Safety::Unchecked), 0);
+            return (judge::route(placed).map(|_| Safety::Unchecked), 0);
         }
-        Safety::prove(&placed)
+        Safety::prove(placed)
     }
 
     pub fn present(&self, layout: &Layout, safety: Safety) -> Option<Design> {
-        let placed = self.analyzer.with_graph(self.graph(layout));
+        let games = &mut LockedGames::default();
+        let placed = self.placed(games, layout);
         let floods = Floods::new(placed.compiled(), &placed.lanes, placed.budget);
         let cells = self.with_filler(layout)?;
         Some(Design {
-            placement: Placement::new(&self.template.blank, &self.template.pool.slots, &cells, &layout.locks),
+            placement: Placement::new(self.template.blank(), &self.template.pool.slots, &cells, &layout.locks),
             spheres: floods.named(&floods.spheres(&floods.progression).layers),
             measures: floods.measure(&floods.progression, Floods::SEED),
             safety,
         })
     }
 
-    fn graph(&self, layout: &Layout) -> Graph {
-        let mut graph = self.template.placed_graph(&layout.cells);
-        graph.place_locks(&layout.locks);
-        graph.placement.locks.clear();
-        graph
+    fn placed<'g>(&self, LockedGames(games): &'g mut LockedGames, layout: &Layout) -> &'g Analyzer {
+        let known = games.iter().position(|(locks, _)| *locks == layout.locks).map(|index| games.remove(index));
+        let (locks, mut game) = known.unwrap_or_else(|| {
+            let mut graph = self.template.blank().clone();
+            graph.place_locks(&layout.locks);
+            graph.placement.locks.clear();
+            (layout.locks.clone(), self.analyzer.with_open_locations(graph, self.template.pool.slots.clone()))
+        });
+        game.place(&layout.cells);
+        if games.len() == KEPT_GAMES {
+            games.remove(0);
+        }
+        &games.push_mut((locks, game)).1
     }
 
     fn with_filler(&self, layout: &Layout) -> Option<Cells> {

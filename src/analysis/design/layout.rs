@@ -15,7 +15,7 @@ pub struct Layout {
 impl Layout {
     /// Every layout, if there are no more than `limit`.
     pub fn all(evaluator: &Evaluator<'_>, limit: usize) -> Option<Vec<Self>> {
-        let passages: Vec<usize> = (0..evaluator.template.blank.placement.lockable.len()).collect();
+        let passages: Vec<usize> = (0..evaluator.template.blank().placement.lockable.len()).collect();
         let locks = arrangements(&evaluator.locks, |_| &passages, passages.len(), limit)?;
         let cells = evaluator.template.pool.arrangements(limit / locks.len().max(1))?;
         let with_locks = |cells: &Cells| -> Vec<Self> {

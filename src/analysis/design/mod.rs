@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 use tracing::info_span;
 
-use self::evaluator::{Evaluator, Grade};
+use self::evaluator::{Evaluator, Grade, LockedGames};
 use self::layout::Layout;
 use super::fill::obstacle;
 use super::{Analyzer, Error, Measures, Obstacle, Placement, Safety};
@@ -159,7 +159,8 @@ impl Analyzer {
 fn try_all(evaluator: &Evaluator<'_>, layouts: Vec<Layout>) -> Findings {
     /// Proofs that run side by side. It is fixed, so that the answer does not depend on the number of threads.
     const BATCH: usize = 16;
-    let mut graded: Vec<_> = layouts.into_par_iter().map(|layout| (evaluator.assess(&layout), layout)).collect();
+    let assess = |games: &mut LockedGames, layout: Layout| (evaluator.assess(games, &layout), layout);
+    let mut graded: Vec<_> = layouts.into_par_iter().map_init(LockedGames::default, assess).collect();
     let mut findings = Findings {
         good: Vec::new(),
         tried: graded.len(),
@@ -169,7 +170,10 @@ fn try_all(evaluator: &Evaluator<'_>, layouts: Vec<Layout>) -> Findings {
     graded.retain(|(assessment, _)| matches!(assessment.grade, Grade::Scored(_)));
     graded.sort_by_key(|(assessment, _)| std::cmp::Reverse(assessment.grade));
     for batch in graded.chunks(BATCH) {
-        let proofs: Vec<_> = batch.par_iter().map(|(_, layout)| evaluator.prove(layout).0).collect();
+        let proofs: Vec<_> = batch
+            .par_iter()
+            .map_init(LockedGames::default, |games, (_, layout)| evaluator.prove(games, layout).0)
+            .collect();
         for ((assessment, layout), proof) in batch.iter().zip(proofs) {
             match proof {
                 Ok(safety) => findings.good.push((assessment.grade, layout.clone(), safety)),

@@ -9,13 +9,13 @@ use super::attempt::{Flaw, Method};
 use super::mend::Mender;
 use super::pool::Cells;
 use super::steer::steer;
-use super::template::{Case, Template};
+use super::template::{Case, Placer, Template};
 use super::{FillOptions, Mend};
 use crate::analysis::dice::Dice;
 use crate::analysis::softlock::{Depth, Surroundings};
 use crate::analysis::{Analyzer, Answer, Verdict};
 use crate::flood::{Bit, Flood, Scenario};
-use crate::model::{Graph, ItemId, LocationId, Rule, RuleId, StepId};
+use crate::model::{ItemId, LocationId, Rule, RuleId, StepId};
 use crate::play::WhatIf;
 use crate::solve::{self, Query, Share, Solver, Witness};
 
@@ -83,7 +83,7 @@ pub struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     pub fn new(template: &'a Template, options: &FillOptions) -> Self {
-        let (graph, is_exact) = (&template.blank, template.is_exact());
+        let (graph, is_exact) = (template.blank(), template.is_exact());
         let has_tricks = graph.settings.iter().any(|setting| setting.trick.is_some_and(|top| top > setting.value));
         Self {
             template,
@@ -96,13 +96,18 @@ impl<'a> Judge<'a> {
     }
 
     /// For a placement that the flood wins.
-    pub fn prove(&self, cells: &[Option<ItemId>]) -> Result<Proof, Flaw> {
-        self.prove_with(cells, None)
+    pub fn prove(&self, placer: &mut Placer<'_>, cells: &[Option<ItemId>]) -> Result<Proof, Flaw> {
+        self.prove_with(placer, cells, None)
     }
 
     /// `known` is a route that wins the placement.
-    fn prove_with(&self, cells: &[Option<ItemId>], known: Option<Vec<StepId>>) -> Result<Proof, Flaw> {
-        let placed = LazyCell::new(|| self.template.placed(cells));
+    fn prove_with(
+        &self,
+        placer: &mut Placer<'_>,
+        cells: &[Option<ItemId>],
+        known: Option<Vec<StepId>>,
+    ) -> Result<Proof, Flaw> {
+        let placed = LazyCell::new(|| Placer::place(placer, cells));
         let safety = match (self.checks_safety, self.is_always_safe) {
             (false, _) => Safety::Unchecked,
             (true, true) => Safety::Safe,
@@ -119,21 +124,25 @@ impl<'a> Judge<'a> {
     /// each is proved only once.
     pub fn in_turn(&self) -> impl FnMut(&mut Cells, Method, Dice) -> Result<Proof, Flaw> + '_ {
         let mut known: HashMap<Cells, Result<Proof, Flaw>> = HashMap::new();
-        // Copying a large game takes as long as playing it.
-        let mut mender: Option<(Mender<'_>, Graph)> = None;
+        let (mut placer, mut mender) = (self.template.placer(), None);
         move |cells, method, mut dice| {
             let template = self.template;
-            let mut prove = |cells: &Cells| {
-                known.entry(template.pool.opening_part(cells)).or_insert_with_key(|part| self.prove(part)).clone()
+            let mut prove = |placer: &mut Placer<'_>, cells: &Cells| {
+                known
+                    .entry(template.pool.opening_part(cells))
+                    .or_insert_with_key(|part| self.prove(placer, part))
+                    .clone()
             };
             let mut judged = if method == Method::Mended {
-                let (mender, written) = mender.get_or_insert_with(|| (Mender::new(template), template.blank.clone()));
-                let steps = mender.mend(cells, &mut dice)?;
-                template.lay_out(cells, written);
-                let witness = Witness::replay(written, &WhatIf::default(), None, &steps);
-                self.prove_with(cells, Some(witness.ok_or(Flaw::Undecided { states: 0 })?.steps().to_vec()))
+                let steps = mender.get_or_insert_with(|| Mender::new(template)).mend(cells, &mut dice)?;
+                let witness = Witness::replay(&placer.place(cells).graph, &WhatIf::default(), None, &steps);
+                self.prove_with(
+                    &mut placer,
+                    cells,
+                    Some(witness.ok_or(Flaw::Undecided { states: 0 })?.steps().to_vec()),
+                )
             } else {
-                prove(cells)
+                prove(&mut placer, cells)
             };
             // Each swap pins a slot, so this ends.
             let (mut is_pinned, mut spent) = (vec![false; cells.len()], 0);
@@ -145,11 +154,15 @@ impl<'a> Judge<'a> {
                 spent += if let Err(Flaw::Softlock { states, .. }) = judged {
                     states
                 } else {
-                    template.blank.steps.len() as u64
+                    template.blank().steps.len() as u64
                 };
                 // The proofs take it for granted that the flood wins.
                 let is_hopeless = self.is_exact && !template.flood(&[Case { cells, assumed: &[] }]).won.contains(0);
-                judged = if is_hopeless { Err(Flaw::Unwinnable(Surroundings::default())) } else { prove(cells) };
+                judged = if is_hopeless {
+                    Err(Flaw::Unwinnable(Surroundings::default()))
+                } else {
+                    prove(&mut placer, cells)
+                };
             }
             if let Err(Flaw::Softlock { states, .. } | Flaw::Unproved { states }) = &mut judged {
                 *states += spent;

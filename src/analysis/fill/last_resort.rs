@@ -34,8 +34,9 @@ impl LastResort {
         }
         Dice::new(0, 0).shuffle(&mut hopeful);
         let (mut working, mut winnable, mut is_proved) = (Vec::new(), 0, hopeful.len() <= MAX_PROOFS);
+        let mut placer = template.placer();
         for &cells in hopeful.iter().take(MAX_PROOFS) {
-            match judge.prove(cells) {
+            match judge.prove(&mut placer, cells) {
                 Ok(proof) => working.push((cells.clone(), proof)),
                 Err(flaw) => {
                     winnable += usize::from(matches!(flaw, Flaw::Softlock { .. } | Flaw::OutOfReach));

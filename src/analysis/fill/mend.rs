@@ -7,7 +7,7 @@ use super::attempt::Flaw;
 use super::pool::{Cells, Pool, Turn};
 use super::template::Template;
 use crate::analysis::dice::Dice;
-use crate::model::{Graph, ItemId, LocationId, RuleId, StepId};
+use crate::model::{Graph, ItemId, LocationId, StepId};
 use crate::play::{Play, WhatIf};
 use crate::solve::Budget;
 use crate::solve::find::{Halt, Tour, Trail};
@@ -36,15 +36,13 @@ struct Mending<'a> {
 
 impl<'a> Mender<'a> {
     pub fn new(template: &'a Template) -> Self {
-        let mut graph = template.compiled().graph.clone();
-        graph.steps.iter_mut().skip(template.blank.steps.len()).for_each(|giver| giver.req = RuleId::FALSE);
-        Self { template, graph }
+        Self { template, graph: template.compiled().graph.clone() }
     }
 
     /// A route that wins `cells` as they are afterwards. It has been played only on the folded graph.
     pub fn mend(&mut self, cells: &mut Cells, dice: &mut Dice) -> Result<Vec<StepId>, Flaw> {
         let (template, is_pinned) = (self.template, vec![false; cells.len()]);
-        template.lay_out(cells, &mut self.graph);
+        self.graph.lay_out(&template.pool.slots, cells);
         let mut mending =
             Mending { pool: &template.pool, graph: &mut self.graph, cells, is_pinned, evictions: 0, dice };
         let (mut trail, budget) = (Trail::default(), Budget::new(template.route_budget()));

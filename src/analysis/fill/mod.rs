@@ -15,6 +15,8 @@ mod placement;
 pub(super) mod pool;
 mod steer;
 pub(super) mod template;
+#[cfg(test)]
+mod tests;
 
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
@@ -116,8 +118,9 @@ impl Analyzer {
             let outcome = filler.run(&[seed], &()).swap_remove(0);
             let Some((cells, proof)) = &outcome.placed else { return Ok(Fill::Failed(filler.unfilled(&outcome))) };
             // One seed can afford a route even where the flood is proof enough.
-            let placed = template.placed(cells);
-            let route = proof.route.clone().or_else(|| judge::route(&placed).ok());
+            let mut placer = template.placer();
+            let placed = placer.place(cells);
+            let route = proof.route.clone().or_else(|| judge::route(placed).ok());
             let filled = filler.filled(&outcome, cells, &Proof { route: route.clone(), ..*proof });
             Ok(Fill::Placed(Filled {
                 route: route.map(|steps| Route::new(&placed.graph, &WhatIf::default(), &steps)),
@@ -212,7 +215,7 @@ impl Filler<'_> {
     }
 
     fn tally(&self, first_seed: u64, count: u64, observer: &impl FillObserver) -> FillTally {
-        let (graph, slots) = (&self.judge.template.blank, &self.judge.template.pool.slots);
+        let (graph, slots) = (self.judge.template.blank(), &self.judge.template.pool.slots);
         let (uniform, assumptions, stopped) =
             (self.options.uniform, graph.assumptions.clone(), self.hopeless(first_seed));
         let mut tally = FillTally { first_seed, uniform, assumptions, stopped, ..FillTally::default() };
@@ -253,12 +256,12 @@ impl Filler<'_> {
         let template = self.judge.template;
         Filled {
             seed: outcome.seed,
-            placement: Placement::new(&template.blank, &template.pool.slots, cells, &[]),
+            placement: Placement::new(template.blank(), &template.pool.slots, cells, &[]),
             attempts: Attempts::new(outcome.failures, true),
             mended: outcome.is_mended,
             proof: if proof.route.is_some() { WinProof::Route } else { WinProof::ExactFlood },
             safety: proof.safety,
-            assumptions: template.blank.assumptions.clone(),
+            assumptions: template.blank().assumptions.clone(),
             route: None,
         }
     }

@@ -103,13 +103,13 @@ impl Obstacle {
 
 /// Why no placement can pass, if that takes no more than a few floods to see.
 pub fn at_first_sight(template: &Template, checks_safety: bool) -> Option<Obstacle> {
-    let causes = &template.blank.not_modelled;
+    let causes = &template.blank().not_modelled;
     let unprovable = || (checks_safety && !causes.is_empty()).then(|| Obstacle::NotModelled { causes: causes.clone() });
     never_winnable(template).or_else(unprovable)
 }
 
 pub fn never_in_reach(template: &Template) -> Option<Obstacle> {
-    let (graph, flood) = (&template.blank, template.flood_with_all());
+    let (graph, flood) = (template.blank(), template.flood_with_all());
     let unreached = graph.locations_to_visit().filter(|&id| !flood.visited(id).contains(0));
     let locations: Vec<String> = unreached.map(|id| graph.locations[id].name.clone()).collect();
     (!locations.is_empty()).then_some(Obstacle::NeverInReach { locations })
@@ -138,7 +138,7 @@ fn never_winnable(template: &Template) -> Option<Obstacle> {
         if more.len() <= found.len() {
             let short =
                 kinds().map(|copies| (copies, within_reach(copies[0]))).filter(|(copies, most)| *most < copies.len());
-            let items = short.map(|(copies, most)| (template.blank.items[copies[0]].name.clone(), most as u32));
+            let items = short.map(|(copies, most)| (template.blank().items[copies[0]].name.clone(), most as u32));
             return Some(Obstacle::LockedAway { items: items.collect() });
         }
         found = more;
@@ -146,7 +146,7 @@ fn never_winnable(template: &Template) -> Option<Obstacle> {
 }
 
 fn goal_out_of_reach(template: &Template) -> Option<Obstacle> {
-    let (graph, flood) = (&template.blank, template.flood_with_all());
+    let (graph, flood) = (template.blank(), template.flood_with_all());
     if flood.won().contains(0) {
         return None;
     }
@@ -170,7 +170,7 @@ fn goal_out_of_reach(template: &Template) -> Option<Obstacle> {
 
 /// Whether the pool fails to fit its slots, whatever is within reach.
 fn crowded(template: &Template) -> Option<Obstacle> {
-    let (pool, graph) = (&template.pool, &template.blank);
+    let (pool, graph) = (&template.pool, template.blank());
     let Crowd { items, slots } =
         pool.scatter(&mut vec![None; pool.slots.len()], |_| true, &mut Dice::new(0, 0)).err()?;
     let copies = graph.pool.iter().filter(|(item, _)| items.contains(item)).map(|&(_, copies)| u64::from(copies)).sum();
@@ -180,7 +180,7 @@ fn crowded(template: &Template) -> Option<Obstacle> {
 
 /// The items that a seed which gave up had nowhere to put.
 pub fn in_hindsight<P>(template: &Template, outcome: &SeedResult<P>, uniform: bool) -> Vec<Obstacle> {
-    let (graph, pool) = (&template.blank, &template.pool);
+    let (graph, pool) = (template.blank(), &template.pool);
     let ever = template.flood_any_placement(&pool.copies);
     let name = |slot: usize| graph.locations[pool.slots[slot]].name.clone();
     // A uniform draw that meets another item says nothing about what is in reach.

@@ -1,9 +1,10 @@
 //! The game with its slots empty, compiled once, on which any placement can be flooded.
 //!
-//! A placed item is handed to the flood when its slot is reached. That would skip a `collect` effect, so for each item
-//! that has one, every slot gets a second set of steps that gives that item, open only in the cases where it lies there.
+//! To flood many placements at once, the slots stay empty, and each lane is handed its items as it reaches them. To prove
+//! one placement, a [`Placer`] puts its items in a copy of the game that shares the network.
 
 use index_vec::{IndexVec, index_vec};
+use indexmap::IndexMap;
 
 use super::pool::{Pool, Turn, lift_items};
 use crate::analysis::Analyzer;
@@ -11,18 +12,14 @@ use crate::compile::{Compiled, Leaf, Signal};
 use crate::flood::{
     self, Alignment, Condition, FEW_LANES, Flood, LANES, LaneSet, LaneSetOf, Lanes, LanesOf, NARROW, Scenario,
 };
-use crate::model::{EffectId, Graph, ItemId, Step, StepId, StepKind};
+use crate::model::{EffectId, Graph, ItemId, LocationId, StepId};
 use crate::solve::find::StepFacts;
 use crate::solve::{Meter, Share};
 
 pub struct Template {
     pub pool: Pool,
-    /// The game as written, less the items that are in the pool.
-    pub blank: Graph,
-    /// Of `blank` with the further steps.
+    /// Of the game as written, less the items that are in the pool.
     analyzer: Analyzer,
-    /// For each item with an effect, the steps that give it at each slot.
-    givers: IndexVec<ItemId, Vec<Vec<StepId>>>,
     /// The facts that say that a slot has been visited, one for each way.
     visits: Vec<Vec<Signal>>,
     spent_first: Vec<u32>,
@@ -45,26 +42,28 @@ pub struct Reached {
 impl Template {
     pub fn new(analyzer: &Analyzer, mut blank: Graph, shuffle_all: bool) -> Self {
         let slots = lift_items(&mut blank, shuffle_all);
-        let (mut graph, mut givers) = (blank.clone(), index_vec![Vec::new(); blank.items.len()]);
-        for &(item, _) in blank.pool.iter().filter(|&&(item, _)| blank.items[item].collect != EffectId::NOTHING) {
-            for &location in &slots {
-                let kind = StepKind::Location { location, instead: Some(item) };
-                let ways = blank.locations[location].steps.iter();
-                givers[item].push(ways.map(|&way| graph.add_step(Step { kind, ..blank.steps[way].clone() })).collect());
-            }
-        }
-        let analyzer = analyzer.with_graph(graph);
-        let compiled = analyzer.compiled();
+        let analyzer = analyzer.with_open_locations(blank, slots.clone());
+        let (blank, compiled) = (&analyzer.graph, analyzer.compiled());
         let taken = |&way: &StepId| compiled.network.signal(Leaf::Taken(way));
         let visits = slots.iter().map(|&slot| blank.locations[slot].steps.iter().map(taken).collect()).collect();
         let spent_first = flood::spent_first(compiled, &analyzer.lanes, &blank.pool);
-        let mut template = Self { pool: Pool::new(compiled, slots), blank, analyzer, givers, visits, spent_first };
+
+        let mut template = Self { pool: Pool::new(compiled, slots), analyzer, visits, spent_first };
         let (pool, ever) = (&template.pool, template.flood_any_placement(&template.pool.copies).slots);
         let never: Vec<usize> = (0..ever.len()).filter(|&slot| !ever[slot].contains(0)).collect();
         if pool.copies.iter().filter(|&&item| pool.turns[item] != Turn::Filler).count() + never.len() > ever.len() {
             template.pool.overflow = never;
         }
         template
+    }
+
+    /// The game as written, less the items that are in the pool.
+    pub fn blank(&self) -> &Graph {
+        &self.analyzer.graph
+    }
+
+    pub fn placer(&self) -> Placer<'_> {
+        Placer { template: self, analyzer: None }
     }
 
     pub fn compiled(&self) -> &Compiled {
@@ -89,31 +88,13 @@ impl Template {
 
     /// Whether the flood is exact for every placement.
     pub fn is_exact(&self) -> bool {
-        let is_unwanted = |leaf: &Leaf| matches!(leaf, Leaf::Fewer(item, _) if self.pool.copies.contains(item));
-        self.compiled().exact && !self.compiled().network.leaves.keys().any(is_unwanted)
+        self.compiled().exact
     }
 
     /// How many cases one flood may take. With several refillables a crowded flood merges its combinations, and so what
     /// one case reaches would depend on the others.
     pub fn lanes(&self) -> usize {
         if self.compiled().context.levels.len() > 1 { 1 } else { LANES }
-    }
-
-    /// An analyzer of the game with these items in its slots.
-    pub fn placed(&self, cells: &[Option<ItemId>]) -> Analyzer {
-        self.analyzer.with_graph(self.placed_graph(cells))
-    }
-
-    pub fn placed_graph(&self, cells: &[Option<ItemId>]) -> Graph {
-        let mut graph = self.blank.clone();
-        self.lay_out(cells, &mut graph);
-        graph
-    }
-
-    /// Puts `cells` in the slots of a copy of the game.
-    pub fn lay_out(&self, cells: &[Option<ItemId>], graph: &mut Graph) {
-        graph.pool.clear();
-        self.pool.slots.iter().zip(cells).for_each(|(&location, &item)| graph.locations[location].item = item);
     }
 
     pub fn flood(&self, cases: &[Case<'_>]) -> Reached {
@@ -125,54 +106,65 @@ impl Template {
     }
 
     fn flood_in<const WORDS: usize, A: Alignment>(&self, lanes: &LanesOf<WORDS, A>, cases: &[Case<'_>]) -> Reached {
-        let mut open = vec![LaneSetOf::NONE; self.compiled().graph.steps.len() - self.blank.steps.len()];
-        for (lane, case) in
-            cases.iter().enumerate().filter(|_| self.compiled().graph.steps.len() > self.blank.steps.len())
-        {
-            let givers = case.cells.iter().enumerate().filter_map(|(slot, &item)| self.givers[item?].get(slot));
-            givers.flatten().for_each(|step| open[step.index() - self.blank.steps.len()].insert(lane));
+        let mut lying: IndexMap<(LocationId, ItemId), LaneSetOf<WORDS, A>> = IndexMap::new();
+        let has_effects = self.blank().pool.iter().any(|&(item, _)| self.has_effect(item));
+        for (lane, case) in cases.iter().enumerate().filter(|_| has_effects) {
+            for (&location, &cell) in self.pool.slots.iter().zip(case.cells) {
+                if let Some(item) = cell.filter(|&item| self.has_effect(item)) {
+                    lying.entry((location, item)).or_insert(LaneSetOf::NONE).insert(lane);
+                }
+            }
         }
-        let closed = open.iter().map(|open| lanes.and_not(&LaneSetOf::ALL, open));
-        self.flood_closing(lanes, cases, (self.blank.steps.len()..).map(StepId::new).zip(closed).collect()).0
+        self.flood_with(lanes, cases, lying.into_iter().collect()).0
     }
 
-    /// An upper bound on what any placement lets a player reach who finds no more than `found`. An assumed item's
-    /// effect runs only at the start, so here every slot offers it as well.
+    fn has_effect(&self, item: ItemId) -> bool {
+        self.blank().items[item].collect != EffectId::NOTHING
+    }
+
+    /// An upper bound on what any placement lets a player reach who finds no more than `found`.
     pub fn flood_any_placement(&self, found: &[ItemId]) -> Reached {
-        let unfound = self.givers.iter_enumerated().filter(|(item, _)| !found.contains(item));
-        let closed = unfound.flat_map(|(_, slots)| slots.iter().flatten()).map(|&step| (step, LaneSetOf::ALL));
-        self.flood_closing(&NARROW, &[Case { cells: &[], assumed: found }], closed.collect()).0
+        self.flood_with(&NARROW, &[Case { cells: &[], assumed: found }], self.lying_everywhere(found)).0
     }
 
     /// The flood of a player who holds the whole pool, in the first lane.
     pub fn flood_with_all(&self) -> Flood<'_, Lanes> {
-        self.flood_closing(&self.analyzer.lanes, &[Case { cells: &[], assumed: &self.pool.copies }], Vec::new()).1
+        let all = &self.pool.copies;
+        self.flood_with(&self.analyzer.lanes, &[Case { cells: &[], assumed: all }], self.lying_everywhere(all)).1
     }
 
-    fn flood_closing<'a, const WORDS: usize, A: Alignment>(
+    /// An assumed item's effect runs only at the start, so for an upper bound every slot has to offer it as well.
+    fn lying_everywhere<const WORDS: usize, A: Alignment>(
+        &self,
+        items: &[ItemId],
+    ) -> Vec<((LocationId, ItemId), LaneSetOf<WORDS, A>)> {
+        let offered = self.blank().pool.iter().map(|&(item, _)| item).filter(|item| items.contains(item));
+        self.compiled().effect_placements(offered).map(|lies| (lies, LaneSetOf::ALL)).collect()
+    }
+
+    fn flood_with<'a, const WORDS: usize, A: Alignment>(
         &'a self,
         lanes: &'a LanesOf<WORDS, A>,
         cases: &[Case<'_>],
-        closed: Vec<(StepId, LaneSetOf<WORDS, A>)>,
+        lying: Vec<((LocationId, ItemId), LaneSetOf<WORDS, A>)>,
     ) -> (Reached, Flood<'a, LanesOf<WORDS, A>>) {
         let compiled = self.compiled();
-        let matters = |&item: &ItemId| self.pool.opens[item] && !self.blank.without.contains(&item);
-        let mut to_give = LaneCounts(index_vec![Vec::new(); self.blank.items.len()]);
+        let matters = |&item: &ItemId| self.pool.opens[item] && !self.blank().without.contains(&item);
+        let mut to_give = LaneCounts(index_vec![Vec::new(); self.blank().items.len()]);
         let mut uncollected = vec![LaneSetOf::NONE; self.pool.slots.len()];
         for (lane, case) in cases.iter().enumerate() {
             case.assumed.iter().copied().filter(matters).for_each(|item| to_give.add(item, lane));
             for (cell, uncollected) in case.cells.iter().zip(&mut uncollected) {
-                if cell.is_some_and(|item| matters(&item) && self.givers[item].is_empty()) {
+                if cell.is_some_and(|item| matters(&item)) {
                     uncollected.insert(lane);
                 }
             }
         }
-        let (have, mut gifts): (Vec<_>, Vec<_>) =
-            to_give.drain().partition(|&(item, ..)| !self.givers[item].is_empty());
+        let (have, mut gifts): (Vec<_>, Vec<_>) = to_give.drain().partition(|&(item, ..)| self.has_effect(item));
         // An assumed item may yet lie far off, so it must not shut the player out of what needs its absence.
         let (may_lack_all, spent_first) = (!have.is_empty(), &self.spent_first[..]);
         let scenario =
-            Scenario { have, closed, may_lack_all, spent_first, ..Scenario::fresh(LaneSetOf::first(cases.len())) };
+            Scenario { have, lying, may_lack_all, spent_first, ..Scenario::fresh(LaneSetOf::first(cases.len())) };
         self.meter().add("flood", compiled.flood_cost() as u64);
         let mut flood = Flood::run(compiled, lanes, &scenario);
         let mut slots = vec![LaneSetOf::NONE; self.pool.slots.len()];
@@ -193,6 +185,20 @@ impl Template {
                 );
             }
         }
+    }
+}
+
+/// Holds one placement after another. It copies the game once, when it is first asked.
+pub struct Placer<'a> {
+    template: &'a Template,
+    analyzer: Option<Analyzer>,
+}
+
+impl Placer<'_> {
+    pub fn place(&mut self, cells: &[Option<ItemId>]) -> &Analyzer {
+        let analyzer = self.analyzer.get_or_insert_with(|| self.template.analyzer.duplicate());
+        analyzer.place(cells);
+        analyzer
     }
 }
 

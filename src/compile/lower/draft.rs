@@ -91,8 +91,8 @@ pub struct Draft {
     sums: HashMap<Vec<(Term, u32)>, CounterId>,
     pub purchases: IndexVec<PurchaseId, Purchase>,
     purchase_ids: HashMap<(Buyer, usize), PurchaseId>,
-    /// When a location gives the item that it holds.
-    pub placed: Vec<(LocationId, ItemId, Signal)>,
+    /// When a location gives the item that it holds, which is `None` if the location is open.
+    pub placed: Vec<(LocationId, Option<ItemId>, Signal)>,
     pub won: Signal,
     pub away: Vec<(NodeId, VarId)>,
     /// Whether some test was let through because its operands were too vague to compare.

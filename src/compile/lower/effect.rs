@@ -114,22 +114,26 @@ impl Lowering<'_> {
     }
 
     /// Runs each of two effects along the paths on which its guard may hold.
-    pub(super) fn branch(
+    pub(super) fn branch<G: AsRef<[Signal]>>(
         &mut self,
         mut paths: Paths,
-        effects: [EffectId; 2],
-        guards: impl Fn(&mut Self, &Path) -> [Signal; 2],
+        effects: impl AsRef<[EffectId]>,
+        guards: impl Fn(&mut Self, &Path) -> G,
     ) -> Paths {
-        let traits = self.traits(Part::Effect(effects[0])) | self.traits(Part::Effect(effects[1]));
+        let effects = effects.as_ref();
+        let traits: Traits = effects.iter().map(|&effect| self.traits(Part::Effect(effect))).collect();
         if !traits.contains(Traits::MATTERS) {
             return paths;
         }
-        let guards: SmallVec<[[Signal; 2]; 1]> = paths.iter().map(|path| guards(self, path)).collect();
+        let guards: SmallVec<[G; 1]> = paths.iter().map(|path| guards(self, path)).collect();
         let assigned = self.run.assigns.len();
         let mut outcomes = Paths::new();
-        for (side, effect) in effects.into_iter().enumerate() {
-            let taken =
-                paths.iter().zip(&guards).filter_map(|(path, guards)| self.narrowed(path, guards[side])).collect();
+        for (side, &effect) in effects.iter().enumerate() {
+            let taken = paths
+                .iter()
+                .zip(&guards)
+                .filter_map(|(path, guards)| self.narrowed(path, guards.as_ref()[side]))
+                .collect();
             outcomes.extend(self.effect(effect, taken));
         }
         if traits.contains(Traits::FORKS) {

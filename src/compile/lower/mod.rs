@@ -7,6 +7,7 @@
 mod draft;
 mod effect;
 mod nowhere;
+mod open;
 mod plain;
 mod rule;
 mod step;
@@ -24,18 +25,27 @@ use super::classify::{Context, Store};
 use super::network::{Guess, NodeId};
 use super::{CompileOptions, Mode, Move};
 use crate::model::{
-    Compare, DatumId, Effect, Graph, ItemId, Part, PartTable, Rule, RuleId, SpotId, StepId, Value, ValueId, VarId,
-    Withholding,
+    Compare, DatumId, Effect, EffectId, Graph, ItemId, LocationId, Part, PartTable, Rule, RuleId, SpotId, StepId,
+    Value, ValueId, VarId, Withholding,
 };
 use effect::{Path, Run};
 use plain::Shape;
 use rule::Ways;
 use value::Cases;
 
-pub fn lower(graph: &Graph, moves: &IndexVec<SpotId, Vec<Move>>, context: &Context, options: CompileOptions) -> Draft {
+pub fn lower(
+    graph: &Graph,
+    moves: &IndexVec<SpotId, Vec<Move>>,
+    context: &Context,
+    open_locations: &[LocationId],
+    options: CompileOptions,
+) -> Draft {
+    let has_effect = |&item: &ItemId| graph.items[item].collect != EffectId::NOTHING;
     let mut lowering = Lowering {
         graph,
         context,
+        open_locations,
+        pool_with_effects: graph.pool.iter().map(|&(item, _)| item).filter(has_effect).collect(),
         draft: Draft::new(graph, context, Circuit::new(options.merge, 4 * graph.locations.len())),
         run: Run::new(NodeId::new(0), None, Withholding::GivesNothing),
         traits: PartTable::new(&graph.exprs, None),
@@ -120,6 +130,8 @@ bitflags! {
 struct Lowering<'g> {
     graph: &'g Graph,
     context: &'g Context,
+    open_locations: &'g [LocationId],
+    pool_with_effects: Vec<ItemId>,
     draft: Draft,
     run: Run,
     traits: PartTable<Option<Traits>>,

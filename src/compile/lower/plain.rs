@@ -49,8 +49,9 @@ impl Lowering<'_> {
 
     fn shape(&mut self, from: SpotId, candidate: Move) -> Shape {
         let (graph, step) = (self.graph, &self.graph.steps[candidate.step]);
-        let (to, item) = (graph.fixed_destination(candidate.step), graph.item_of(step));
-        let mut effects = graph.effects_of(step, Some(from), to).chain(item.map(|item| graph.items[item].collect));
+        let (to, items) = (graph.fixed_destination(candidate.step), self.items_with_effects(step));
+        let mut effects =
+            graph.effects_of(step, Some(from), to).chain(items.into_iter().map(|item| graph.items[item].collect));
         let does_more = effects.any(|effect| self.traits(Part::Effect(effect)).contains(Traits::MATTERS));
         if does_more || step.lock.is_some() || !step.prices.is_empty() {
             return Shape::Intricate;
@@ -60,7 +61,7 @@ impl Lowering<'_> {
             (_, Some(location)) if step.to.is_none() && step.from.is_some() => {
                 self.run = Run::new(NodeId::new(0), None, graph.withholding);
                 let gate = self.unspent(candidate.step);
-                item.inspect(|&item| self.place(location, item, candidate.step));
+                self.place(location, candidate.step);
                 let facts = [Leaf::Taken(candidate.step), Leaf::Set(graph.locations[location].flag)];
                 Shape::Visit { gate, facts: facts.map(|fact| self.draft.circuit.leaf(fact)) }
             }

@@ -140,7 +140,10 @@ impl Lowering<'_> {
             let unrefused = self.unrefused(effect);
             gate = self.draft.circuit.and(gate, unrefused);
         }
-        if let Some((location, item)) = step.location().zip(graph.item_of(step)) {
+        if let Some(location) = self.open_location_of(step) {
+            let takeable = self.takeable(location);
+            gate = self.draft.circuit.and(gate, takeable);
+        } else if let Some((location, item)) = step.location().zip(graph.item_of(step)) {
             let gives = self.unrefused_copy(item, graph.items[item].collect);
             if gives != Signal::TRUE {
                 let empty = self.draft.circuit.leaf(Leaf::Empty(location));
@@ -152,7 +155,7 @@ impl Lowering<'_> {
     }
 
     /// When no copy that `effect` is sure to give would have the step refused.
-    fn unrefused(&mut self, effect: EffectId) -> Signal {
+    pub(super) fn unrefused(&mut self, effect: EffectId) -> Signal {
         let graph = self.graph;
         match &graph.exprs[effect] {
             _ if effect == EffectId::NOTHING => Signal::TRUE,
@@ -244,8 +247,11 @@ impl Lowering<'_> {
     fn visit(&mut self, location: LocationId, item: Option<ItemId>, candidate: Move, paths: Paths) -> Paths {
         let graph = self.graph;
         paths.iter().for_each(|path| self.grant(path, Signal::TRUE, Leaf::Set(graph.locations[location].flag)));
+        self.place(location, candidate.step);
+        if self.open_location_of(&graph.steps[candidate.step]).is_some() {
+            return self.collect_from(location, paths);
+        }
         let Some(item) = item else { return paths };
-        self.place(location, item, candidate.step);
         let withheld = self.withheld(item);
         let circuit = &mut self.draft.circuit;
         let [gives, empty, allowed] =
@@ -254,8 +260,12 @@ impl Lowering<'_> {
         self.branch(paths, [graph.items[item].collect, EffectId::NOTHING], |_, _| guards)
     }
 
-    /// Records that `step` gives the `item` at `location`.
-    pub(super) fn place(&mut self, location: LocationId, item: ItemId, step: StepId) {
+    /// Records that `step` gives what lies at `location`, if anything does or may.
+    pub(super) fn place(&mut self, location: LocationId, step: StepId) {
+        let item = self.graph.item_of(&self.graph.steps[step]);
+        if item.is_none() && self.open_location_of(&self.graph.steps[step]).is_none() {
+            return;
+        }
         let circuit = &mut self.draft.circuit;
         let [taken, gives] = [Leaf::Taken(step), Leaf::Gives(location)].map(|leaf| circuit.leaf(leaf));
         self.draft.placed.push((location, item, circuit.and(taken, gives)));

@@ -46,6 +46,9 @@ impl<'a> Inventory<'a> {
                 match *watcher {
                     Watcher::Add(counter, _) => summands[counter].push(signal),
                     Watcher::Gain { item, repeats } => sources[item].push((signal, repeats)),
+                    Watcher::GainFrom(at) if let Some(item) = graph.locations[at].item => {
+                        sources[item].push((signal, false))
+                    }
                     _ => {}
                 }
             }

@@ -235,7 +235,8 @@ impl<'a> SymbolicFlood<'a> {
     fn grant(&mut self, fact: Signal, when: Diagram, gate: Diagram) {
         let (diagrams, flood) = (self.flood.cond, &mut self.flood);
         // Only counters have to be told which cases are the new ones.
-        let counts = |watcher: &Watcher| matches!(watcher, Watcher::Gain { .. } | Watcher::Add(..));
+        let counts =
+            |watcher: &Watcher| matches!(watcher, Watcher::Gain { .. } | Watcher::GainFrom(_) | Watcher::Add(..));
         if flood.compiled.network.whole.watchers[fact].iter().any(counts) {
             return flood.raise(fact, &diagrams.and(&when, &gate));
         }
