@@ -3,9 +3,10 @@
 use serde::Serialize;
 
 use super::Inquiry;
+use crate::analysis::tricks::{Trick, open_settings};
 use crate::analysis::{Analyzer, Answer};
 use crate::flood::{self, Flood, LaneSet, Scenario};
-use crate::model::{EffectId, Graph, ItemId, ItemKind};
+use crate::model::{EffectId, Graph, ItemId, ItemKind, SettingId};
 use crate::play::WhatIf;
 use crate::solve::space::Rules;
 use crate::solve::{self, Budget, Query, Share, Solver, states_in};
@@ -63,17 +64,35 @@ impl Inquiry<'_> {
             let copies = (least..=MOST_COPIES).find(wins_with);
             rescues.extend(copies.map(|copies| Rescue::Item { item: graph.items[item].name.clone(), copies }));
         }
-        let budget = self.budget_for(Share::ALL_TRIALS);
-        for (trick, raised) in self.system.play(Rules::Allowed).graph.settings.iter_enumerated() {
-            if stuck != Answer::Yes && raised.value > graph.settings[trick].value && budget.left() > 0 {
-                let mut changed = graph.clone();
-                changed.settings[trick].value = raised.value;
-                if self.is_winnable(changed, Share::QUERY, &budget) == Answer::Yes {
-                    rescues.push(Rescue::Trick { trick: raised.name.clone() });
-                }
-            }
+        if stuck != Answer::Yes {
+            rescues.extend(self.rescuing_tricks());
         }
         rescues
+    }
+
+    /// The tricks each of which wins the game, when it alone is raised to its top.
+    fn rescuing_tricks(&self) -> Vec<Rescue> {
+        let (settings, allowed) = (&self.analyzer.graph.settings, &self.system.play(Rules::Allowed).graph.settings);
+        let raisable: Vec<SettingId> =
+            settings.indices().filter(|&id| allowed[id].value > settings[id].value).collect();
+        if raisable.is_empty() {
+            return Vec::new();
+        }
+        let (mut graph, tricks) = open_settings(&self.analyzer.graph, &raisable);
+        graph.start.have.extend(tricks.iter().map(|trick| (trick.item, trick.top)));
+        let (game, budget) = (self.analyzer.with_graph(graph), self.budget_for(Share::ALL_TRIALS));
+        let wins = |(_, raised): &(&SettingId, &Trick)| {
+            let others = tricks.iter().filter(|other| other.item != raised.item);
+            let at_most = others.map(|other| (other.item, other.level)).collect();
+            let query = Query::supposing(WhatIf { at_most, ..WhatIf::default() });
+            self.solve(&game, &query, Share::QUERY, &budget).wins() == Some(true)
+        };
+        raisable
+            .iter()
+            .zip(&tricks)
+            .filter(wins)
+            .map(|(&id, _)| Rescue::Trick { trick: settings[id].name.clone() })
+            .collect()
     }
 
     /// Items that the goal may depend on, each with the fewest further copies with which the flood wins.
