@@ -104,6 +104,24 @@ fn a_step_that_shuts_itself_gives_its_items_once() {
 }
 
 #[test]
+fn any_one_of_very_many_items_opens_a_door() {
+    let (gems, vault): (Vec<String>, Vec<String>) =
+        (0..200).map(|gem| (format!("Gem{gem}"), format!("Case {gem}: Gem{gem}"))).unzip();
+    let game = |req: &str| {
+        let spots = format!(
+            "Hall: {{exits: [{{to: Vault, req: {req}, both: true}}, {{to: Out, req: {}}}]}}",
+            gems.join(" or ")
+        );
+        format!(
+            "start: Hall\ngoal: {{at: Out}}\nspots: {{{spots}, Out: , Vault: {{locations: {{{}}}}}}}",
+            vault.join(", ")
+        )
+    };
+    assert_eq!(settled(&game("true")).0, Some(true));
+    assert_eq!(settled(&game("Gem7")), (Some(false), Strategy::Bounds));
+}
+
+#[test]
 fn further_starting_items_need_no_second_compile() {
     with_solver(&two_doors(), 100_000, |solver| {
         let key = solver.graph.items.position(|item| item.name == "Key").unwrap();

@@ -146,7 +146,8 @@ impl Analyzer {
         let refuter = Refuter { solver, supply, watched: &watched, coarse };
         let implied = work.phase("flood", info_span!("flood"), |_| refuter.refute(&mut statuses));
         let (budget, certificates, blames) = (solver.budget(Share::QUESTION), Vec::new(), Vec::new());
-        let mut prover = Prover { solver, supply, budget, statuses, certificates, blames };
+        let mut prover =
+            Prover { solver, supply, budget, statuses, keeps_routes: options.routes, certificates, blames };
         let winnable = if implied.is_some() { prover.settle(&refuter, options.routes, work) } else { Answer::No };
         work.count(
             Strategy::Bounds,

@@ -35,6 +35,8 @@ pub struct Prover<'a> {
     pub supply: &'a Supply,
     pub budget: Budget,
     pub statuses: Vec<QuestionStatus>,
+    /// Whether the route of every query is kept. In a large game those would fill the memory.
+    pub keeps_routes: bool,
     pub certificates: Vec<Certificate>,
     /// What kept each search that settled nothing from ending.
     pub blames: Vec<Blame>,
@@ -45,7 +47,13 @@ impl Prover<'_> {
     pub fn win(&mut self, work: &mut Work) -> Answer {
         let (mut states, mut open) = (self.solver.states(Share::FIRST_QUERY), self.open());
         loop {
-            let (needed, avoid) = (self.steps_for(Answer::No), self.steps_for(Answer::Unknown));
+            let (mut needed, mut avoid) = (self.steps_for(Answer::No), self.steps_for(Answer::Unknown));
+            // After the first route, the open locations are those that it visited. Another copy of the item may do as well.
+            if !self.certificates.is_empty() {
+                let visits = self.steps_to_open_locations();
+                needed.difference_with(&visits);
+                avoid.union_with(&visits);
+            }
             let hints = Hints { similar: &[], avoid: Some(&avoid), needed: Some(&needed) };
             let query = Query { hints, ..Query::route(WhatIf::default()) };
             let solution = self.budget.within(states, |budget| self.solver.solve(&query, Share::FIRST_QUERY, budget));
@@ -135,7 +143,7 @@ impl Prover<'_> {
         work.count(solution.strategy, usize::from(was_open && self.statuses[index].wins != Answer::Unknown));
         self.blames.extend(solution.verdict.blame().filter(|_| was_open));
         let Some(witness) = solution.verdict.into_witness() else { return };
-        if was_open {
+        if was_open && self.keeps_routes {
             self.certificates.push(Certificate {
                 what_if: question.what_if(),
                 steps: witness.steps().to_vec(),
@@ -173,6 +181,16 @@ impl Prover<'_> {
         let gives_one = |&&step: &&StepId| prints.items_given(step).any(|item| items.contains(item.index()));
         let mut steps = FixedBitSet::with_capacity(graph.steps.len());
         steps.extend(self.solver.step_facts().collecting.iter().filter(gives_one).map(|step| step.index()));
+        steps
+    }
+
+    fn steps_to_open_locations(&self) -> FixedBitSet {
+        let (graph, mut steps) = (self.solver.graph, FixedBitSet::with_capacity(self.solver.graph.steps.len()));
+        for status in self.statuses.iter().filter(|status| status.wins == Answer::Unknown) {
+            if let Question::Empty(location) = status.question {
+                steps.extend(graph.locations[location].steps.iter().map(|step| step.index()));
+            }
+        }
         steps
     }
 

@@ -42,7 +42,7 @@ pub struct Rooms {
 }
 
 /// The spots of one class, or some of them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Spots {
     All(Class),
     Only(Class, u32),

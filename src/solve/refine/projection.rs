@@ -4,6 +4,7 @@
 //! real play is a play of the projection.
 
 use hashbrown::{HashMap, HashSet};
+use index_vec::{IndexVec, index_vec};
 use smallvec::{SmallVec, smallvec};
 
 use super::partition::{Class, ELSEWHERE, FOCUS, NOWHERE, Partition, Spots, Test};
@@ -25,7 +26,7 @@ type Classes = [Class; MAX_VARIABLES];
 type Outcomes = SmallVec<[Classes; 4]>;
 
 /// What is known of a value.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Known {
     Nothing,
     Exactly(i32),
@@ -55,7 +56,9 @@ pub struct Projection<'a> {
     open: Vec<(u32, Classes)>,
     /// The jumps to another room that have been followed: the step, the classes of its two ends, and the variables.
     jumps: HashSet<(StepId, Class, Class, Classes)>,
-    assigning: HashMap<EffectId, bool>,
+    /// What the entry hooks make of the variables, between two places. Many steps join the same two.
+    entered: HashMap<(Known, Known, u32, Classes), Outcomes>,
+    assigning: IndexVec<EffectId, Option<bool>>,
     steps_tried: usize,
 }
 
@@ -66,7 +69,8 @@ impl<'a> Projection<'a> {
         destinations: &'a [VarId],
         partition: &'a Partition<'a>,
     ) -> Self {
-        let (seen, open, jumps, assigning, steps_tried) = Default::default();
+        let assigning = index_vec![None; compiled.graph.exprs.sizes()[2]];
+        let (seen, open, jumps, entered, steps_tried) = Default::default();
         let variables = &variables[..variables.len().min(MAX_VARIABLES)];
         let has_been_in_focus = vec![false; variables.len()];
         Self {
@@ -79,6 +83,7 @@ impl<'a> Projection<'a> {
             seen,
             open,
             jumps,
+            entered,
             assigning,
             steps_tried,
         }
@@ -199,9 +204,21 @@ impl<'a> Projection<'a> {
 
     /// Runs the entry hooks on the way to `destination`, which lies in `room`, and then the effect `after`.
     fn arrive(&mut self, after: EffectId, position: Known, destination: Known, room: u32, classes: Classes) {
+        self.steps_tried += 1;
+        let key = (position, destination, room, classes);
+        let outcomes = self.entered.get(&key).cloned().unwrap_or_else(|| {
+            let outcomes = self.enter(position, destination, room, classes);
+            self.entered.insert(key, outcomes.clone());
+            outcomes
+        });
+        for classes in self.run(after, Scene { position: destination, destination }, outcomes) {
+            self.reach(room, classes);
+        }
+    }
+
+    fn enter(&mut self, position: Known, destination: Known, room: u32, classes: Classes) -> Outcomes {
         let graph = self.graph;
         let (scene, mut outcomes): (Scene, Outcomes) = (Scene { position, destination }, smallvec![classes]);
-        self.steps_tried += 1;
         for &area in &self.partition.rooms.hooked_areas[room as usize] {
             let hook = graph.areas[area].on_entry;
             outcomes = match [false, true].map(|within| self.passes(position, Test::Within(area, within))) {
@@ -220,9 +237,7 @@ impl<'a> Projection<'a> {
                 _ => self.run_or_skip(hook, scene, outcomes),
             };
         }
-        for classes in self.run(after, Scene { position: destination, destination }, outcomes) {
-            self.reach(room, classes);
-        }
+        outcomes
     }
 
     fn run_or_skip(&mut self, effect: EffectId, scene: Scene, before: Outcomes) -> Outcomes {
@@ -291,7 +306,7 @@ impl<'a> Projection<'a> {
 
     /// Whether `effect` can change one of the variables.
     fn assigns(&mut self, effect: EffectId) -> bool {
-        if let Some(&known) = self.assigning.get(&effect) {
+        if let Some(known) = self.assigning[effect] {
             return known;
         }
         let graph = &self.compiled.graph;
@@ -303,7 +318,7 @@ impl<'a> Projection<'a> {
             Effect::Collect(item) => self.assigns(graph.items[item].collect),
             Effect::Add(_) | Effect::Visit(_) => false,
         };
-        self.assigning.insert(effect, assigns);
+        self.assigning[effect] = Some(assigns);
         assigns
     }
 

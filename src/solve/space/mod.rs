@@ -42,6 +42,9 @@ pub enum Decision {
     Unknown(Growth),
 }
 
+/// Slicing a game takes about as long as this many states for each of its steps.
+const STATES_TO_SLICE_A_STEP: usize = 2;
+
 /// Whether a game can be won under `what_if` without the `closed` steps, from a state or else from its start.
 pub fn decide(
     compiled: &Compiled,
@@ -51,6 +54,10 @@ pub fn decide(
     budget: &Budget,
 ) -> Decision {
     let graph = &compiled.graph;
+
+    if budget.spend(STATES_TO_SLICE_A_STEP * graph.steps.len()).is_err() {
+        return Decision::Unknown(Growth::default());
+    }
     let system = System::new(Setup { graph, tricks: None, compiled, what_if, closed, from, reduces: true });
     match WinSearch::route(&system, budget) {
         Ok(Some(ways)) => Decision::Wins(ways.into_iter().map(|way| way.step).collect()),
