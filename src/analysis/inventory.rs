@@ -25,11 +25,11 @@ pub struct Inventory {
 /// bound. It shares its memory with the other answers of its batch.
 #[derive(Clone)]
 pub struct Reached {
-    batch: Arc<Batch>,
+    flood: Arc<SharedFlood>,
     lane: usize,
 }
 
-struct Batch {
+struct SharedFlood {
     catalog: Arc<Catalog>,
     /// See [`WithoutPickups::fact_of`].
     fact_of: Arc<[u32]>,
@@ -93,7 +93,7 @@ impl Analyzer {
     /// If another analyzer made the inventory.
     pub fn reach_with(&self, inventory: &Inventory) -> Reached {
         let have = self.own(inventory).iter().map(|&(item, copies)| (item, copies, true)).collect();
-        Reached { batch: self.batch(Facts::One(self.without_pickups().facts(&Bit, true, have))), lane: 0 }
+        Reached { flood: self.shared(Facts::One(self.without_pickups().facts(&Bit, true, have))), lane: 0 }
     }
 
     /// As [`Analyzer::reach_with`] for each inventory. One flood answers 512 of them.
@@ -116,8 +116,8 @@ impl Analyzer {
             }
             let entries = self.graph.items.indices().zip(groups);
             let have = entries.flat_map(|(item, group)| group.into_iter().map(move |(n, lanes)| (item, n, lanes)));
-            let facts = self.batch(Facts::Many(game.facts(&self.lanes, LaneSet::first(batch.len()), have.collect())));
-            (0..batch.len()).map(move |lane| Reached { batch: Arc::clone(&facts), lane })
+            let facts = self.shared(Facts::Many(game.facts(&self.lanes, LaneSet::first(batch.len()), have.collect())));
+            (0..batch.len()).map(move |lane| Reached { flood: Arc::clone(&facts), lane })
         };
         self.on_threads(|| inventories.par_chunks(LANES).flat_map_iter(flood).collect())
     }
@@ -130,9 +130,9 @@ impl Analyzer {
         })
     }
 
-    fn batch(&self, facts: Facts) -> Arc<Batch> {
+    fn shared(&self, facts: Facts) -> Arc<SharedFlood> {
         let fact_of = Arc::clone(&self.without_pickups().fact_of);
-        Arc::new(Batch { catalog: Arc::clone(self.catalog()), fact_of, facts })
+        Arc::new(SharedFlood { catalog: Arc::clone(self.catalog()), fact_of, facts })
     }
 
     fn own<'a>(&self, inventory: &'a Inventory) -> &'a [(ItemId, u32)] {
@@ -144,38 +144,38 @@ impl Analyzer {
 impl Reached {
     /// Whether the location of exactly this name is in reach.
     pub fn has_location(&self, name: &str) -> Result<bool, Error> {
-        Ok(self.holds(position(&self.batch.catalog.locations, name, "location")?))
+        Ok(self.holds(position(&self.flood.catalog.locations, name, "location")?))
     }
 
     /// Whether the spot of exactly this name is in reach.
     pub fn has_spot(&self, name: &str) -> Result<bool, Error> {
-        Ok(self.holds(self.batch.catalog.locations.len() + position(&self.batch.catalog.spots, name, "spot")?))
+        Ok(self.holds(self.flood.catalog.locations.len() + position(&self.flood.catalog.spots, name, "spot")?))
     }
 
     /// Whether the goal is in reach.
     pub fn has_goal(&self) -> bool {
-        self.holds(self.batch.catalog.locations.len() + self.batch.catalog.spots.len())
+        self.holds(self.flood.catalog.locations.len() + self.flood.catalog.spots.len())
     }
 
     /// The locations in reach, as places in the list of [`Analyzer::locations`].
     pub fn location_indices(&self) -> impl Iterator<Item = usize> {
-        (0..self.batch.catalog.locations.len()).filter(|&index| self.holds(index))
+        (0..self.flood.catalog.locations.len()).filter(|&index| self.holds(index))
     }
 
     /// The locations in reach, in the order of [`Analyzer::locations`].
     pub fn locations(&self) -> impl Iterator<Item = &str> {
-        self.batch.catalog.locations.keys().enumerate().filter(|&(index, _)| self.holds(index)).map(|(_, name)| &**name)
+        self.flood.catalog.locations.keys().enumerate().filter(|&(index, _)| self.holds(index)).map(|(_, name)| &**name)
     }
 
     /// The spots in reach, in the order of [`Analyzer::spots`].
     pub fn spots(&self) -> impl Iterator<Item = &str> {
-        let numbered = (self.batch.catalog.locations.len()..).zip(self.batch.catalog.spots.keys());
+        let numbered = (self.flood.catalog.locations.len()..).zip(self.flood.catalog.spots.keys());
         numbered.filter(|&(index, _)| self.holds(index)).map(|(_, name)| &**name)
     }
 
     fn holds(&self, thing: usize) -> bool {
-        let fact = self.batch.fact_of[thing] as usize;
-        match &self.batch.facts {
+        let fact = self.flood.fact_of[thing] as usize;
+        match &self.flood.facts {
             Facts::One(facts) => facts[fact],
             Facts::Many(facts) => facts[fact].contains(self.lane),
         }

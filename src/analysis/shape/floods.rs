@@ -111,7 +111,7 @@ impl<'a> Floods<'a> {
     }
 
     pub(super) fn through<'s>(&'s self, locations: &'s [LocationId]) -> impl Frontier + 's {
-        Flooded { floods: self, locations }
+        FloodFrontier { floods: self, locations }
     }
 
     fn flood<'s, C: Condition>(
@@ -126,12 +126,12 @@ impl<'a> Floods<'a> {
 }
 
 /// Progress as the flood sees it: only which locations have been collected matters.
-struct Flooded<'s> {
+struct FloodFrontier<'s> {
     floods: &'s Floods<'s>,
     locations: &'s [LocationId],
 }
 
-impl Frontier for Flooded<'_> {
+impl Frontier for FloodFrontier<'_> {
     type Progress = FixedBitSet;
 
     fn start(&mut self) -> FixedBitSet {
