@@ -14,6 +14,10 @@ use spotflood::Required;
 use self::ours::Seed;
 use self::peer::Peer;
 
+/// The allocator of the `spotflood` command.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Times spotflood beside its peers. Every time is by the wall clock, so leave the machine quiet.
 #[derive(Parser)]
 struct Args {

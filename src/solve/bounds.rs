@@ -2,7 +2,7 @@
 
 use super::Solver;
 use crate::compile::{CounterId, EdgeId, Network, Signal};
-use crate::flood::{self, Condition, Flood, LaneSet, Observer, Scenario};
+use crate::flood::{self, Bit, Condition, Flood, LANES, LaneSet, Observer, Scenario};
 use crate::play::WhatIf;
 
 /// Keeps a flood to the edges that one play can cross, all of them, one after another.
@@ -32,9 +32,12 @@ impl Solver<'_> {
         Flood::observed(self.compiled, cond, &scenario, SureEdges(&self.compiled.network)).won().clone()
     }
 
-    /// Whether the lower bound wins under each of `what_ifs`.
+    /// Whether the lower bound is shown to win under each of `what_ifs`.
     pub fn each_must_win(&self, what_ifs: &[WhatIf]) -> Vec<bool> {
-        if !self.compiled.has_lower_bound {
+        // Withholding seldom helps, so where the game as it is has no sure win, several batches would be wasted.
+        let only_withholds = || what_ifs.iter().all(|what_if| what_if.have.is_empty());
+        let is_futile = || what_ifs.len() > LANES && only_withholds() && !self.must_win(&Bit, &self.scenario(true));
+        if !self.compiled.has_lower_bound || is_futile() {
             return vec![false; what_ifs.len()];
         }
         let suppose =

@@ -120,9 +120,7 @@ fn never_winnable(template: &Template) -> Option<Obstacle> {
     if let Some(crowded) = crowded(template) {
         return Some(crowded);
     }
-    if let Some(out_of_reach) = goal_out_of_reach(template) {
-        return Some(out_of_reach);
-    }
+
     // Let every item lie in all its slots at once. If that cannot win, no one placement can.
     let mut found: Vec<ItemId> = Vec::new();
     loop {
@@ -136,6 +134,9 @@ fn never_winnable(template: &Template) -> Option<Obstacle> {
         let more: Vec<ItemId> =
             kinds().flat_map(|copies| copies.iter().take(within_reach(copies[0]))).copied().collect();
         if more.len() <= found.len() {
+            if let Some(out_of_reach) = goal_out_of_reach(template) {
+                return Some(out_of_reach);
+            }
             let short =
                 kinds().map(|copies| (copies, within_reach(copies[0]))).filter(|(copies, most)| *most < copies.len());
             let items = short.map(|(copies, most)| (template.blank().items[copies[0]].name.clone(), most as u32));

@@ -148,7 +148,7 @@ impl Refuter<'_> {
         Flood::run(compiled, &Bit, &scenario).won().then_some(spared)
     }
 
-    /// Raises each of these questions to the lowest cap with which the flood wins, trying as many at a time as there are lanes.
+    /// Raises each of these questions to the lowest cap with which the flood wins, trying many caps at a time.
     fn bisect(&self, statuses: &mut [QuestionStatus], open: Vec<usize>, ends: &IndexVec<ItemId, u32>) {
         let item =
             |status: &QuestionStatus| if let Question::AtMost(item, _) = status.question { Some(item) } else { None };
@@ -157,7 +157,9 @@ impl Refuter<'_> {
             open.into_iter().filter_map(|index| item(&statuses[index]).map(|item| (index, item, ends[item]))).collect();
         loop {
             open.retain(|&(index, _, end)| statuses[index].question.cap() < end);
-            let Some(width) = (BATCH as u64).checked_div(open.len() as u64).map(|width| width.max(1)) else { return };
+            // Each copy that is gained is counted against every cap, so a few rounds of few caps are quicker than one of many.
+            let lanes = (open.len() * (FEW_LANES - 1)).min(BATCH);
+            let Some(width) = (lanes as u64).checked_div(open.len() as u64).map(|width| width.max(1)) else { return };
             let caps = |(place, &(index, item, end)): (usize, &(usize, ItemId, u32))| {
                 let (least, span) = (statuses[index].question.cap(), u64::from(end - statuses[index].question.cap()));
                 let width = width.min(span);
