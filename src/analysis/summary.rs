@@ -5,11 +5,10 @@ use std::ops::RangeInclusive;
 
 use super::{Analyzer, Answer, Counts, Hardness, RequiredOptions, Verdict};
 use crate::model::{ItemId, ItemKind, LocationRole};
+use crate::solve::Share;
 
-/// The search for softlocks gets one part in this many of the budget, in a game of up to so many spots and in a larger
-/// one. No budget that a review could wait for settles the large ones.
-const SOFTLOCK_SHARES: [u64; 2] = [10, 200];
-const SMALL_GAME: usize = 300;
+/// A game is small if the budget has this many states for each of its steps.
+const STATES_A_STEP: u64 = 1_000;
 
 /// Where the items are.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -69,11 +68,11 @@ impl Analyzer {
     }
 
     pub(crate) fn is_small(&self) -> bool {
-        self.graph.spots.len() <= SMALL_GAME
+        self.graph.steps.len() as u64 * STATES_A_STEP <= self.budget
     }
 
     pub(crate) fn quick_softlock_verdict(&self) -> Verdict {
-        let share = SOFTLOCK_SHARES[usize::from(!self.is_small())];
-        self.check_placed().map_or(Verdict::Unknown, |()| self.softlock_verdict(self.budget / share))
+        let share = if self.is_small() { Share::SMALL_SUMMARY } else { Share::LARGE_SUMMARY };
+        self.check_placed().map_or(Verdict::Unknown, |()| self.softlock_verdict(share.of(self.budget)))
     }
 }

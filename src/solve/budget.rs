@@ -44,6 +44,10 @@ impl Share {
     /// For listing states that are all kept.
     pub const LISTING: Self = Self { times: 1, over: 10 };
 
+    /// For the softlock verdict of a diff or a snapshot. No budget that a review could wait for settles a large game.
+    pub const SMALL_SUMMARY: Self = Self { times: 1, over: 10 };
+    pub const LARGE_SUMMARY: Self = Self { times: 1, over: 200 };
+
     // These are shares of one query's budget.
     /// For the search for a route. The strategies that refute share the rest.
     pub const FIND: Self = Self { times: 1, over: 2 };
