@@ -109,25 +109,9 @@ fn a_multiworld_of_two_copies_of_a_seed_requires_its_locations_in_each() {
 fn the_importance_of_every_location_is_settled() {
     let mut asked = RequiredOptions::default();
     asked.importance = true;
-    // Drawing minimal sets at random, with no SAT solver, finds these many too.
-    [("adult_start", 72), ("default", 127), ("keysanity", 70), ("tournament", 127)].par_iter().for_each(
-        |&(seed, sometimes)| {
-            let mut load = LoadOptions::default();
-            load.spoiler = Some(corpus(&format!("ootr/seeds/{seed}.json")));
-            let importance =
-                analyzer("ootr/data", &load, &Options::default()).required(&asked).unwrap().importance.unwrap();
-            let count = |wanted: Importance| importance.values().filter(|&&is| is == wanted).count();
-            assert_eq!((count(Importance::Sometimes), count(Importance::Undecided)), (sometimes, 0), "{seed}");
-        },
-    );
-}
-
-#[test]
-#[ignore = "needs the corpus"]
-fn importance_is_settled_where_tokens_count_and_in_glitched_logic() {
-    let mut asked = RequiredOptions::default();
-    asked.importance = true;
-    [("glitched", 178), ("shops_tokens", 237)].par_iter().for_each(|&(seed, sometimes)| {
+    // For the first four, drawing minimal sets at random finds these many too. In the others tokens decide.
+    let plain = [("adult_start", 72), ("default", 127), ("keysanity", 70), ("tournament", 127)];
+    [&plain[..], &[("glitched", 178), ("shops_tokens", 237)]].concat().par_iter().for_each(|&(seed, sometimes)| {
         let mut load = LoadOptions::default();
         load.spoiler = Some(corpus(&format!("ootr/seeds/{seed}.json")));
         let importance =

@@ -27,7 +27,7 @@ pub struct Certificate {
     pub answers: Vec<Question>,
 }
 
-/// For each item that a question has withheld, the first route that was found round that, if any.
+/// For each item that a search has withheld, the first route that was found round that, if any.
 type Detours = HashMap<ItemId, Option<Vec<StepId>>>;
 
 pub struct Prover<'a> {
@@ -95,13 +95,12 @@ impl Prover<'_> {
         let mut off_route = FixedBitSet::with_capacity(solver.graph.steps.len());
         off_route.insert_range(..);
         first.iter().for_each(|step| off_route.remove(step.index()));
-        let mut detours = Detours::new();
+        let (mut detours, mut needed) = (Detours::new(), self.steps_for(Answer::No));
         loop {
             let batch = self.next_batch(&detours);
             if batch.is_empty() {
                 return;
             }
-            let needed = self.steps_for(Answer::No);
             let query = |&(_, question): &(usize, Question)| {
                 let detour = question.item(solver.graph).and_then(|item| detours.get(&item)?.as_ref());
                 let similar = detour.filter(|_| matches!(question, Question::Empty(_))).unwrap_or(&first);
@@ -109,22 +108,25 @@ impl Prover<'_> {
                 Query { hints, ..Query::route(question.what_if()) }
             };
             let solutions = solver.solve_all(&batch.iter().map(query).collect::<Vec<Query<'_>>>(), share, &self.budget);
+            let has_loss = solutions.iter().any(|solution| solution.verdict.wins() == Some(false));
             for ((index, question), solution) in batch.into_iter().zip(solutions) {
-                if let Some(item) = question.item(solver.graph).filter(|_| question.cap() == 0) {
+                let was_searched = question.cap() == 0 && solution.strategy > Strategy::Reuse;
+                if let Some(item) = question.item(solver.graph).filter(|_| was_searched) {
                     let detour = detours.entry(item).or_default();
-                    if let (None, Verdict::Wins(Some(witness)), Strategy::Find) =
-                        (&detour, &solution.verdict, solution.strategy)
-                    {
+                    if let (None, Verdict::Wins(Some(witness))) = (&detour, &solution.verdict) {
                         *detour = Some(witness.steps().to_vec());
                     }
                 }
                 self.take_in(index, question, solution, work);
             }
+            if has_loss {
+                needed = self.steps_for(Answer::No);
+            }
         }
     }
 
-    /// What makes up for one copy of an item most often makes up for any other, so the first question about each item is
-    /// asked before the rest.
+    /// What makes up for one copy of an item most often makes up for any other, so questions about one item are
+    /// asked one at a time until a search has run.
     fn next_batch(&self, detours: &Detours) -> Vec<(usize, Question)> {
         let is_monotone = |question: Question| self.supply.is_monotone(self.solver.compiled, question);
         let next =
