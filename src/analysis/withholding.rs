@@ -3,6 +3,7 @@
 use index_vec::{IndexVec, index_vec};
 
 use crate::compile::Compiled;
+use crate::flood::Inventory;
 use crate::model::{EffectId, Graph, ItemId, LocationId, Step, StepKind, Withholding};
 use crate::play::WhatIf;
 
@@ -50,6 +51,8 @@ pub struct Supply {
     pub copies: IndexVec<ItemId, u32>,
     /// Whether a rule, a lock or an effect depends on the item.
     pub matters: IndexVec<ItemId, bool>,
+    /// In an exact game, the counts at which some rule changes, in rising order. `None` where any count may make a difference.
+    thresholds: IndexVec<ItemId, Option<Vec<u32>>>,
 }
 
 impl Supply {
@@ -66,7 +69,21 @@ impl Supply {
         }
         let usage = compiled.usage();
         graph.items.indices().filter(|&item| usage.is_granted(item)).for_each(|item| copies[item] = u32::MAX);
-        Self { copies, matters: graph.items.indices().map(|item| usage.matters(graph, item)).collect() }
+        let mut thresholds = index_vec![None; graph.items.len()];
+        if compiled.exact && graph.start.held.is_empty() {
+            let Inventory { thresholds: each, summed, .. } = Inventory::new(compiled, &[]);
+            thresholds = each.into_iter().zip(summed).map(|(own, is_summed)| (!is_summed).then_some(own)).collect();
+        }
+        Self { copies, matters: graph.items.indices().map(|item| usage.matters(graph, item)).collect(), thresholds }
+    }
+
+    /// Whether, of all the caps below `end`, another answers for this one. No rule tells apart the counts between two
+    /// thresholds, so the highest of those will do, and past the last threshold the lowest.
+    pub fn is_redundant(&self, compiled: &Compiled, item: ItemId, cap: u32, end: u32) -> bool {
+        let Some(thresholds) = &self.thresholds[item] else { return false };
+        let last = thresholds.last().copied().unwrap_or(0);
+        let is_between = cap < last && cap + 1 < end && thresholds.binary_search(&(cap + 1)).is_err();
+        (is_between || cap > last) && self.is_monotone(compiled, Question::AtMost(item, 0))
     }
 
     /// Whether a game that wins under `question`, or under a higher cap, wins under every cap above that.

@@ -69,7 +69,11 @@ impl Refuter<'_> {
         });
         loop {
             let lanes = self.widen(&next, ends);
-            let batches: Vec<&[Lane]> = if lanes.is_empty() { vec![&[]] } else { lanes.chunks(BATCH).collect() };
+            let batches: Vec<&[Lane]> = if lanes.is_empty() {
+                vec![&[]]
+            } else {
+                lanes.chunks(lanes.len().div_ceil(lanes.len().div_ceil(BATCH))).collect()
+            };
             let outcomes = self.flood_each(&batches);
 
             if !outcomes[0].won.contains(batches[0].len()) {
@@ -84,8 +88,9 @@ impl Refuter<'_> {
             for (batch, outcome) in batches.into_iter().zip(outcomes) {
                 for (lane, &(index, question)) in batch.iter().enumerate() {
                     let loses = !outcome.won.contains(lane);
-                    // Starting copies may be harmful, so a cap that loses proves nothing about a lower one.
-                    if loses && statuses[index].question == question {
+                    // Where copies may be harmful, a cap that loses proves nothing about a lower one.
+                    let holds_for_lower = || self.supply.is_monotone(self.solver.compiled, statuses[index].question);
+                    if loses && (statuses[index].question == question || holds_for_lower()) {
                         statuses[index].refute(question);
                     }
                     next.pop_if(|last| last.0 == index);
@@ -201,7 +206,16 @@ impl Refuter<'_> {
             Question::AtMost(item, copies) => (index, Question::AtMost(item, copies + more)),
             Question::Empty(_) => (index, question),
         };
-        next.iter().flat_map(|lane| (0..caps(lane, width)).map(move |more| higher(lane, more))).collect()
+        let is_needed = |&(_, question): &Lane| match question {
+            Question::AtMost(item, cap) if is_whole && self.watched.is_empty() => {
+                !self.supply.is_redundant(self.solver.compiled, item, cap, ends[item])
+            }
+            _ => true,
+        };
+        next.iter()
+            .flat_map(|lane| (0..caps(lane, width)).map(move |more| higher(lane, more)))
+            .filter(is_needed)
+            .collect()
     }
 
     /// This thread takes the first batch itself, since waking another takes a good part of a flood's time.
