@@ -121,7 +121,7 @@ impl Analyzer {
     }
 
     fn compile(&self, open_locations: Vec<LocationId>) -> Compiled {
-        let options = CompileOptions { merge: self.merge, keep_places: false };
+        let options = CompileOptions { merge: self.merge, keep_places: false, keep_steps: false };
         let compiled = info_span!("compile").in_scope(|| compile_open(&self.graph, open_locations, options));
         self.meter().add("compile", compiled.compile_cost() as u64);
         compiled
@@ -132,14 +132,12 @@ impl Analyzer {
     }
 
     pub(crate) fn solver(&self) -> Solver<'_> {
-        Solver {
-            graph: &self.graph,
-            compiled: self.compiled(),
-            lanes: &self.lanes,
-            budget: self.budget,
-            cache: &self.cache,
-            meter: self.meter(),
-        }
+        self.solver_on(self.compiled(), &self.cache)
+    }
+
+    /// For this game as it was compiled with other options.
+    pub(super) fn solver_on<'a>(&'a self, compiled: &'a Compiled, cache: &'a Cache) -> Solver<'a> {
+        Solver { graph: &self.graph, compiled, lanes: &self.lanes, budget: self.budget, cache, meter: self.meter() }
     }
 
     pub(super) fn supply(&self) -> &Supply {

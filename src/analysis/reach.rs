@@ -90,7 +90,7 @@ impl Analyzer {
     /// What the context can be at `spot`, with the starting items alone.
     pub fn access_state(&self, spot: &str) -> Result<AccessState, Error> {
         let spot = names::spot(&self.graph, spot)?;
-        let compiled = compile(&self.graph, CompileOptions { merge: self.merge, keep_places: true });
+        let compiled = compile(&self.graph, CompileOptions { merge: self.merge, keep_places: true, keep_steps: false });
         let access = self.on_threads(|| {
             let spent_first = tracker_spent_first(&compiled, &self.lanes);
             Access::of(&compiled, &self.lanes, &tracker_scenario(&self.graph, LaneSet::ALL, &spent_first), spot)
@@ -102,7 +102,7 @@ impl Analyzer {
     pub fn access_state_collecting(&self, spot: &str) -> Result<AccessState, Error> {
         self.check_placed()?;
         let spot = names::spot(&self.graph, spot)?;
-        let compiled = compile(&self.graph, CompileOptions { merge: self.merge, keep_places: true });
+        let compiled = compile(&self.graph, CompileOptions { merge: self.merge, keep_places: true, keep_steps: false });
         let access = self.on_threads(|| {
             let spent_first = &flood::spent_first(&compiled, &self.lanes, &[]);
             Access::of(&compiled, &self.lanes, &Scenario { spent_first, ..Scenario::fresh(LaneSet::ALL) }, spot)

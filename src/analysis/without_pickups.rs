@@ -43,7 +43,7 @@ impl WithoutPickups {
         let mut graph = analyzer.graph.clone();
         empty_checks(&mut graph);
         let stand_ins = merge_idle_locations(&mut graph);
-        let options = CompileOptions { merge: analyzer.merge, keep_places: false };
+        let options = CompileOptions { merge: analyzer.merge, keep_places: false, keep_steps: false };
         let compiled = tracing::info_span!("compile").in_scope(|| compile(&graph, options));
         let taken = |step: StepId| compiled.network.signal(Leaf::Taken(step));
         let locations = analyzer.catalog().locations.values().map(|id| {

@@ -35,10 +35,11 @@ pub fn merge(mut draft: Draft, graph: &Graph, context: &Context, options: Compil
     let cliques = cliques(&edges, draft.places.len(), options);
     let collects: IndexVec<StepId, bool> =
         graph.steps.indices().map(|step| draft.circuit.find(Leaf::Taken(step)).is_some()).collect();
+    let is_kept = |step: StepId| collects[step] || (options.keep_steps && graph.steps[step].is_conditional());
     for edge in &mut edges {
         edge.from = cliques[edge.from];
         let to = edge.to.map(|to| cliques[to]);
-        let keeps_outcome = edge.step.is_some_and(|step| collects[step]);
+        let keeps_outcome = edge.step.is_some_and(is_kept);
         edge.to = to.filter(|&to| keeps_outcome || to != edge.from || draft.filters.entries[edge.filter].may_raise());
     }
     let won = copy.signal(&draft.circuit, draft.won);
@@ -53,7 +54,7 @@ pub fn merge(mut draft: Draft, graph: &Graph, context: &Context, options: Compil
     }
     let gained = copy.gains(&draft, graph, &mut watchers);
     let node_count = cliques.iter().max().map_or(0, |last| last.index() + 1);
-    let (edges, grants) = copy.edges(&draft, &edges, node_count, |step| !options.merge || collects[step]);
+    let (edges, grants) = copy.edges(&draft, &edges, node_count, |step| !options.merge || is_kept(step));
 
     let mut ladders: IndexVec<LadderId, Ladder> =
         rungs.into_iter().map(|rungs| Ladder { rungs, edges: Vec::new() }).collect();

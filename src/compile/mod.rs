@@ -43,6 +43,8 @@ pub struct CompileOptions {
     pub merge: bool,
     /// Keep track of every spot that a variable can hold, even those that no step asks about.
     pub keep_places: bool,
+    /// Give each conditional step edges of its own, so that a flood shows which can be taken.
+    pub keep_steps: bool,
 }
 
 /// How large a graph is at some stage.

@@ -224,8 +224,10 @@ spots:
   Right: {{locations: {{Urn: Moon, Shelf: Rope}}}}"
         );
         let graph = load_text("pits.yaml", &text, &LoadOptions::default(), &mut Reading::default()).unwrap();
-        let (compiled, scenario) =
-            (compile(&graph, CompileOptions { merge: true, keep_places: false }), Scenario::fresh(true));
+        let (compiled, scenario) = (
+            compile(&graph, CompileOptions { merge: true, keep_places: false, keep_steps: false }),
+            Scenario::fresh(true),
+        );
         assert!(*Flood::run(&compiled, &Bit, &scenario).won());
         let left = std::cell::Cell::new(floods);
         is_lost_by_cases(&compiled, &scenario, &FixedBitSet::new(), &|| left.replace(left.get().saturating_sub(1)) > 0)

@@ -155,7 +155,7 @@ mod tests {
         for seed in 0..20 {
             let graph =
                 load_text("market.yaml", &market(seed), &LoadOptions::default(), &mut Reading::default()).unwrap();
-            let compiled = compile(&graph, CompileOptions { merge: true, keep_places: false });
+            let compiled = compile(&graph, CompileOptions { merge: true, keep_places: false, keep_steps: false });
             let (network, lanes) = (&compiled.network, Lanes::new(Simd::Auto).unwrap());
             let mut expected = vec![0; network.purchases.len()];
             let flood = |unbought| {

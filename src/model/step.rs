@@ -61,6 +61,11 @@ impl Step {
         }
     }
 
+    /// Whether it asks for anything, besides standing where it starts.
+    pub fn is_conditional(&self) -> bool {
+        self.req != RuleId::TRUE || !self.prices.is_empty() || self.lock.is_some()
+    }
+
     pub fn location(&self) -> Option<LocationId> {
         match self.kind {
             StepKind::Location { location, .. } => Some(location),

@@ -10,7 +10,7 @@ pub(super) fn with_solver<T>(text: &str, budget: u64, ask: impl FnOnce(Solver<'_
     let mut reading = Reading::default();
     let graph = load_text("game.yaml", text, &LoadOptions::default(), &mut reading);
     let graph = graph.unwrap_or_else(|| panic!("{:?}", reading.problems));
-    let compiled = compile(&graph, CompileOptions { merge: true, keep_places: false });
+    let compiled = compile(&graph, CompileOptions { merge: true, keep_places: false, keep_steps: false });
     ask(Solver {
         graph: &graph,
         compiled: &compiled,

@@ -1,12 +1,13 @@
 //! One flood over the whole game, read out for every spot, step and item. What it leaves out, no play can do.
 
+use fixedbitset::FixedBitSet;
 use hashbrown::HashMap;
 use index_vec::IndexVec;
 
 use crate::analysis::Analyzer;
 use crate::compile::{CompileOptions, Compiled, Store, compile};
-use crate::flood::{self, Access, Bit, Flood, LaneSet, Scenario};
-use crate::model::{Effect, Exprs, Graph, ItemId, Part, Rule, RuleId, SpotId, StepId, Value, VarId};
+use crate::flood::{self, Access, Bit, Flood, LaneSet, Record, Scenario};
+use crate::model::{Exprs, Graph, ItemId, Part, Rule, RuleId, SpotId, Step, StepId, Value, VarId};
 use crate::play::{Play, WhatIf};
 
 pub struct Survey {
@@ -24,7 +25,7 @@ pub struct Survey {
 
 impl Survey {
     pub fn as_set(analyzer: &Analyzer) -> Self {
-        Self::of(analyzer, analyzer.graph.clone(), true)
+        Self::of(analyzer, &analyzer.graph, true)
     }
 
     /// With every test of a setting in a step's rule going the player's way, and with the other starts.
@@ -35,38 +36,32 @@ impl Survey {
         graph.steps.iter_mut().for_each(|step| step.req = loosened(&mut graph.exprs, step.req, true, &mut known));
         let differs = graph.steps.iter().zip(&analyzer.graph.steps).any(|(new, old)| new.req != old.req);
         let has_entries = super::entries::admit(&mut graph);
-        (differs || has_entries).then(|| Self::of(analyzer, graph, false))
+        (differs || has_entries).then(|| Self::of(analyzer, &graph, false))
     }
 
-    fn of(analyzer: &Analyzer, mut graph: Graph, keep_places: bool) -> Self {
-        // The flood keeps track only of steps that collect something, so each step in doubt gets a flag to set.
-        let is_in_doubt: IndexVec<StepId, bool> = (graph.steps.iter())
-            .map(|step| {
-                step.req != RuleId::TRUE || !step.prices.is_empty() || step.lock.is_some() || step.location().is_some()
-            })
-            .collect();
-        let flag = graph.flags.push(String::new());
-        let mark = graph.exprs.effect(Effect::Visit(flag));
-        for (step, _) in
-            graph.steps.iter_mut().zip(&is_in_doubt).filter(|(step, doubt)| **doubt && step.location().is_none())
-        {
-            step.effect = graph.exprs.sequence([step.effect, mark]);
-        }
-        let compiled = compile(&graph, CompileOptions { merge: analyzer.merge, keep_places });
+    fn of(analyzer: &Analyzer, graph: &Graph, keep_places: bool) -> Self {
+        let compiled = compile(graph, CompileOptions { merge: analyzer.merge, keep_places, keep_steps: true });
         let spent_first = flood::spent_first(&compiled, &analyzer.lanes, &[]);
-        let flood = Flood::run(&compiled, &Bit, &Scenario { spent_first: &spent_first, ..Scenario::fresh(true) });
+        let scenario = Scenario { spent_first: &spent_first, ..Scenario::fresh(true) };
+        let flood = Flood::observed(&compiled, &Bit, &scenario, Record::new(&compiled, FixedBitSet::new()));
         let reached: IndexVec<SpotId, bool> = graph.spots.indices().map(|spot| flood.reached(spot)).collect();
-        let is_taken = |step: StepId| {
-            if is_in_doubt[step] { *flood.taken(step) } else { graph.steps[step].from.is_none_or(|from| reached[from]) }
+        let is_free = |step: &Step| {
+            !step.is_conditional() && step.location().is_none() && step.from.is_none_or(|from| reached[from])
         };
-        let start = Play::new(&graph, &WhatIf::default()).start();
+        let mut taken: IndexVec<StepId, bool> = compiled.graph.steps.iter().map(is_free).collect();
+        flood
+            .observer
+            .crossed()
+            .filter_map(|edge| compiled.network.edges[edge].step)
+            .for_each(|step| taken[step] = true);
+        let start = Play::new(graph, &WhatIf::default()).start();
         let highest = compiled.context.stores.iter_enumerated().map(|(var, store)| match *store {
             Store::Level(slot) => flood.highest(slot).min(compiled.context.tops[var]),
             _ => compiled.context.tops[var],
         });
         let everywhere = Scenario::fresh(LaneSet::ALL);
         let places = keep_places.then(|| Access::of(&compiled, &analyzer.lanes, &everywhere, graph.start.spot).places);
-        let (taken, highest) = (graph.steps.indices().map(is_taken).collect(), highest.collect());
+        let highest = highest.collect();
         let held = graph.items.indices().map(|item| start.counts[item] > 0 || *flood.gained(item)).collect();
         let may_win = *flood.won();
         drop(flood);

@@ -270,7 +270,7 @@ impl<'g> System<'g> {
         if rules == Rules::Logic {
             return Some(self.compiled.compiled());
         }
-        let options = CompileOptions { merge: true, keep_places: false };
+        let options = CompileOptions { merge: true, keep_places: false, keep_steps: false };
         let build = || self.tricks_only_help().then(|| compile(self.play(rules).graph, options));
         self.compiled_with_tricks[rules as usize - 1].get_or_init(build).as_ref()
     }

@@ -10,7 +10,7 @@ use crate::model::SpotId;
 impl Analyzer {
     /// The flood pools where a positional variable may point over the whole game, so each has one line, as `^name`.
     pub(super) fn state_lines(&self) -> BTreeMap<String, String> {
-        let compiled = compile(&self.graph, CompileOptions { merge: self.merge, keep_places: true });
+        let compiled = compile(&self.graph, CompileOptions { merge: self.merge, keep_places: true, keep_steps: false });
         let spots: Vec<SpotId> = self.graph.spots.indices().collect();
         let all = self.on_threads(|| {
             let spent_first = flood::spent_first(&compiled, &self.lanes, &[]);
