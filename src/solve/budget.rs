@@ -56,6 +56,8 @@ impl Share {
     /// For a first search of exact states, which settles a small game before the longest search for a route begins.
     pub const FIRST_REFUTATION: Self = Self { times: 1, over: 64 };
     pub const LAST_REFUTATION: Self = Self { times: 1, over: 4 };
+    /// For playing without a plan.
+    pub const TOUR: Self = Self { times: 1, over: 4 };
 
     /// For the first try at one location, of what all those of `--importance` have.
     pub const FIRST_SAT_CALL: Self = Self { times: 1, over: 500 };

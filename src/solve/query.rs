@@ -40,8 +40,8 @@ pub enum Strategy {
     Reuse,
     Find,
     Probe,
-    Refute,
     Refine,
+    Refute,
 }
 
 #[derive(Clone, Debug)]

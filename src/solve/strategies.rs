@@ -5,7 +5,7 @@
 
 use std::ops::ControlFlow;
 
-use super::find::{Greedy, PROBE_FLOODS, Patience, Task};
+use super::find::{Greedy, Halt, PROBE_FLOODS, Patience, Task, Tour, Trail};
 use super::meter::Search;
 use super::space::{self, Decision};
 use super::{Blame, Budget, Query, Share, Solution, Solver, Strategy, Verdict, Witness, refine};
@@ -111,8 +111,10 @@ impl Run<'_> {
         self.refute_by_cases()?;
         self.refute(Share::FIRST_REFUTATION)?;
         self.probe(Suspects::UntilNone, false)?;
+
         self.find(Patience::DOGGED)?;
         let mut blame = self.refute(Share::LAST_REFUTATION)?;
+        self.tour()?;
         blame.budget_may_help |= self.greedy.budget.left() == 0;
         ControlFlow::Continue((Strategy::Refute, Verdict::Unknown(blame)))
     }
@@ -141,6 +143,20 @@ impl Run<'_> {
         let route = self.greedy.run(patience);
         self.solver.meter.add("find", self.greedy.budget.spent() - before);
         route.map_or(ControlFlow::Continue(()), |route| self.replay(Strategy::Find, &route))
+    }
+
+    /// Plays without a plan, on what the refutations have left. In a game full of one-way steps, that may win where plans fail.
+    fn tour(&self) -> Turn {
+        if self.query.start.is_some() {
+            return ControlFlow::Continue(());
+        }
+        let (Task { compiled, step_facts, play, .. }, mut trail) = (self.task, Trail::default());
+        match self
+            .metered("find", Share::TOUR, |budget| Tour::new(compiled, step_facts, play, &[], budget).run(&mut trail))
+        {
+            Halt::Won => self.replay(Strategy::Find, &trail.steps),
+            Halt::Lacks(_) | Halt::GaveUp => ControlFlow::Continue(()),
+        }
     }
 
     fn upper_bound(&self, strategy: Strategy) -> Turn {

@@ -7,9 +7,13 @@ use crate::{analyzer, corpus, expected};
 
 /// Fills a seed, and reads the placement back from its file.
 fn reshuffle(graph: &str, seed: &str) -> (Filled, spotflood::Analyzer) {
+    reshuffle_with(1, graph, seed)
+}
+
+fn reshuffle_with(number: u64, graph: &str, seed: &str) -> (Filled, spotflood::Analyzer) {
     let mut load = LoadOptions::default();
     load.spoiler = Some(corpus(seed));
-    let filled = match analyzer(graph, &load, &Options::default()).fill(1, &FillOptions::default()).unwrap() {
+    let filled = match analyzer(graph, &load, &Options::default()).fill(number, &FillOptions::default()).unwrap() {
         Fill::Placed(filled) => filled,
         Fill::Failed(failure) => panic!("{seed}: {failure}"),
     };
@@ -61,4 +65,13 @@ fn randovania_fills_come_with_routes_that_replay() {
             assert!(location.starts_with("Sand Zone/"), "{location}");
         }
     }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn playing_without_a_plan_settles_an_event_that_planning_leaves_open() {
+    let (_, placed) =
+        reshuffle_with(3, "randovania/games/prime2/logic_database", "randovania/seeds/prime2/starter.rdvgame");
+    let required = placed.required(&RequiredOptions::default()).unwrap();
+    assert!(required.optional.contains(&"Event10".to_owned()) && required.undecided.is_empty(), "{required}");
 }
