@@ -1,4 +1,4 @@
-//! The game with its slots empty, compiled once, on which any placement can be flooded.
+//! The game with its slots empty, compiled once as open locations, on which any placement can be flooded.
 //!
 //! To flood many placements at once, the slots stay empty, and each lane is handed its items as it reaches them. To prove
 //! one placement, a [`Placer`] puts its items in a copy of the game that shares the network.
