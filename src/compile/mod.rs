@@ -61,7 +61,6 @@ pub struct Compiled {
     /// The steps that might be legal at each spot.
     pub moves: IndexVec<SpotId, Vec<Move>>,
     pub context: Context,
-
     pub network: Arc<Network>,
     /// The locations whose item a flood looks up in `graph`, so that it can be changed. Sorted.
     pub open_locations: Vec<LocationId>,

@@ -244,7 +244,6 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
     ) {
         let (cond, network) = (self.cond, &self.compiled.network);
         let edge = &network.edges[id];
-
         self.observer.tested(id);
         let when = cond.and(when, &self.signals[edge.gate]);
         if cond.is_never(&when) {

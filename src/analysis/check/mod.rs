@@ -118,13 +118,13 @@ impl Analyzer {
         let widest = loosened.as_ref().unwrap_or(&as_set);
         // Without a seed, the settings given are those of no game in particular.
         if !graph.lacks_seed {
-            let (cache, is_searched) = (Cache::default(), is_placed && !as_set.compiled.exact);
-            let solver = self.solver_on(&as_set.compiled, &cache);
             // A game that is large beside the budget is left to `required`.
-            let is_lost = || {
-                Share::TRIAL.of(self.budget) > as_set.compiled.compile_cost() as u64
-                    && solver.solve_alone(&Query::default(), Share::TRIAL).wins() == Some(false)
-            };
+            let is_searched = is_placed
+                && !as_set.compiled.exact
+                && Share::TRIAL.of(self.budget) > as_set.compiled.compile_cost() as u64;
+            let cache = Cache::default();
+            let solver = self.solver_on(&as_set.compiled, &cache);
+            let is_lost = || solver.solve_alone(&Query::default(), Share::TRIAL).wins() == Some(false);
             if !as_set.may_win || (is_searched && is_lost()) {
                 findings.push(
                     Lint::UNWINNABLE

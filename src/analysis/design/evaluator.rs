@@ -11,7 +11,6 @@ use crate::analysis::fill::template::Template;
 use crate::analysis::fill::{self, judge};
 use crate::analysis::shape::Floods;
 use crate::analysis::{Analyzer, Error, Measures, Orders, Placement, Safety};
-
 use crate::solve::Share;
 
 /// Higher is better: the aim, then the orders.
@@ -79,6 +78,7 @@ impl<'a> Evaluator<'a> {
         }
         let placed = self.placed(games, layout);
         let floods = Floods::new(placed.compiled(), &placed.lanes, Share::ONE_PLACEMENT.of(placed.budget));
+        // Every layout pays for a compile, so that no answer depends on which games a thread has kept.
         let compiling = placed.compiled().compile_cost() as u64;
         let spheres = floods.spheres(&floods.progression);
         let is_slot = |location| self.template.pool.slots.binary_search(location).is_ok();

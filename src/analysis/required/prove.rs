@@ -48,9 +48,9 @@ impl Prover<'_> {
         let (mut states, mut open) = (self.solver.states(Share::FIRST_QUERY), self.open());
         loop {
             let (mut needed, mut avoid) = (self.steps_for(Answer::No), self.steps_for(Answer::Unknown));
-            // After the first route, the open locations are those that it visited. Another copy of the item may do as well.
+            // After the first route, the unsettled locations are those that it visited. Another copy of the item may do as well.
             if !self.certificates.is_empty() {
-                let visits = self.steps_to_open_locations();
+                let visits = self.steps_to_unsettled_locations();
                 needed.difference_with(&visits);
                 avoid.union_with(&visits);
             }
@@ -186,7 +186,7 @@ impl Prover<'_> {
         steps
     }
 
-    fn steps_to_open_locations(&self) -> FixedBitSet {
+    fn steps_to_unsettled_locations(&self) -> FixedBitSet {
         let (graph, mut steps) = (self.solver.graph, FixedBitSet::with_capacity(self.solver.graph.steps.len()));
         for status in self.statuses.iter().filter(|status| status.wins == Answer::Unknown) {
             if let Question::Empty(location) = status.question {

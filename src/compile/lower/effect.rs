@@ -113,7 +113,7 @@ impl Lowering<'_> {
         }
     }
 
-    /// Runs each of two effects along the paths on which its guard may hold.
+    /// Runs each of several effects along the paths on which its guard may hold.
     pub(super) fn branch<G: AsRef<[Signal]>>(
         &mut self,
         mut paths: Paths,

@@ -12,7 +12,7 @@ use crate::model::{Arith, Compare, NONE, Part, Rule, RuleId, SpotId, ValueId, Va
 
 /// Past this many, the dearest ways of meeting a rule are taken to cost no more than the cheapest of them.
 const MAX_WAYS: usize = 64;
-/// A test that no more places pass than this, or than fail it, is lowered place by place.
+/// A test is lowered place by place if at most this many places pass it, or at most half of them.
 const FEW_PLACES: usize = 32;
 
 /// One way to meet a rule.
@@ -209,7 +209,8 @@ impl Lowering<'_> {
             return gated(match (compare, datum) {
                 (Compare::Eq, None) if !self.run.in_hook => self.holds_place(var, constant),
                 _ if self.run.in_hook => self.vague(),
-                // `^portal != ^position` is asked at every spot, and a look at every other would be quadratic.
+                // Every value but one passes, `NONE` included, so `passes` would say the same. It looks at each, which is
+                // quadratic for a test such as `^portal != ^position`.
                 (Compare::Ne, None) if constant != NONE && self.place_count(var) > 2 * FEW_PLACES => self.vague(),
                 _ => self.place_tests.get(&(var, datum, compare, constant)).copied().unwrap_or_else(|| {
                     let passes = self.passes(left, |value| compare.holds(value, constant));

@@ -5,9 +5,10 @@
 //! pattern generation, a `path` of atoms on which the runs differ leads from the further input to the goal, which keeps the
 //! solver to what that input can change.
 //!
-//! Which fifty of a hundred tokens are given is more choice than a SAT solver can get through. So there is a relaxed
-//! encoding, in which all counted inputs are given, and a sum of them need not hold in the losing run. Adding those inputs
-//! to a real model makes a relaxed one, since they change only summands. So where there is no relaxed model, there is none.
+//! Choosing which fifty of a hundred tokens are given costs the solver much. So there is a relaxed encoding, in which all
+//! counted inputs are given, and a sum of them may be false in the losing run though enough operands hold. Take an exact model,
+//! and add those inputs, but for the further one, to both runs. Only summands change, and only relaxed sums read those, so
+//! that is a relaxed model. Hence no relaxed model means no exact one. A relaxed model proves nothing by itself.
 
 use index_vec::{IndexVec, index_vec};
 

@@ -77,7 +77,7 @@ impl Program {
     }
 
     fn derive_without(&self, given: impl IntoIterator<Item = usize>, blocked: Option<Atom>) -> FixedBitSet {
-        let mut run = Run::new(self, blocked);
+        let mut run = Propagation::new(self, blocked);
         given.into_iter().for_each(|input| run.give(input));
         let holding = self.bodies.indices().filter(|&atom| run.holds(atom) && Some(atom) != blocked);
         let mut derived = FixedBitSet::with_capacity(self.bodies.len());
@@ -85,9 +85,10 @@ impl Program {
         derived
     }
 
-    /// Gives each input in `order` unless the goal would then hold, and returns the others. Each of those is pivotal.
+    /// Gives each input in `order` unless the goal would then hold, and returns the others. Those given are a maximal losing
+    /// set, so each of the others is pivotal.
     pub fn cut(&self, order: &[usize]) -> Vec<usize> {
-        let (mut run, mut cut) = (Run::new(self, None), Vec::new());
+        let (mut run, mut cut) = (Propagation::new(self, None), Vec::new());
         if run.holds(self.goal) {
             return cut;
         }
@@ -170,8 +171,8 @@ impl Program {
     }
 }
 
-/// What has been derived from the inputs that are given so far.
-struct Run<'a> {
+/// Forward chaining from the inputs that are given so far, with one level of undo.
+struct Propagation<'a> {
     program: &'a Program,
     /// An atom that adds to no other.
     blocked: Option<Atom>,
@@ -182,7 +183,7 @@ struct Run<'a> {
     open: Vec<Atom>,
 }
 
-impl<'a> Run<'a> {
+impl<'a> Propagation<'a> {
     fn new(program: &'a Program, blocked: Option<Atom>) -> Self {
         let lacking: IndexVec<Atom, u32> = program.bodies.iter().map(|body| body.least).collect();
         let open = lacking.indices().filter(|&atom| lacking[atom] == 0).collect();

@@ -5,7 +5,6 @@ use std::cmp::Reverse;
 use tracing::trace;
 
 use super::Greedy;
-
 use crate::solve::find::walk::{Achiever, Detail, Subgoal};
 
 /// How many ways to one subgoal are tried from one segment.
