@@ -53,6 +53,10 @@ pub struct Supply {
     pub matters: IndexVec<ItemId, bool>,
     /// In an exact game, the counts at which some rule changes, in rising order. `None` where any count may make a difference.
     thresholds: IndexVec<ItemId, Option<Vec<u32>>>,
+    /// For each location, whether it gives an item that matters.
+    gives_what_matters: IndexVec<LocationId, bool>,
+    /// The item, if leaving a location empty comes to the same as doing without that item.
+    pub sole_sources: IndexVec<LocationId, Option<ItemId>>,
 }
 
 impl Supply {
@@ -74,16 +78,29 @@ impl Supply {
             let Inventory { thresholds: each, summed, .. } = Inventory::new(compiled, &[]);
             thresholds = each.into_iter().zip(summed).map(|(own, is_summed)| (!is_summed).then_some(own)).collect();
         }
-        Self { copies, matters: graph.items.indices().map(|item| usage.matters(graph, item)).collect(), thresholds }
+        let matters: IndexVec<ItemId, bool> = graph.items.indices().map(|item| usage.matters(graph, item)).collect();
+        let gives_what_matters = (graph.locations.iter())
+            .map(|location| {
+                location.steps.iter().filter_map(|&step| graph.item_of(&graph.steps[step])).any(|item| matters[item])
+            })
+            .collect();
+        let sole_sources = graph.locations.indices().map(|location| sole_source(compiled, &copies, location)).collect();
+        let mut supply = Self { copies, matters, thresholds, gives_what_matters, sole_sources };
+        for item in graph.items.indices() {
+            if !supply.is_monotone(compiled, Question::AtMost(item, 0)) {
+                supply.thresholds[item] = None;
+            }
+        }
+        supply
     }
 
     /// Whether, of all the caps below `end`, another answers for this one. No rule tells apart the counts between two
     /// thresholds, so the highest of those will do, and past the last threshold the lowest.
-    pub fn is_redundant(&self, compiled: &Compiled, item: ItemId, cap: u32, end: u32) -> bool {
+    pub fn is_redundant(&self, item: ItemId, cap: u32, end: u32) -> bool {
         let Some(thresholds) = &self.thresholds[item] else { return false };
         let last = thresholds.last().copied().unwrap_or(0);
         let is_between = cap < last && cap + 1 < end && thresholds.binary_search(&(cap + 1)).is_err();
-        (is_between || cap > last) && self.is_monotone(compiled, Question::AtMost(item, 0))
+        is_between || cap > last
     }
 
     /// Whether a game that wins under `question`, or under a higher cap, wins under every cap above that.
@@ -104,25 +121,19 @@ impl Supply {
             Question::AtMost(item, copies) => {
                 copies >= self.copies[item] || (graph.withholding == Withholding::GivesNothing && !self.matters[item])
             }
-            Question::Empty(location) => {
-                let mut items =
-                    graph.locations[location].steps.iter().filter_map(|&step| graph.item_of(&graph.steps[step]));
-                items.all(|item| !self.matters[item])
-            }
+            Question::Empty(location) => !self.gives_what_matters[location],
         }
     }
+}
 
-    /// The item, if leaving `location` empty comes to the same as doing without that item.
-    pub fn sole_source(&self, compiled: &Compiled, id: LocationId) -> Option<ItemId> {
-        let (graph, location) = (&compiled.graph, &compiled.graph.locations[id]);
-        let gives_only =
-            |item: ItemId| location.steps.iter().all(|&step| graph.item_of(&graph.steps[step]) == Some(item));
-        location.item.filter(|&item| {
-            self.copies[item] == 1
-                && gives_only(item)
-                && (graph.withholding == Withholding::GivesNothing || can_pass_by(compiled, id))
-        })
-    }
+fn sole_source(compiled: &Compiled, copies: &IndexVec<ItemId, u32>, id: LocationId) -> Option<ItemId> {
+    let (graph, location) = (&compiled.graph, &compiled.graph.locations[id]);
+    let gives_only = |item: ItemId| location.steps.iter().all(|&step| graph.item_of(&graph.steps[step]) == Some(item));
+    location.item.filter(|&item| {
+        copies[item] == 1
+            && gives_only(item)
+            && (graph.withholding == Withholding::GivesNothing || can_pass_by(compiled, id))
+    })
 }
 
 /// Whether a visit to `location` does nothing that could help, apart from giving its item.

@@ -96,6 +96,15 @@ impl Leaf {
         matches!(self, Self::Set(_)) || !(self.is_fact() || matches!(self, Self::AtLeast(..) | Self::Affords(..)))
     }
 
+    /// The item whose starting count or cap decides it.
+    pub fn item(self) -> Option<ItemId> {
+        use Leaf::*;
+        match self {
+            Fewer(item, _) | StartsWith(item, _) | StartsWithout(item) | Allowed(item) | Capped(item) => Some(item),
+            _ => None,
+        }
+    }
+
     pub fn is_fact(self) -> bool {
         use Leaf::*;
         matches!(

@@ -1,6 +1,8 @@
 //! Shrinks a draft into the final network: facts that never arise or that nothing reads go, nodes joined both ways by
 //! free edges become one clique, and parallel edges become one.
 
+use std::sync::OnceLock;
+
 use hashbrown::HashMap;
 use index_vec::{IndexVec, index_vec};
 use petgraph::graph::{DiGraph, NodeIndex};
@@ -14,9 +16,6 @@ use super::network::{
 use super::scope::Scope;
 use super::{CompileOptions, Context};
 use crate::model::{Graph, ItemId, LocationId, StepId, VarKind};
-
-/// Working out an OR of more operands than this, each time that one grows, would make a flood quadratic.
-const WIDE: usize = 128;
 
 pub fn merge(mut draft: Draft, graph: &Graph, context: &Context, options: CompileOptions) -> Network {
     // Counters read these, so they must exist before the circuit is copied.
@@ -70,11 +69,6 @@ pub fn merge(mut draft: Draft, graph: &Graph, context: &Context, options: Compil
         watchers.extend(ladder.rungs.iter().map(|&(_, when)| (when, Watcher::Ladder(id))));
     }
     let Circuit { gates, leaves, .. } = copy.circuit;
-    for (signal, gate) in gates.iter_enumerated() {
-        let is_wide = matches!(gate, Gate::Any(operands) if operands.len() > WIDE);
-        let watcher = if is_wide { Watcher::WideAny(signal) } else { Watcher::Gate(signal) };
-        watchers.extend(gate.operands().iter().map(|&operand| (operand, watcher)));
-    }
     watchers.retain(|&(signal, _)| signal > Signal::TRUE);
     let counters = counters(&draft, context, &gates);
     let feeds = (draft.counters.iter_enumerated().filter(|&(counter, _)| counters[counter].most > 0)).flat_map(
@@ -108,12 +102,22 @@ pub fn merge(mut draft: Draft, graph: &Graph, context: &Context, options: Compil
         funds: (0..context.currencies.len()).map(CounterId::new).collect(),
         won,
         relevant: Scope::default(),
+        coarse: None,
+        arriving: OnceLock::new(),
         away: draft.away.iter().map(|&(node, var)| (cliques[node], var)).collect(),
         purchases: draft.purchases,
         guesses,
         filters: draft.filters.entries,
     };
-    network.whole = Scope::new(graph, &network, network.gates.indices(), network.edges.indices(), watchers);
+    for id in network.edges.indices() {
+        network.edges[id].done = match (network.edges[id].to, &network.grants[id]) {
+            (Some(to), []) => network.settled(to),
+            (_, &[fact]) if !network.leads_on(id) => fact,
+            _ => Signal::FALSE,
+        };
+    }
+
+    network.whole = Scope::new(graph, &network, network.gates.indices(), (0..network.edges.len()).collect(), watchers);
     network
 }
 
@@ -217,6 +221,7 @@ impl LiveCopy {
         graph: &Graph,
         watchers: &mut Vec<(Signal, Watcher)>,
     ) -> IndexVec<ItemId, Signal> {
+        let only_if = Signal::TRUE;
         let mut placed: Vec<(LocationId, Option<ItemId>, Signal)> = draft.placed.clone();
         placed.sort_unstable();
         let mut sources: Vec<(ItemId, Signal, bool)> = Vec::new();
@@ -225,7 +230,7 @@ impl LiveCopy {
             let ((location, item, _), gives) = (ways[0], self.circuit.any(signals));
             match item {
                 Some(item) => sources.push((item, gives, false)),
-                None => watchers.push((gives, Watcher::GainFrom(location))),
+                None => watchers.push((gives, Watcher::GainFrom { location, only_if })),
             }
         }
         for (signal, gate) in draft.circuit.gates.iter_enumerated() {
@@ -243,7 +248,8 @@ impl LiveCopy {
                 _ => {}
             }
         }
-        watchers.extend(sources.iter().map(|&(item, signal, repeats)| (signal, Watcher::Gain { item, repeats })));
+        watchers
+            .extend(sources.iter().map(|&(item, signal, repeats)| (signal, Watcher::Gain { item, repeats, only_if })));
         let by_item =
             Rows::new(graph.items.len(), sources.into_iter().map(|(item, signal, _)| (item, signal)).collect());
         graph.items.indices().map(|item| self.circuit.any(by_item[item].iter().copied())).collect()
@@ -285,16 +291,15 @@ impl LiveCopy {
             for &(index, gate) in &leaving[from] {
                 let DraftEdge { to, filter, step, is_sure, grants: ref facts, .. } = edges[index];
                 let entry = ids.entry((to, gate, filter, step.filter(|&step| kept_apart(step)), is_sure));
-                let id = *entry.or_insert_with(|| {
-                    kept.push(Edge { from, to, gate, filter, step, is_relevant: false, has_grants: false, is_sure })
-                });
+                let id = *entry
+                    .or_insert_with(|| kept.push(Edge { from, to, gate, filter, step, done: Signal::FALSE, is_sure }));
                 grants.extend(facts.iter().filter_map(|&fact| Some((id, self.copies[fact]?))));
             }
             grants[first..].sort_unstable();
             ids.clear();
         }
         grants.dedup();
-        grants.iter().for_each(|&(id, _)| kept[id].has_grants = true);
+
         let grants = Rows::new(kept.len(), grants);
         (kept, grants)
     }

@@ -13,6 +13,7 @@ mod lower;
 mod merge;
 mod modes;
 mod network;
+mod relevance;
 mod scope;
 mod slots;
 
@@ -22,10 +23,10 @@ pub use fold::{Move, deciding_variables};
 pub use footprint::{Footprint, Footprints, Usage};
 pub use modes::{Mode, ModeSet};
 pub use network::{
-    Change, Counter, EdgeId, Filter, FilterId, LEVELS, LadderId, Levels, Network, NodeId, Purchase, Rows, Watcher,
-    covers,
+    Change, Counter, Edge, EdgeId, Filter, FilterId, LEVELS, LadderId, Levels, Network, NodeId, Purchase, Rows,
+    Watcher, covers,
 };
-pub use scope::Scope;
+pub use scope::{Exit, Scope};
 pub use slots::{Slot, Slots};
 
 use std::sync::{Arc, OnceLock};
@@ -130,7 +131,7 @@ pub fn compile_open(original: &Graph, open_locations: Vec<LocationId>, options: 
     let (exact, has_lower_bound) = (lower_bound == LowerBound::Exact, lower_bound != LowerBound::None);
     let unmerged = Size { spots: draft.places.len(), edges: draft.edges.len() };
     let mut network = merge::merge(draft, &graph, &context, options);
-    scope::mark_relevant(&graph, &mut network);
+    relevance::find_scopes(&graph, &open_locations, &mut network);
     tracing::info!(nodes = network.node_count(), edges = network.edges.len(), signals = network.gates.len(), exact);
     Compiled {
         graph,

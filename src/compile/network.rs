@@ -1,6 +1,7 @@
 //! What the flood runs on: nodes (a spot or clique in one mode), edges that filter, and the circuit that gates them.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use hashbrown::HashMap;
 use index_vec::{Idx, IndexVec, index_vec};
@@ -55,6 +56,9 @@ pub struct Network {
     pub whole: Scope,
     /// The part that can bear on winning.
     pub relevant: Scope,
+    /// The same for a flood that leaves refillables out, if that is less.
+    pub coarse: Option<Scope>,
+    pub(super) arriving: OnceLock<Rows<NodeId, EdgeId>>,
     /// Nodes inside a round trip, with the variable that holds the way back. The network has no edge for that way, so
     /// a flood that starts at one must start at the far end too.
     pub away: Vec<(NodeId, VarId)>,
@@ -80,10 +84,9 @@ pub struct Edge {
     pub filter: FilterId,
     /// The step that it begins. Edges of steps that collect nothing may be merged, and then name one of them.
     pub step: Option<StepId>,
-    /// Whether it can bear on winning.
-    pub is_relevant: bool,
-    /// Whether it has any entry in [`Network::grants`], which saves looking there.
-    pub has_grants: bool,
+    /// Where this holds, crossing it brings nothing new: its only fact, or that the node it only leads to is settled.
+    pub done: Signal,
+
     /// Whether it is part of the lower bound: see `exactness`.
     pub is_sure: bool,
 }
@@ -126,7 +129,7 @@ pub struct Counter {
     /// Whether it is a currency, which items held before the start have no part in.
     pub is_funds: bool,
     /// Its `AtLeast` and `Affords` leaves.
-    pub thresholds: Vec<Signal>,
+    pub thresholds: SmallVec<[Signal; 2]>,
 }
 
 /// One step's or one lock's price in one currency.
@@ -137,10 +140,9 @@ pub struct Purchase {
     pub least: u32,
 }
 
-/// What has to be looked at again when a signal grows.
+/// What has to be looked at again when a signal grows, besides the gates that read it.
 #[derive(Clone, Copy, Debug)]
 pub enum Watcher {
-    Gate(Signal),
     /// An OR of so many operands that it takes in what is new, and is not worked out again.
     WideAny(Signal),
     Edge {
@@ -150,11 +152,27 @@ pub enum Watcher {
     Gain {
         item: ItemId,
         repeats: bool,
+        /// An input that must hold as well.
+        only_if: Signal,
     },
     /// Gains whatever lies in an open location.
-    GainFrom(LocationId),
+    GainFrom {
+        location: LocationId,
+        only_if: Signal,
+    },
     Add(CounterId, u32),
     Ladder(LadderId),
+}
+
+impl Counter {
+    /// Its only threshold, if anything at all reaches that. Most counters are so, and need no counting.
+    #[inline(always)]
+    pub fn presence(&self) -> Option<Signal> {
+        match self.thresholds[..] {
+            [only] if self.most == 1 && !self.is_funds => Some(only),
+            _ => None,
+        }
+    }
 }
 
 impl FilterId {
@@ -215,6 +233,34 @@ impl Network {
     #[inline(always)]
     pub fn edges_from(&self, node: NodeId) -> Range<u32> {
         self.first_edge[node.index()]..self.first_edge[node.index() + 1]
+    }
+
+    /// The edges that lead into `node` from another.
+    pub fn edges_into(&self, node: NodeId) -> &[EdgeId] {
+        let ends =
+            self.edges.iter_enumerated().filter_map(|(id, edge)| Some((edge.to.filter(|&to| to != edge.from)?, id)));
+        &self.arriving.get_or_init(|| Rows::new(self.node_count(), ends.collect()))[node]
+    }
+
+    /// Whether an edge leads to another node, or to better levels.
+    pub fn leads_on(&self, id: EdgeId) -> bool {
+        let edge = &self.edges[id];
+        edge.to.is_some_and(|to| to != edge.from || self.filters[edge.filter].may_raise())
+    }
+
+    /// After those of the circuit, a flood has a signal for each node. It holds where another arrival would change nothing.
+    #[inline(always)]
+    pub fn settled(&self, node: NodeId) -> Signal {
+        Signal::new(self.gates.len() + node.index())
+    }
+
+    /// The counter that `leaf` is a threshold of.
+    pub fn counter_of(&self, leaf: Leaf) -> Option<CounterId> {
+        match leaf {
+            Leaf::AtLeast(counter, _) => Some(counter),
+            Leaf::Affords(purchase, _) => Some(self.funds[self.purchases[purchase].currency]),
+            _ => None,
+        }
     }
 
     /// What a counter has to reach for one of its thresholds. `spent_first` is as in a flood's scenario.

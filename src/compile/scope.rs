@@ -1,11 +1,13 @@
-//! How much of the circuit a flood works with. Most locations hold nothing that any rule reads, so a flood
-//! that asks only whether the game is won can leave much of it alone.
+//! The part of the network that a flood works with, in the tables that it reads.
 
 use fixedbitset::FixedBitSet;
 
-use super::circuit::{Gate, Leaf, Signal};
+use super::circuit::{CounterId, Gate, Leaf, Signal};
 use super::network::{EdgeId, Network, NodeId, Rows, Watcher};
-use crate::model::{FlagId, Graph};
+use crate::model::{FlagId, Graph, ItemId};
+
+/// Working out an OR of more operands than this, each time that one grows, would make a flood quadratic.
+const WIDE: usize = 128;
 
 #[derive(Debug, Default)]
 pub struct Scope {
@@ -19,83 +21,88 @@ pub struct Scope {
     pub junctions: Vec<Signal>,
     /// The signals that add to a counter.
     pub summands: Vec<Signal>,
+    /// The gates that each signal is an operand of, apart from wide ORs.
+    pub readers: Rows<Signal, Signal>,
     pub watchers: Rows<Signal, Watcher>,
-    pub leaving: Rows<NodeId, EdgeId>,
+    pub edges: FixedBitSet,
+    pub leaving: Rows<NodeId, Exit>,
+    /// The locations whose being empty makes some signal false.
+    pub locations: FixedBitSet,
+    /// The items whose count, or whose cap, some signal depends on.
+    pub items: FixedBitSet,
+}
+
+/// As much of an edge as it takes to see that crossing it would bring nothing new.
+#[derive(Clone, Copy, Debug)]
+pub struct Exit {
+    pub edge: EdgeId,
+    pub gate: Signal,
+    /// See [`Edge::done`](super::network::Edge::done).
+    pub done: Signal,
+}
+
+impl Exit {
+    #[inline(always)]
+    pub fn of(network: &Network, id: EdgeId) -> Self {
+        Self { edge: id, gate: network.edges[id].gate, done: network.edges[id].done }
+    }
 }
 
 impl Scope {
+    /// `signals` has the operands of each of its gates.
     pub fn new(
         graph: &Graph,
         network: &Network,
         signals: impl Iterator<Item = Signal>,
-        edges: impl Iterator<Item = EdgeId>,
-        watchers: Vec<(Signal, Watcher)>,
+        edges: FixedBitSet,
+        mut watchers: Vec<(Signal, Watcher)>,
     ) -> Self {
-        let gates = &network.gates;
-        let leaving = Rows::new(network.node_count(), edges.map(|edge| (network.edges[edge].from, edge)).collect());
-        let mut scope = Self { watchers: Rows::new(gates.len(), watchers), leaving, ..Self::default() };
+        let (gates, mut readers) = (&network.gates, Vec::new());
+        let mut scope = Self { items: FixedBitSet::with_capacity(graph.items.len()), ..Self::default() };
+        let mut counters = FixedBitSet::with_capacity(network.counters.len());
+        let mut has_open_location = false;
         for signal in signals {
-            if scope.watchers[signal].iter().any(|watcher| matches!(watcher, Watcher::Add(..))) {
-                scope.summands.push(signal);
-            }
             match gates[signal] {
                 Gate::Leaf(Leaf::Open(step)) if let Some(location) = graph.steps[step].location() => {
                     scope.unflagged.push((signal, graph.locations[location].flag))
                 }
                 Gate::Leaf(Leaf::Unset(flag)) => scope.unflagged.push((signal, flag)),
-                Gate::Leaf(Leaf::Open(_) | Leaf::Gives(_)) => scope.given.push(signal),
-                Gate::Leaf(leaf) if leaf.is_input() => scope.inputs.push((signal, leaf)),
-                Gate::All(_) | Gate::Any(_) => scope.junctions.push(signal),
-                Gate::Leaf(_) | Gate::Const(_) => {}
+                Gate::Leaf(Leaf::Open(_)) => scope.given.push(signal),
+                Gate::Leaf(Leaf::Gives(location)) => {
+                    scope.given.push(signal);
+                    scope.locations.grow_and_insert(location.index());
+                }
+                Gate::Leaf(leaf) if leaf.is_input() => {
+                    scope.inputs.push((signal, leaf));
+                    scope.items.extend(leaf.item().map(ItemId::index));
+                    has_open_location |= matches!(leaf, Leaf::Takeable(_));
+                }
+                Gate::Leaf(leaf) => counters.extend(network.counter_of(leaf).map(CounterId::index)),
+                Gate::Any(ref operands) if operands.len() > WIDE => {
+                    scope.junctions.push(signal);
+                    watchers.extend(operands.iter().map(|&operand| (operand, Watcher::WideAny(signal))));
+                }
+                Gate::All(ref operands) | Gate::Any(ref operands) => {
+                    scope.junctions.push(signal);
+                    readers.extend(operands.iter().map(|&operand| (operand, signal)));
+                }
+                Gate::Const(_) => {}
             }
         }
+        let is_counted = |item: &ItemId| network.feeds[*item].iter().any(|feed| counters.contains(feed.0.index()));
         scope
-    }
-}
-
-/// Marks the edges that can bear on winning, and finds the scope that leads to them.
-pub fn mark_relevant(graph: &Graph, network: &mut Network) {
-    let count = network.gates.len();
-    let ids = || network.edges.indices();
-    let granters = ids().flat_map(|edge| network.grants[edge].iter().map(move |&fact| (fact, edge)));
-    let granters: Rows<Signal, EdgeId> = Rows::new(count, granters.collect());
-    let is_counted = |watcher: &Watcher| match *watcher {
-        Watcher::Gain { item, .. } => !network.feeds[item].is_empty(),
-        Watcher::GainFrom(_) | Watcher::Add(..) | Watcher::Ladder(_) => true,
-        Watcher::Gate(_) | Watcher::WideAny(_) | Watcher::Edge { .. } => false,
-    };
-    let leads_on = |&id: &EdgeId| {
-        let edge = &network.edges[id];
-        edge.to.is_some_and(|to| to != edge.from || network.filters[edge.filter].may_raise())
-    };
-
-    let (mut relevant_signals, mut relevant_edges) =
-        (FixedBitSet::with_capacity(count), FixedBitSet::with_capacity(network.edges.len()));
-    let mut signals: Vec<Signal> =
-        network.gates.indices().filter(|&signal| network.whole.watchers[signal].iter().any(is_counted)).collect();
-    signals.push(network.won);
-    let mut edges: Vec<EdgeId> = ids().filter(leads_on).collect();
-    while !(signals.is_empty() && edges.is_empty()) {
-        if let Some(signal) = signals.pop().filter(|signal| !relevant_signals.put(signal.index())) {
-            signals.extend(network.gates[signal].operands());
-            edges.extend(&granters[signal]);
-        }
-        if let Some(edge) = edges.pop().filter(|edge| !relevant_edges.put(edge.index())) {
-            signals.push(network.edges[edge].gate);
-            // A probe has to see every way in which a step can end, or none.
-            edges.extend(network.edges[edge].step.iter().flat_map(|&step| &network.collecting[step]));
+            .items
+            .extend(graph.items.indices().filter(|item| has_open_location || is_counted(item)).map(ItemId::index));
+        scope.summands = watchers.iter().filter(|one| matches!(one.1, Watcher::Add(..))).map(|one| one.0).collect();
+        scope.summands.sort_unstable();
+        scope.summands.dedup();
+        let leaving = edges.ones().map(EdgeId::new).map(|edge| (network.edges[edge].from, Exit::of(network, edge)));
+        Self {
+            readers: Rows::new(gates.len(), readers),
+            watchers: Rows::new(gates.len(), watchers),
+            leaving: Rows::new(network.node_count(), leaving.collect()),
+            edges,
+            ..scope
         }
     }
-
-    let is_relevant = |watcher: &&Watcher| match **watcher {
-        Watcher::Gate(gate) | Watcher::WideAny(gate) => relevant_signals.contains(gate.index()),
-        Watcher::Edge { edge, .. } => relevant_edges.contains(edge.index()),
-        _ => is_counted(watcher),
-    };
-    let relevant = || relevant_signals.ones().map(Signal::new);
-    let watchers = relevant()
-        .flat_map(|signal| network.whole.watchers[signal].iter().filter(is_relevant).map(move |&one| (signal, one)));
-    network.relevant =
-        Scope::new(graph, network, relevant(), relevant_edges.ones().map(EdgeId::new), watchers.collect());
-    relevant_edges.ones().for_each(|edge| network.edges[edge].is_relevant = true);
 }

@@ -1,8 +1,11 @@
 //! Reads off a flood what the context can be at one spot.
 
+use index_vec::{IndexVec, index_vec};
+
 use super::points::Unavoidable;
+use super::queue::Queue;
 use super::{Condition, Flood, LaneSet, Lanes, Observer, Scenario};
-use crate::compile::{Compiled, Leaf, Levels, Mode, ModeSet, NodeId, Store};
+use crate::compile::{Compiled, Edge, EdgeId, Leaf, Levels, Mode, ModeSet, NodeId, Store};
 use crate::model::{SpotId, VarId, VarKind};
 
 /// A spot's access state in one case.
@@ -33,6 +36,31 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
     /// When `node` is reached.
     pub fn arrived(&self, node: NodeId) -> C::When {
         self.arrivals[node].iter().fold(self.cond.never(), |union, arrival| self.cond.or(&union, &arrival.when))
+    }
+
+    pub(super) fn nodes_reached(&self) -> Vec<NodeId> {
+        self.arrivals.indices().filter(|&node| !self.arrivals[node].is_empty()).collect()
+    }
+
+    /// For each node, when open edges that are `usable` lead from it to one of `ends`. It leaves refillables out.
+    pub(super) fn leading_to(&self, ends: &[NodeId], usable: impl Fn(EdgeId) -> bool) -> IndexVec<NodeId, C::When> {
+        let (cond, network) = (self.cond, &self.compiled.network);
+        let (mut leads, mut next) = (index_vec![cond.never(); network.node_count()], Queue::new(network.node_count()));
+        for &end in ends {
+            leads[end] = cond.always();
+            next.push(end);
+        }
+        while let Some(node) = next.pop() {
+            for &id in network.edges_into(node) {
+                let Edge { from, gate, .. } = network.edges[id];
+                let new = cond.and_not(&cond.and(&leads[node], &self.signals[gate]), &leads[from]);
+                if !cond.is_never(&new) && usable(id) {
+                    leads[from] = cond.or(&leads[from], &new);
+                    next.push(from);
+                }
+            }
+        }
+        leads
     }
 
     /// The most that the refillable in `slot` holds anywhere, in any case.

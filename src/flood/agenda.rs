@@ -3,12 +3,17 @@
 //! A case that lacks an item finds its way round some waves later, and then repeats all that the others did. If each
 //! straggler set off at once, the same ground would be covered once for each. So news of a node or a fact waits for
 //! the wave in which that first arose in any case, and the waves are swept from first to last until none has news.
+//!
+//! A straggler that catches up early has less to repeat. So the leading cases wait for a sweep whenever the waves have
+//! grown by a fixed share, which keeps the cost of all those sweeps in proportion to that of the last.
 
 use index_vec::{IndexVec, index_vec};
 
-use crate::compile::{Network, NodeId, Signal};
+use crate::compile::{EdgeId, Network, NodeId, Signal};
 
 const UNBORN: u32 = u32::MAX;
+/// The leading cases wait each time that the waves have grown by one in this many.
+const SWEEP_SHARE: usize = 8;
 
 #[derive(Clone)]
 pub struct Agenda<W> {
@@ -17,13 +22,26 @@ pub struct Agenda<W> {
     fact_waves: IndexVec<Signal, u32>,
     waves: Vec<Wave<W>>,
     waiting: usize,
+    /// With this many waves, the leading cases next wait.
+    sweep_at: usize,
 }
 
 #[derive(Clone)]
 pub struct Wave<W> {
     pub nodes: Vec<NodeId>,
+    pub edges: Vec<EdgeId>,
     /// Each with the cases in which it is new.
     pub facts: Vec<(Signal, W)>,
+}
+
+impl<W> Wave<W> {
+    fn with(edges: Vec<EdgeId>) -> Self {
+        Self { nodes: Vec::new(), edges, facts: Vec::new() }
+    }
+
+    fn news(&self) -> usize {
+        self.nodes.len() + self.edges.len() + self.facts.len()
+    }
 }
 
 impl<W> Agenda<W> {
@@ -31,7 +49,7 @@ impl<W> Agenda<W> {
     pub fn new(network: &Network, is_single: bool) -> Self {
         let [nodes, facts] = if is_single { [0, 0] } else { [network.node_count(), network.gates.len()] };
         let (node_waves, fact_waves) = (index_vec![UNBORN; nodes], index_vec![UNBORN; facts]);
-        Self { wave: 0, node_waves, fact_waves, waves: Vec::new(), waiting: 0 }
+        Self { wave: 0, node_waves, fact_waves, waves: Vec::new(), waiting: 0, sweep_at: 0 }
     }
 
     /// Where news of `node` is to wait, unless it is for this wave.
@@ -60,16 +78,28 @@ impl<W> Agenda<W> {
         self.waiting == 0
     }
 
+    /// Whether the last wave is done, and the stragglers should go before a new one.
+    pub fn is_sweep_due(&self) -> bool {
+        self.waiting > 0 && self.wave as usize + 1 == self.waves.len() && self.waves.len() >= self.sweep_at
+    }
+
+    /// Makes a new wave of `edges`, which comes after those that have news.
+    pub fn defer(&mut self, edges: Vec<EdgeId>) {
+        (self.wave, self.sweep_at) = (self.waves.len() as u32, self.waves.len() + self.waves.len() / SWEEP_SHARE);
+        self.waiting += edges.len();
+        self.waves.push(Wave::with(edges));
+    }
+
     /// Moves on to the next wave or, if `is_idle`, to the next that has news. The caller must drain it.
     pub fn advance(&mut self, is_idle: bool) -> &mut Wave<W> {
         let mut next = self.wave as usize + 1;
         if is_idle {
-            let has_news = |&wave: &usize| !self.waves[wave].nodes.is_empty() || !self.waves[wave].facts.is_empty();
+            let has_news = |&wave: &usize| self.waves[wave].news() > 0;
             next = (next..self.waves.len()).chain(0..next.min(self.waves.len())).find(has_news).unwrap_or(next);
         }
-        self.waves.resize_with(self.waves.len().max(next + 1), || Wave { nodes: Vec::new(), facts: Vec::new() });
+        self.waves.resize_with(self.waves.len().max(next + 1), || Wave::with(Vec::new()));
         self.wave = next as u32;
-        self.waiting -= self.waves[next].nodes.len() + self.waves[next].facts.len();
+        self.waiting -= self.waves[next].news();
         &mut self.waves[next]
     }
 

@@ -4,7 +4,7 @@ use fixedbitset::FixedBitSet;
 use hashbrown::HashSet;
 use index_vec::{IndexVec, index_vec};
 
-use super::{Bit, Flood, Observer, Scenario};
+use super::{Bit, Flood, Observer, Scenario, Source};
 use crate::compile::{
     Change, Class, Compiled, CounterId, EdgeId, Filter, Gate, Leaf, Levels, PurchaseId, Signal, covers,
 };
@@ -51,6 +51,7 @@ type Crossing = u32;
 pub struct Record {
     /// Edges that the flood is to do without.
     spurious: FixedBitSet,
+    wants_every_crossing: bool,
     crossings: Vec<(EdgeId, Option<Crossing>)>,
     /// In what turn each signal was raised, and by which crossing. `None` if it was true from the start, or never.
     raised: IndexVec<Signal, Option<(u32, Option<Crossing>)>>,
@@ -65,13 +66,23 @@ impl Record {
         Self { raised, additions, spurious, ..Self::default() }
     }
 
+    /// One that also notes the crossings which bring nothing new.
+    pub fn of_every_crossing(compiled: &Compiled, spurious: FixedBitSet) -> Self {
+        Self { wants_every_crossing: true, ..Self::new(compiled, spurious) }
+    }
+
     pub fn crossed(&self) -> impl Iterator<Item = EdgeId> {
+        assert!(self.wants_every_crossing);
         self.crossings.iter().map(|&(edge, _)| edge)
     }
 }
 
 impl Observer for Record {
     type Mark = Option<Crossing>;
+
+    fn wants_every_crossing(&self) -> bool {
+        self.wants_every_crossing
+    }
 
     fn admits(&mut self, edge: EdgeId) -> bool {
         !self.spurious.contains(edge.index())
@@ -87,8 +98,8 @@ impl Observer for Record {
         self.raised[signal] = Some((self.turn, by.flatten()));
     }
 
-    fn added(&mut self, counter: CounterId, amount: u32, source: Signal) {
-        self.additions[counter].push((amount, source));
+    fn added(&mut self, counter: CounterId, amount: u32, source: Source) {
+        self.additions[counter].push((amount, source.signal));
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::marker::PhantomData;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
 use super::Condition;
 
@@ -23,7 +23,12 @@ pub trait Alignment: Copy + Debug + Eq + Send + Sync + 'static {}
 #[repr(align(64))]
 pub struct CacheLine;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(align(32))]
+pub struct HalfLine;
+
 impl Alignment for CacheLine {}
+impl Alignment for HalfLine {}
 impl Alignment for u64 {}
 
 /// The vector instructions that floods use.
@@ -139,6 +144,11 @@ impl Lanes {
         Some(Self::at(Some(level)))
     }
 
+    /// Half as many, with the same instructions.
+    pub fn halved(&self) -> LanesOf<{ LANES / 128 }, HalfLine> {
+        LanesOf::at(self.level)
+    }
+
     /// The instructions in use.
     pub fn simd(&self) -> Simd {
         let offered = |simd: &Simd| self.level.zip(Self::new(*simd).and_then(|lanes| lanes.level));
@@ -189,10 +199,19 @@ impl<const WORDS: usize, A: Alignment> Condition for LanesOf<WORDS, A> {
 
     #[inline(always)]
     fn accelerate(&self, work: impl FnOnce()) {
-        match self.level {
-            // One word gains nothing from vector instructions.
-            Some(level) if const { WORDS > 1 } => dispatch!(level, _ => work()),
-            _ => work(),
+        // Other processors have their best vector instructions in all code, and one word gains nothing from them.
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        if const { WORDS > 1 } {
+            use fearless_simd::Simd;
+            if const { WORDS > 4 }
+                && let Some(avx512) = self.level.and_then(Level::as_avx512)
+            {
+                return avx512.vectorize(work);
+            }
+            if let Some(avx2) = self.level.and_then(Level::as_avx2) {
+                return avx2.vectorize(work);
+            }
         }
+        work();
     }
 }

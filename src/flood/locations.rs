@@ -1,7 +1,7 @@
 //! Reads locations off a flood, and hands it the items of those that were compiled empty.
 
-use super::{Condition, Flood, Observer};
-use crate::compile::Signal;
+use super::{Condition, Flood, Observer, Source};
+
 use crate::model::{ItemId, LocationId};
 
 impl<C: Condition, O: Observer> Flood<'_, C, O> {
@@ -13,7 +13,7 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
 
     /// Gains copies of items, and floods on. No `collect` effect runs, and no cap applies.
     pub fn give(&mut self, gifts: impl IntoIterator<Item = (ItemId, u32, C::When)>) {
-        gifts.into_iter().for_each(|(item, copies, when)| self.hold(item, copies, &when, Signal::TRUE));
+        gifts.into_iter().for_each(|(item, copies, when)| self.hold(item, copies, &when, Source::GIVEN));
         self.settle();
     }
 }

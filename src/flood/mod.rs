@@ -21,6 +21,8 @@ mod scenario;
 mod shrink;
 mod signals;
 mod start;
+#[cfg(test)]
+mod tests;
 mod worklist;
 
 pub use access::Access;
@@ -29,7 +31,7 @@ pub use derivation::{Derivation, Record, steps_used};
 pub use diagram::{Diagram, Diagrams, Family, Inventory, Listing, Primes, Range, SymbolicFlood, Variable, Window};
 pub use each::each;
 pub use lanes::{Alignment, FEW_LANES, LANES, LaneSet, LaneSetOf, Lanes, LanesOf, NARROW, Simd};
-pub use observer::Observer;
+pub use observer::{Observer, Source};
 pub use partition::is_lost_by_cases;
 pub use points::{is_win_too_dear, spent_first};
 pub use probe::{Probe, Suspects, close_fatal_steps};

@@ -2,6 +2,23 @@
 
 use crate::compile::{CounterId, EdgeId, NodeId, Signal};
 
+/// Why a counter was added to: both of these signals held.
+#[derive(Clone, Copy)]
+pub struct Source {
+    pub signal: Signal,
+    /// An input.
+    pub only_if: Signal,
+}
+
+impl Source {
+    /// For what the scenario gives.
+    pub const GIVEN: Self = Self::of(Signal::TRUE);
+
+    pub const fn of(signal: Signal) -> Self {
+        Self { signal, only_if: Signal::TRUE }
+    }
+}
+
 /// Watches a flood at work. The unit observer costs nothing.
 pub trait Observer {
     /// Whatever the observer wants handed back when an arrival is carried further.
@@ -15,6 +32,11 @@ pub trait Observer {
     /// A node's edges are about to be tried.
     fn popped(&mut self, _node: NodeId) {}
 
+    /// Otherwise a flood may pass over an edge that would bring nothing new.
+    fn wants_every_crossing(&self) -> bool {
+        false
+    }
+
     /// An observer that turns edges away makes the flood unsound, and so of use only as a guide.
     fn admits(&mut self, _edge: EdgeId) -> bool {
         true
@@ -23,7 +45,7 @@ pub trait Observer {
     fn crossed(&mut self, edge: EdgeId, from: Self::Mark) -> Self::Mark;
     /// `by` is the crossing that granted it, if one did.
     fn raised(&mut self, signal: Signal, by: Option<Self::Mark>);
-    fn added(&mut self, counter: CounterId, amount: u32, source: Signal);
+    fn added(&mut self, counter: CounterId, amount: u32, source: Source);
 }
 
 impl Observer for () {
@@ -31,5 +53,5 @@ impl Observer for () {
 
     fn crossed(&mut self, _: EdgeId, _: ()) {}
     fn raised(&mut self, _: Signal, _: Option<()>) {}
-    fn added(&mut self, _: CounterId, _: u32, _: Signal) {}
+    fn added(&mut self, _: CounterId, _: u32, _: Source) {}
 }

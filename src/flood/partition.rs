@@ -10,8 +10,8 @@ use std::rc::Rc;
 use fixedbitset::FixedBitSet;
 
 use super::probe::spoiled_by;
-use super::{Bit, Flood, Observer, Scenario};
-use crate::compile::{Compiled, CounterId, EdgeId, Gate, Leaf, NodeId, Rows, Signal};
+use super::{Bit, Flood, Observer, Scenario, Source};
+use crate::compile::{Compiled, CounterId, EdgeId, Gate, Leaf, NodeId, Signal};
 use crate::model::StepId;
 
 /// Whether no play under `scenario` wins. `harmful` has the steps that give what some rule wants absent. It asks
@@ -24,13 +24,12 @@ pub fn is_lost_by_cases(
 ) -> bool {
     let _span = tracing::debug_span!("cases").entered();
     let network = &compiled.network;
-    let arriving = network.edges.iter_enumerated().filter_map(|(id, edge)| Some((edge.to?, id)));
     let leaves = network.gates.indices().filter(|&signal| matches!(network.gates[signal], Gate::Leaf(_)));
     let scenario = Scenario { coarse: true, until_won: true, ..scenario.clone() };
     let mut cases = Cases {
         scenario: &scenario,
         harmful,
-        arriving: Rows::new(network.node_count(), arriving.collect()),
+
         leaves: leaves.collect(),
         covers: Vec::new(),
         pending: Vec::new(),
@@ -62,13 +61,13 @@ impl Observer for Barrier {
 
     fn crossed(&mut self, _: EdgeId, _: ()) {}
     fn raised(&mut self, _: Signal, _: Option<()>) {}
-    fn added(&mut self, _: CounterId, _: u32, _: Signal) {}
+    fn added(&mut self, _: CounterId, _: u32, _: Source) {}
 }
 
 struct Cases<'s, 'a> {
     scenario: &'s Scenario<'a, bool>,
     harmful: &'s FixedBitSet,
-    arriving: Rows<NodeId, EdgeId>,
+
     leaves: Vec<Signal>,
     /// The leaves and nodes of each case. One that has no more than another needs no looking at.
     covers: Vec<FixedBitSet>,
@@ -101,8 +100,7 @@ impl<'a> Cases<'_, 'a> {
 
     /// Floods a case from where its player stands, and queues the steps that lead out of it.
     fn explore(&mut self, mut case: Case<'a>) -> Option<()> {
-        let network = &case.compiled.network;
-        let home: Vec<NodeId> = case.arrivals.indices().filter(|&node| !case.arrivals[node].is_empty()).collect();
+        let (network, home) = (&case.compiled.network, case.nodes_reached());
         let mut unbarred = self.copy(&case)?;
         unbarred.observer.held.clear();
         unbarred.settle();
@@ -134,10 +132,13 @@ impl<'a> Cases<'_, 'a> {
             steps.iter().for_each(|&step| fuller.admit(step));
             fuller.until_won = false;
             fuller.settle();
-            let leads_home = self.leading_to(&fuller, home);
+            let is_crossed = |id: EdgeId| {
+                !fuller.observer.held.contains(id.index()) && !fuller.arrivals[network.edges[id].from].is_empty()
+            };
+            let leads_home = fuller.leading_to(home, is_crossed);
             let is_round_trip = |&id: &EdgeId| {
                 let edge = &network.edges[id];
-                case.arrivals[edge.from].is_empty() || edge.to.is_none_or(|to| leads_home.contains(to.index()))
+                case.arrivals[edge.from].is_empty() || edge.to.is_none_or(|to| leads_home[to])
             };
             let tried = steps.len();
             steps.retain(|&step| network.collecting[step].iter().all(is_round_trip));
@@ -147,25 +148,6 @@ impl<'a> Cases<'_, 'a> {
             }
         }
         Some(false)
-    }
-
-    /// The nodes from which the edges that `case` crosses lead to one of `ends`.
-    fn leading_to(&self, case: &Case<'_>, ends: &[NodeId]) -> FixedBitSet {
-        let network = &case.compiled.network;
-        let (mut leads, mut next) = (FixedBitSet::with_capacity(network.node_count()), ends.to_vec());
-        leads.extend(ends.iter().map(|node| node.index()));
-        while let Some(node) = next.pop() {
-            for &id in &self.arriving[node] {
-                let edge = &network.edges[id];
-                let is_crossed = case.signals[edge.gate]
-                    && !case.observer.held.contains(id.index())
-                    && !case.arrivals[edge.from].is_empty();
-                if is_crossed && !leads.put(edge.from.index()) {
-                    next.push(edge.from);
-                }
-            }
-        }
-        leads
     }
 
     /// The leaves that hold in `case` and would not after a harmful `step`.

@@ -64,9 +64,12 @@ fn fatal_among<const WORDS: usize, A: Alignment>(
     let each = steps.iter().copied().zip((0..).map(LaneSetOf::only)).collect();
     let mut scenario = scenario.in_each(LaneSetOf::first(steps.len()));
     let probe = Probe::new(compiled, lanes, each, &mut scenario);
-    let mut flood = Flood::run(compiled, lanes, &scenario);
-    probe.leap(&mut flood);
-    steps.iter().enumerate().filter(|&(lane, _)| !flood.won().contains(lane)).map(|(_, &step)| step).collect()
+    let mut flood = Flood::begun(compiled, lanes, &scenario, ());
+    let start = flood.start_nodes();
+    flood.settle();
+    let safe = probe.leap_unless_back(&mut flood, &start);
+    let may_win = lanes.or(flood.won(), &safe);
+    steps.iter().enumerate().filter(|&(lane, _)| !may_win.contains(lane)).map(|(_, &step)| step).collect()
 }
 
 /// Steps to look past, each in cases of its own.
@@ -112,15 +115,37 @@ impl<W: Clone> Probe<W> {
 
     /// Takes each step, forgets every other place, and floods on until the game is won.
     pub fn leap<C: Condition<When = W>, O: Observer>(self, flood: &mut Flood<'_, C, O>) {
+        self.leap_unless_back(flood, &[]);
+    }
+
+    /// The same, except in the cases where the step spoils nothing and there is a way back to one of the nodes of `start`.
+    /// Those are left as well off as at first, and are returned.
+    fn leap_unless_back<C: Condition<When = W>, O: Observer>(self, flood: &mut Flood<'_, C, O>, start: &[NodeId]) -> W {
+        let (cond, compiled) = (flood.cond, flood.compiled);
         self.steps.iter().for_each(|(step, when)| flood.reopen(*step, when));
-        let landings = flood.take(&self.steps);
+        let mut landings = flood.take(&self.steps);
+        let (mut safe, mut harmed) = (cond.never(), cond.never());
         for ((step, when), spoiled) in self.steps.iter().zip(self.spoiled) {
-            let used_up = flood.compiled.graph.steps[*step].location().map(|_| Leaf::Open(*step));
-            spoiled.into_iter().chain(used_up).for_each(|leaf| flood.withdraw(leaf, when));
+            for leaf in spoiled {
+                harmed = cond.or(&harmed, &cond.and(when, flood.signal(compiled.network.signal(leaf))));
+                flood.withdraw(leaf, when);
+            }
+            if compiled.graph.steps[*step].location().is_some() {
+                flood.withdraw(Leaf::Open(*step), when);
+            }
+        }
+        if flood.coarse && !start.is_empty() {
+            let leads_back = flood.leading_to(start, |_| true);
+            safe = landings
+                .iter()
+                .fold(safe, |safe, (node, _, when, _)| cond.or(&safe, &cond.and(when, &leads_back[*node])));
+            safe = cond.and_not(&safe, &harmed);
+            landings.iter_mut().for_each(|landing| landing.2 = cond.and_not(&landing.2, &safe));
         }
         flood.move_to(landings);
         flood.until_won = true;
         flood.open(self.later);
+        safe
     }
 }
 
@@ -138,14 +163,18 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
             landings.clear();
             for (step, cases) in steps {
                 for &edge in &network.collecting[*step] {
-                    if !self.is_in_scope(edge) {
-                        continue;
-                    }
+                    // The gate of a refill is not worked out in a coarse flood, but the step still ends there.
+                    let gate = if self.is_in_scope(edge) {
+                        network.edges[edge].gate
+                    } else {
+                        network.signal(Leaf::Taken(*step))
+                    };
+                    let open = cond.and(cases, &self.signals[gate]);
                     let arrivals = self.arrivals[network.edges[edge].from].iter();
                     let before: SmallVec<[_; 2]> =
-                        arrivals.map(|one| (cond.and(&one.when, cases), one.levels, one.mark)).collect();
-                    for (when, levels, mark) in before {
-                        self.cross(edge, &when, levels, mark, |_, to, levels, when, mark| {
+                        arrivals.map(|one| (cond.and(&one.when, &open), one.levels, one.mark)).collect();
+                    for (when, levels, mark) in before.into_iter().filter(|one| !cond.is_never(&one.0)) {
+                        self.cross(edge, when, levels, mark, |_, to, levels, when, mark| {
                             landings.push((to, levels, when, mark))
                         });
                     }
@@ -155,6 +184,19 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
             if self.grown.is_empty() {
                 return landings;
             }
+        }
+    }
+
+    /// Where the player of a flood that has just begun stands, once the starting items' effects have run.
+    fn start_nodes(&self) -> Vec<NodeId> {
+        let Compiled { graph, context, network, .. } = self.compiled;
+        match self.nodes_reached()[..] {
+            [node] if node == network.prelude => {
+                let mode = context.modes.of(|var| graph.variables[var].start);
+                mode.and_then(|mode| network.node(graph.start.spot, mode)).into_iter().collect()
+            }
+            [node] => vec![node],
+            _ => Vec::new(),
         }
     }
 
@@ -168,6 +210,7 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
             let kept = arrivals.drain(..).map(|one| (node, one.levels, cond.and(&one.when, &away), one.mark));
             landings.extend(kept.filter(|landing| !cond.is_never(&landing.2)));
         }
+        self.signals.raw[network.gates.len()..].fill(cond.never());
         self.withdraw(Leaf::Won, &cond.always());
         self.evaluate_gates();
         landings.into_iter().for_each(|(node, levels, when, mark)| self.arrive(node, levels, when, mark));

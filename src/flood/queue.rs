@@ -36,6 +36,10 @@ impl<I: Idx> Queue<I> {
         self.queued[id] = false;
         Some(id)
     }
+
+    pub fn take_all(&mut self) -> Vec<I> {
+        std::iter::from_fn(|| self.pop()).collect()
+    }
 }
 
 /// A set of ids that gives up its lowest first.
@@ -54,11 +58,12 @@ impl<I: Idx> Ascending<I> {
         Self { words: vec![0; ids.div_ceil(64)], summary: vec![0; ids.div_ceil(64 * 64)], span: 0..0, ids: PhantomData }
     }
 
+    /// Takes the condition, since a branch on it would be mispredicted half the time.
     #[inline(always)]
-    pub fn push(&mut self, id: I) {
+    pub fn push_if(&mut self, id: I, is_due: bool) {
         let (word, group) = (id.index() / 64, id.index() / (64 * 64));
-        self.words[word] |= 1 << (id.index() % 64);
-        self.summary[group] |= 1 << (word % 64);
+        self.words[word] |= u64::from(is_due) << (id.index() % 64);
+        self.summary[group] |= u64::from(is_due) << (word % 64);
         self.span = if self.span.is_empty() {
             group..group + 1
         } else {

@@ -32,7 +32,7 @@ pub struct Scenario<'a, W> {
     pub coarse: bool,
     /// Stop each case once it has won, for when nothing else will be read off.
     pub until_won: bool,
-    /// Leave out whatever cannot bear on winning. Spots are reached as ever, but steps and items may be missed.
+    /// Leave out whatever cannot bear on winning. Spots and open locations are reached as ever, but other steps and items may be missed.
     pub relevant_only: bool,
 }
 

@@ -1,20 +1,22 @@
 //! Carries granted facts through the circuit and the counters, to the edges that they open.
 
-use super::{Condition, Flood, Observer};
-use crate::compile::{CounterId, Gate, Leaf, Signal, Watcher};
+use super::{Condition, Flood, Observer, Source};
+use crate::compile::{CounterId, Gate, Leaf, Scope, Signal, Watcher};
 use crate::model::ItemId;
 
 impl<C: Condition, O: Observer> Flood<'_, C, O> {
     /// Brings the circuit and the counters up to date with the facts granted, and queues the edges that this opens.
     #[inline(always)]
     pub(super) fn count(&mut self) {
-        let watchers = &self.scope.watchers;
+        let Scope { readers, watchers, .. } = self.scope;
         loop {
             let (signal, new) = if let Some(grown) = self.grown.pop() {
                 grown
             } else if let Some(gate) = self.gates.pop() {
                 self.observer.evaluated(gate);
-                let Some(new) = self.grow(gate, &self.evaluate(gate), None) else { continue };
+                // In a single case, a gate is queued only once it holds.
+                let value = if C::IS_SINGLE { self.cond.always() } else { self.evaluate(gate) };
+                let Some(new) = self.grow(gate, &value, None) else { continue };
                 (gate, new)
             } else if self.counters.is_empty() {
                 return;
@@ -24,19 +26,25 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
                 }
                 continue;
             };
+            for &gate in &readers[signal] {
+                let missing = &mut self.missing[gate];
+                *missing -= 1;
+                self.gates.push_if(gate, if C::IS_SINGLE { *missing == 0 } else { *missing <= 0 });
+            }
             for &watcher in &watchers[signal] {
                 match watcher {
-                    Watcher::Gate(gate) => self.gates.push(gate),
                     Watcher::WideAny(gate) => self.raise(gate, &new),
                     Watcher::Edge { from, .. } if self.arrivals[from].is_empty() => {}
                     Watcher::Edge { edge, .. } => self.edges.push(edge),
-                    Watcher::Gain { item, repeats } => self.gain(item, repeats, &new, signal),
-                    Watcher::GainFrom(location) => {
+                    Watcher::Gain { item, repeats, only_if } => {
+                        self.gain(item, repeats, &new, Source { signal, only_if })
+                    }
+                    Watcher::GainFrom { location, only_if } => {
                         if let Some(item) = self.compiled.graph.locations[location].item {
-                            self.gain(item, false, &new, signal);
+                            self.gain(item, false, &new, Source { signal, only_if });
                         }
                     }
-                    Watcher::Add(counter, amount) => self.add(counter, amount, &new, signal),
+                    Watcher::Add(counter, amount) => self.add(counter, amount, &new, Source::of(signal)),
                     Watcher::Ladder(ladder) => self.ladders.push(ladder),
                 }
             }
@@ -85,7 +93,10 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
         let (cond, network) = (self.cond, &self.compiled.network);
         let crossed =
             self.sorted_thresholds[counter].as_mut().map(|sorted| sorted.crossed(cond, &self.tallies[counter]));
-        for &signal in crossed.as_ref().unwrap_or(&network.counters[counter].thresholds) {
+        for &signal in crossed.as_deref().unwrap_or(&network.counters[counter].thresholds) {
+            if C::IS_SINGLE && !cond.is_never(&self.signals[signal]) {
+                continue;
+            }
             let mut reached = self.tallies[counter].at_least(cond, network.least_for(signal, self.spent_first));
             if let Gate::Leaf(Leaf::Affords(purchase, _)) = network.gates[signal] {
                 reached = cond.and_not(&reached, &self.unbought[purchase]);
@@ -96,9 +107,9 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
 
     /// Gains one copy, or as many as are allowed if the source can be used again.
     #[inline(always)]
-    fn gain(&mut self, item: ItemId, repeats: bool, when: &C::When, source: Signal) {
+    fn gain(&mut self, item: ItemId, repeats: bool, when: &C::When, source: Source) {
         let cond = self.cond;
-        let mut gaining = when.clone();
+        let mut gaining = cond.and(when, &self.signals[source.only_if]);
         if let Some((0, full)) = self.allowances[item].first() {
             gaining = cond.and_not(&gaining, full);
         }
@@ -151,21 +162,25 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
     }
 
     #[inline(always)]
-    pub(super) fn hold(&mut self, item: ItemId, copies: u32, when: &C::When, source: Signal) {
+    pub(super) fn hold(&mut self, item: ItemId, copies: u32, when: &C::When, source: Source) {
         for &(counter, weight) in &self.compiled.network.feeds[item] {
             self.add(counter, copies.saturating_mul(weight), when, source);
         }
     }
 
     #[inline(always)]
-    pub(super) fn add(&mut self, counter: CounterId, amount: u32, when: &C::When, source: Signal) {
-        if amount > 0 && !self.cond.is_never(when) {
-            self.tallies[counter].add(self.cond, amount, when);
-            if let Some(sorted) = &mut self.sorted_thresholds[counter] {
-                sorted.add(self.cond, when);
-            }
-            self.observer.added(counter, amount, source);
-            self.counters.push(counter);
+    pub(super) fn add(&mut self, counter: CounterId, amount: u32, when: &C::When, source: Source) {
+        if amount == 0 || self.cond.is_never(when) {
+            return;
         }
+        self.observer.added(counter, amount, source);
+        if let Some(presence) = self.compiled.network.counters[counter].presence() {
+            return self.raise(presence, when);
+        }
+        self.tallies[counter].add(self.cond, amount, when);
+        if let Some(sorted) = &mut self.sorted_thresholds[counter] {
+            sorted.add(self.cond, when);
+        }
+        self.counters.push(counter);
     }
 }

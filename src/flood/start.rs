@@ -3,8 +3,8 @@
 use index_vec::IndexVec;
 use smallvec::{SmallVec, smallvec};
 
-use super::{Condition, Flood, Observer, Scenario};
-use crate::compile::{Leaf, Levels, Signal, Store};
+use super::{Condition, Flood, Observer, Scenario, Source};
+use crate::compile::{Gate, Leaf, Levels, Signal, Store, Watcher};
 use crate::model::{EffectId, FlagId, ItemId, LocationId, NONE, SpotId, VarId};
 use crate::play::State;
 
@@ -24,7 +24,7 @@ impl<W> Stock<W> {
     }
 }
 
-type Stocks<W> = IndexVec<ItemId, SmallVec<[Stock<W>; 1]>>;
+type Stocks<W> = IndexVec<ItemId, SmallVec<[Stock<W>; 2]>>;
 
 impl<C: Condition, O: Observer> Flood<'_, C, O> {
     pub(super) fn begin(&mut self, scenario: &Scenario<'_, C::When>) {
@@ -58,15 +58,22 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
         for (item, stocks) in stocks.iter_enumerated() {
             stocks.iter().for_each(|stock| self.stock(item, stock));
         }
-        scenario.uncounted.iter().for_each(|&item| self.allowances[item] = vec![(0, cond.always())]);
+        scenario.uncounted.iter().for_each(|&item| self.allowances[item] = smallvec![(0, cond.always())]);
         // With the starting items counted first, one pass over the gates does for them all.
         while let Some(counter) = self.counters.pop() {
             self.read_off(counter);
         }
+        self.grown.clear();
         self.evaluate_gates();
         // That pass tells no watcher, and a counter has to hear of each summand that holds already.
-        let holding = self.scope.summands.iter().map(|&signal| (signal, self.signals[signal].clone()));
-        self.grown = holding.filter(|(_, when)| !cond.is_never(when)).collect();
+        let summands = self.scope.summands.iter().map(|&signal| (signal, self.signals[signal].clone()));
+        for (signal, when) in summands.collect::<Vec<_>>() {
+            for &watcher in &self.scope.watchers[signal] {
+                if let Watcher::Add(counter, amount) = watcher {
+                    self.add(counter, amount, &when, Source::of(signal));
+                }
+            }
+        }
     }
 
     /// The cases that start with `flag` set.
@@ -155,7 +162,7 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
         let (network, count) = (&self.compiled.network, stock.count());
         for &(counter, weight) in network.feeds[item].iter().filter(|_| count > 0) {
             let copies = if network.counters[counter].is_funds { count - stock.held } else { count };
-            self.add(counter, copies.saturating_mul(weight), &stock.when, Signal::TRUE);
+            self.add(counter, copies.saturating_mul(weight), &stock.when, Source::GIVEN);
         }
         if stock.ceiling < u32::MAX {
             self.allow_copies(item, stock.ceiling.saturating_sub(count), &stock.when);
@@ -168,7 +175,7 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
         compiled.context.facts(value_of).for_each(|fact| self.preset(fact, when));
         for (currency, &counter) in compiled.context.currencies.iter().zip(&compiled.network.funds) {
             let funds = currency.var.map_or_else(|| keys(currency.worth[0].0), |var| value_of(var).max(0) as u32);
-            self.add(counter, funds, when, Signal::TRUE);
+            self.add(counter, funds, when, Source::GIVEN);
         }
         std::array::from_fn(|slot| compiled.context.levels.get(slot).map_or(0, |&var| value_of(var)))
     }
@@ -223,12 +230,24 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
         self.signals[signal] = self.cond.and_not(&self.signals[signal], when);
     }
 
+    /// Works out every gate afresh. No signal may be waiting to tell its watchers.
     pub(super) fn evaluate_gates(&mut self) {
         self.cond.accelerate(
             #[inline(always)]
             || {
                 for &signal in &self.scope.junctions {
-                    self.signals[signal] = self.evaluate(signal);
+                    let gate = &self.compiled.network.gates[signal];
+
+                    let mut missing = if matches!(gate, Gate::All(_)) { gate.operands().len() as i32 } else { 1 };
+                    for &operand in gate.operands() {
+                        missing -= i32::from(!self.cond.is_never(&self.signals[operand]));
+                    }
+                    self.missing[signal] = missing;
+                    self.signals[signal] = match missing {
+                        1.. => self.cond.never(),
+                        _ if C::IS_SINGLE => self.cond.always(),
+                        _ => self.evaluate(signal),
+                    };
                 }
             },
         );

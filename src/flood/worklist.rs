@@ -19,8 +19,8 @@ use super::counter::{SortedThresholds, Tally};
 use super::queue::{Ascending, Queue};
 use super::{Condition, Observer, Scenario};
 use crate::compile::{
-    Change, Compiled, CounterId, EdgeId, FilterId, LEVELS, LadderId, Leaf, Levels, NodeId, PurchaseId, Scope, Signal,
-    covers,
+    Change, Compiled, CounterId, EdgeId, Exit, FilterId, LEVELS, LadderId, Leaf, Levels, NodeId, PurchaseId, Scope,
+    Signal, covers,
 };
 use crate::model::{ItemId, StepId};
 
@@ -45,11 +45,13 @@ pub struct Flood<'a, C: Condition, O: Observer = ()> {
     pub(super) compiled: &'a Compiled,
     pub observer: O,
     pub(super) signals: IndexVec<Signal, C::When>,
+    /// How many more of its operands must grow before a gate can hold. With several cases, it may take more.
+    pub(super) missing: IndexVec<Signal, i32>,
     pub(super) arrivals: IndexVec<NodeId, Arrivals<C, O>>,
     pub(super) tallies: IndexVec<CounterId, Tally<C::When>>,
     pub(super) sorted_thresholds: IndexVec<CounterId, Option<Box<SortedThresholds<C::When>>>>,
     /// For an item with a cap, each number of further copies that may be gained, lowest first, with its cases.
-    pub(super) allowances: IndexVec<ItemId, Vec<(u32, C::When)>>,
+    pub(super) allowances: IndexVec<ItemId, SmallVec<[(u32, C::When); 1]>>,
     impossible: FixedBitSet,
     pub(super) unbought: IndexVec<PurchaseId, C::When>,
     pub(super) spent_first: &'a [u32],
@@ -66,7 +68,7 @@ pub struct Flood<'a, C: Condition, O: Observer = ()> {
     improved: BinaryHeap<(i32, Reverse<NodeId>)>,
     pub(super) coarse: bool,
     pub(super) until_won: bool,
-    relevant_only: bool,
+
     pub(super) scope: &'a Scope,
     pub(super) edges: Queue<EdgeId>,
     pub(super) counters: Queue<CounterId>,
@@ -90,11 +92,15 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
     pub(super) fn begun(compiled: &'a Compiled, cond: &'a C, scenario: &Scenario<'a, C::When>, observer: O) -> Self {
         let network = &compiled.network;
         let least = |threshold: Signal| network.least_for(threshold, scenario.spent_first);
+        let coarse = scenario.coarse || compiled.context.levels.is_empty();
         let mut flood = Self {
             cond,
             compiled,
+
             observer,
-            signals: index_vec![cond.never(); network.gates.len()],
+            missing: index_vec![0; network.gates.len()],
+
+            signals: index_vec![cond.never(); network.gates.len() + network.node_count()],
             arrivals: (0..network.node_count()).map(|_| SmallVec::new()).collect(),
             tallies: network.counters.iter().map(|counter| Tally::new(cond, counter.most)).collect(),
             sorted_thresholds: network
@@ -102,7 +108,7 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
                 .iter()
                 .map(|counter| SortedThresholds::new(cond, counter, least))
                 .collect(),
-            allowances: compiled.graph.items.iter().map(|_| Vec::new()).collect(),
+            allowances: compiled.graph.items.iter().map(|_| SmallVec::new()).collect(),
             unbought: network.purchases.iter().map(|_| cond.never()).collect(),
             impossible: scenario.impossible.iter().map(|fact| fact.index()).collect(),
             spent_first: scenario.spent_first,
@@ -112,10 +118,14 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
             agenda: Agenda::new(network, C::IS_SINGLE),
             nodes: Queue::new(network.node_count()),
             improved: BinaryHeap::new(),
-            coarse: scenario.coarse || compiled.context.levels.is_empty(),
+            coarse,
             until_won: scenario.until_won,
-            relevant_only: scenario.relevant_only,
-            scope: if scenario.relevant_only { &network.relevant } else { &network.whole },
+
+            scope: match &network.coarse {
+                _ if !scenario.relevant_only => &network.whole,
+                Some(scope) if coarse => scope,
+                _ => &network.relevant,
+            },
             edges: Queue::new(network.edges.len()),
             counters: Queue::new(network.counters.len()),
             ladders: Queue::new(network.ladders.len()),
@@ -126,7 +136,7 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
     }
 
     pub(super) fn is_in_scope(&self, edge: EdgeId) -> bool {
-        !self.relevant_only || self.compiled.network.edges[edge].is_relevant
+        self.scope.edges.contains(edge.index())
     }
 
     pub fn compiled(&self) -> &'a Compiled {
@@ -171,6 +181,9 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
             || {
                 loop {
                     self.count();
+                    if !self.edges.is_empty() && self.agenda.is_sweep_due() {
+                        self.agenda.defer(self.edges.take_all());
+                    }
                     let is_idle = self.nodes.is_empty() && self.edges.is_empty();
                     let is_stalled = is_idle && self.agenda.is_empty();
                     if is_stalled && self.improved.is_empty() && self.ladders.is_empty() {
@@ -181,6 +194,7 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
                     }
                     let wave = self.agenda.advance(is_idle);
                     wave.nodes.drain(..).for_each(|node| self.nodes.push(node));
+                    wave.edges.drain(..).for_each(|edge| self.edges.push(edge));
                     self.grown.append(&mut wave.facts);
                     self.spread(is_stalled);
                 }
@@ -193,12 +207,13 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
     fn spread(&mut self, with_improved: bool) {
         let (cond, network) = (self.cond, &self.compiled.network);
         let over = self.until_won.then(|| self.won().clone());
-        let mut carried = SmallVec::<[_; 2]>::new();
+        // Most nodes have one arrival, which is kept out of the list.
+        let mut carried = Vec::new();
         let mut single;
         loop {
             // With a level, only the fresh arrivals that have at least that much are carried.
-            let (node, edges, least): (_, &[EdgeId], _) = if let Some(edge) = self.edges.pop() {
-                single = [edge];
+            let (node, exits, least): (_, &[Exit], _) = if let Some(edge) = self.edges.pop() {
+                single = [Exit::of(network, edge)];
                 (network.edges[edge].from, &single, None)
             } else if let Some(node) = self.nodes.pop() {
                 (node, &self.scope.leaving[node], Some(i32::MIN))
@@ -208,20 +223,27 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
                 break;
             };
             least.inspect(|_| self.observer.popped(node));
+            let mut last = None;
             for arrival in &mut self.arrivals[node] {
                 if least.is_none_or(|least| arrival.levels[0] >= least && std::mem::take(&mut arrival.fresh)) {
                     let when =
                         over.as_ref().map_or_else(|| arrival.when.clone(), |over| cond.and_not(&arrival.when, over));
                     if !cond.is_never(&when) {
-                        carried.push((when, arrival.levels, arrival.mark));
+                        carried.extend(last.replace((when, arrival.levels, arrival.mark)));
                     }
                 }
             }
-            while let Some((when, levels, mark)) = carried.pop() {
-                for &edge in edges {
+            while let Some((when, levels, mark)) = last.take().or_else(|| carried.pop()) {
+                for exit in exits {
+                    self.observer.tested(exit.edge);
+                    let open = cond.and(&when, &self.signals[exit.gate]);
+                    let done = if self.observer.wants_every_crossing() { Signal::FALSE } else { exit.done };
+                    if cond.is_never(&cond.and_not(&open, &self.signals[done])) {
+                        continue;
+                    }
                     self.cross(
-                        edge,
-                        &when,
+                        exit.edge,
+                        open,
                         levels,
                         mark,
                         #[inline(always)]
@@ -232,29 +254,25 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
         }
     }
 
-    /// Tries an edge with one arrival at its source, grants its facts, and hands what gets through to `land`.
+    /// Tries an edge with the cases of one arrival that pass its gate, grants its facts, and hands what gets through to `land`.
     #[inline(always)]
     pub(super) fn cross(
         &mut self,
         id: EdgeId,
-        when: &C::When,
+        when: C::When,
         levels: Levels,
         mark: O::Mark,
         mut land: impl FnMut(&mut Self, NodeId, Levels, C::When, O::Mark),
     ) {
         let (cond, network) = (self.cond, &self.compiled.network);
         let edge = &network.edges[id];
-        self.observer.tested(id);
-        let when = cond.and(when, &self.signals[edge.gate]);
-        if cond.is_never(&when) {
-            return;
-        }
+
         let filter = (!self.coarse && edge.filter != FilterId::FREE).then(|| &network.filters[edge.filter]);
         if filter.is_some_and(|filter| !covers(&levels, &filter.needs)) || !self.observer.admits(id) {
             return;
         }
         let mark = self.observer.crossed(id, mark);
-        for &fact in if edge.has_grants { &network.grants[id] } else { &[] } {
+        for &fact in &network.grants[id] {
             if !self.impossible.contains(fact.index())
                 && let Some(new) = self.grow(fact, &when, Some(mark))
             {
@@ -291,6 +309,10 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
     #[inline(always)]
     pub(super) fn arrive(&mut self, node: NodeId, levels: Levels, mut when: C::When, mark: O::Mark) {
         let (cond, arrivals) = (self.cond, &mut self.arrivals[node]);
+        if self.coarse {
+            let settled = &mut self.signals[self.compiled.network.settled(node)];
+            *settled = cond.or(settled, &when);
+        }
         for known in arrivals.iter() {
             if covers(&known.levels, &levels) {
                 when = cond.and_not(&when, &known.when);

@@ -1,5 +1,7 @@
 //! How route text names things. The writer and the reader of routes share it, so that what one writes the other finds.
 
+use smallvec::SmallVec;
+
 use super::{Compare, Graph, ItemKind, Rule, RuleId, SpotId, Step, StepId, StepKind, Value};
 
 /// The kinds of step that route text tells apart.
@@ -21,7 +23,7 @@ pub fn one_line(name: &str) -> String {
 impl Graph {
     /// What `ways` to one location give, as in "Lamp or Crown". Empty if that is nothing that answers name.
     pub fn items_by(&self, ways: &[StepId]) -> String {
-        let mut names: Vec<&str> = Vec::new();
+        let mut names: SmallVec<[&str; 2]> = SmallVec::new();
         for item in ways.iter().filter_map(|&way| self.item_of(&self.steps[way])).map(|item| &self.items[item]) {
             if item.kind != ItemKind::Hidden && !names.contains(&item.name.as_str()) {
                 names.push(&item.name);

@@ -15,6 +15,7 @@ pub mod space;
 mod strategies;
 #[cfg(test)]
 mod tests;
+mod witness;
 
 use std::sync::OnceLock;
 
@@ -26,7 +27,8 @@ use self::find::StepFacts;
 pub use self::listing::{Transition, list_states};
 pub use self::meter::{Effort, Meter, Readings};
 pub use self::minimise::{minimise, minimise_by_halves};
-pub use self::query::{Blame, Hints, Query, Solution, Strategy, Verdict, Witness};
+pub use self::query::{Blame, Hints, Query, Solution, Strategy, Verdict};
+pub use self::witness::{Checkpoints, Witness};
 use crate::compile::Compiled;
 use crate::flood::{self, Lanes, Scenario};
 use crate::model::{Graph, ItemId};

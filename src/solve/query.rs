@@ -4,8 +4,9 @@ use fixedbitset::FixedBitSet;
 use serde::Serialize;
 
 use super::space::Growth;
+use super::{Checkpoints, Witness};
 use crate::model::{Graph, StepId};
-use crate::play::{Play, State, WhatIf};
+use crate::play::{State, WhatIf};
 
 /// Each choice doubles the states at worst, so no budget that fits in memory gets through more choices than this.
 const MOST_CHOICES: usize = 26;
@@ -19,6 +20,8 @@ pub struct Query<'a> {
     /// Whether a win must come with its route. Otherwise the lower bound is proof enough.
     pub needs_route: bool,
     pub hints: Hints<'a>,
+    /// For a fresh game, they save replaying the start of a route that begins as theirs does.
+    pub checkpoints: Option<&'a Checkpoints>,
 }
 
 /// Advice for the search. It changes which route is found, and how soon.
@@ -72,16 +75,16 @@ pub struct Solution {
     pub states: u64,
 }
 
-/// A route that wins. Only a replay on the graph as it was written makes one.
-#[derive(Clone, Debug)]
-pub struct Witness {
-    steps: Vec<StepId>,
-    end: State,
-}
-
 impl Query<'_> {
     pub fn supposing(what_if: WhatIf) -> Self {
         Self { what_if, ..Self::default() }
+    }
+
+    pub(super) fn replay(&self, graph: &Graph, steps: &[StepId]) -> Option<Witness> {
+        match self.checkpoints.filter(|_| self.start.is_none()) {
+            Some(checkpoints) => checkpoints.replay(graph, &self.what_if, steps),
+            None => Witness::replay(graph, &self.what_if, self.start, steps),
+        }
     }
 
     /// In the graph's terms.
@@ -146,32 +149,5 @@ impl Verdict {
             Self::Wins(witness) => witness,
             Self::Loses | Self::Unknown(_) => None,
         }
-    }
-}
-
-impl Witness {
-    /// Follows `steps` to the first win, passing over any pickup that cannot be taken.
-    pub fn replay(graph: &Graph, what_if: &WhatIf, start: Option<&State>, steps: &[StepId]) -> Option<Self> {
-        let play = Play::new(graph, what_if);
-        let (mut end, mut taken) = (start.cloned().unwrap_or_else(|| play.start()), Vec::with_capacity(steps.len()));
-        for &step in steps {
-            if play.wins(&end) {
-                break;
-            }
-            if !play.passes_over(&end, step) {
-                play.take(&mut end, step).ok()?;
-                taken.push(step);
-            }
-        }
-        play.wins(&end).then_some(Self { steps: taken, end })
-    }
-
-    pub fn steps(&self) -> &[StepId] {
-        &self.steps
-    }
-
-    /// The state in which it wins.
-    pub fn end(&self) -> &State {
-        &self.end
     }
 }

@@ -8,7 +8,8 @@ use std::ops::ControlFlow;
 use super::find::{Greedy, Halt, PROBE_FLOODS, Patience, Task, Tour, Trail};
 use super::meter::Search;
 use super::space::{self, Decision};
-use super::{Blame, Budget, Query, Share, Solution, Solver, Strategy, Verdict, Witness, refine};
+use super::{Blame, Budget, Query, Share, Solution, Solver, Strategy, Verdict, refine};
+
 use crate::flood::{self, Bit, Flood, Scenario, Suspects};
 use crate::model::StepId;
 
@@ -68,7 +69,7 @@ fn without_search(solver: &Solver<'_>, query: &Query<'_>) -> Turn {
         };
     }
     // Following a similar route is quicker than a flood, and most often enough, so the upper bound waits for that.
-    match Witness::replay(solver.graph, &query.what_if, query.start, similar) {
+    match query.replay(solver.graph, similar) {
         Some(witness) => ControlFlow::Break((Strategy::Reuse, Verdict::Wins(Some(witness)))),
         None => ControlFlow::Continue(()),
     }
@@ -110,6 +111,8 @@ impl Run<'_> {
         self.refine()?;
         self.refute_by_cases()?;
         self.refute(Share::FIRST_REFUTATION)?;
+        // A probe that follows refillables takes as long as dozens of dead ends.
+        self.find(Patience::PERSISTENT)?;
         self.probe(Suspects::UntilNone, false)?;
 
         self.find(Patience::DOGGED)?;
@@ -132,7 +135,7 @@ impl Run<'_> {
 
     /// The searches run on the folded graph, and a proof has to hold in the one that was written.
     fn replay(&self, strategy: Strategy, steps: &[StepId]) -> Turn {
-        match Witness::replay(self.solver.graph, &self.query.what_if, self.query.start, steps) {
+        match self.query.replay(self.solver.graph, steps) {
             Some(witness) => ControlFlow::Break((strategy, Verdict::Wins(Some(witness)))),
             None => ControlFlow::Break((strategy, Verdict::Unknown(Blame::default()))),
         }

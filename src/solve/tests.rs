@@ -1,6 +1,6 @@
 //! For each strategy, a game that it settles and the ones before it do not.
 
-use super::{Cache, Hints, Meter, Query, Share, Solution, Solver, Strategy, Verdict};
+use super::{Cache, Checkpoints, Hints, Meter, Query, Share, Solution, Solver, Strategy, Verdict, Witness};
 use crate::compile::{CompileOptions, compile};
 use crate::flood::{Lanes, Simd};
 use crate::play::WhatIf;
@@ -62,6 +62,29 @@ fn a_similar_route_is_reused_if_it_still_wins() {
             assert_eq!(solution.strategy, if held == 0 { Strategy::Reuse } else { Strategy::Find });
             assert_eq!(solution.verdict.into_witness().unwrap().end().counts[item], 0);
         }
+    });
+}
+
+#[test]
+fn a_replay_from_a_checkpoint_ends_as_one_from_the_start() {
+    with_solver(include_str!("../../graphs/tidewrack.yaml"), 100_000, |solver| {
+        let (graph, first) =
+            (solver.graph, solve(solver, &Query::route(WhatIf::default())).verdict.into_witness().unwrap());
+        let checkpoints = Checkpoints::new(graph, first.steps(), usize::MAX);
+        let caps = graph.items.indices().flat_map(|item| [0, 1, 2].map(|copies| WhatIf::at_most(item, copies)));
+        let gifts = graph.items.indices().map(|item| WhatIf { have: vec![(item, 1)], ..WhatIf::default() });
+        let empty = graph.locations.indices().map(|location| WhatIf { empty: vec![location], ..WhatIf::default() });
+        let mut outcomes = [0, 0];
+        for what_if in caps.chain(gifts).chain(empty) {
+            let own = solve(solver, &Query::route(what_if.clone())).verdict.into_witness();
+            for steps in [first.steps(), &first.steps()[1..]].into_iter().chain(own.as_ref().map(Witness::steps)) {
+                let whole = |witness: Witness| (witness.steps().to_vec(), witness.end().clone());
+                let expected = Witness::replay(graph, &what_if, None, steps).map(whole);
+                assert_eq!(checkpoints.replay(graph, &what_if, steps).map(whole), expected);
+                outcomes[usize::from(expected.is_some())] += 1;
+            }
+        }
+        assert!(outcomes.iter().all(|&count| count > 20), "{outcomes:?}");
     });
 }
 

@@ -43,7 +43,8 @@ impl Survey {
         let compiled = compile(graph, CompileOptions { merge: analyzer.merge, keep_places, keep_steps: true });
         let spent_first = flood::spent_first(&compiled, &analyzer.lanes, &[]);
         let scenario = Scenario { spent_first: &spent_first, ..Scenario::fresh(true) };
-        let flood = Flood::observed(&compiled, &Bit, &scenario, Record::new(&compiled, FixedBitSet::new()));
+        let flood =
+            Flood::observed(&compiled, &Bit, &scenario, Record::of_every_crossing(&compiled, FixedBitSet::new()));
         let reached: IndexVec<SpotId, bool> = graph.spots.indices().map(|spot| flood.reached(spot)).collect();
         let is_free = |step: &Step| {
             !step.is_conditional() && step.location().is_none() && step.from.is_none_or(|from| reached[from])

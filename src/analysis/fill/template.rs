@@ -115,7 +115,7 @@ impl Template {
                 }
             }
         }
-        self.flood_with(lanes, cases, lying.into_iter().collect()).0
+        self.flood_with(lanes, cases, lying.into_iter().collect(), true).0
     }
 
     fn has_effect(&self, item: ItemId) -> bool {
@@ -124,13 +124,13 @@ impl Template {
 
     /// An upper bound on what any placement lets a player reach who finds no more than `found`.
     pub fn flood_any_placement(&self, found: &[ItemId]) -> Reached {
-        self.flood_with(&NARROW, &[Case { cells: &[], assumed: found }], self.lying_everywhere(found)).0
+        self.flood_with(&NARROW, &[Case { cells: &[], assumed: found }], self.lying_everywhere(found), true).0
     }
 
     /// The flood of a player who holds the whole pool, in the first lane.
     pub fn flood_with_all(&self) -> Flood<'_, Lanes> {
         let all = &self.pool.copies;
-        self.flood_with(&self.analyzer.lanes, &[Case { cells: &[], assumed: all }], self.lying_everywhere(all)).1
+        self.flood_with(&self.analyzer.lanes, &[Case { cells: &[], assumed: all }], self.lying_everywhere(all), false).1
     }
 
     /// An assumed item's effect runs only at the start, so for an upper bound every slot has to offer it as well.
@@ -147,6 +147,7 @@ impl Template {
         lanes: &'a LanesOf<WORDS, A>,
         cases: &[Case<'_>],
         lying: Vec<((LocationId, ItemId), LaneSetOf<WORDS, A>)>,
+        relevant_only: bool,
     ) -> (Reached, Flood<'a, LanesOf<WORDS, A>>) {
         let compiled = self.compiled();
         let matters = |&item: &ItemId| self.pool.opens[item] && !self.blank().without.contains(&item);
@@ -163,8 +164,14 @@ impl Template {
         let (have, mut gifts): (Vec<_>, Vec<_>) = to_give.drain().partition(|&(item, ..)| self.has_effect(item));
         // An assumed item may yet lie far off, so it must not shut the player out of what needs its absence.
         let (may_lack_all, spent_first) = (!have.is_empty(), &self.spent_first[..]);
-        let scenario =
-            Scenario { have, lying, may_lack_all, spent_first, ..Scenario::fresh(LaneSetOf::first(cases.len())) };
+        let scenario = Scenario {
+            have,
+            lying,
+            may_lack_all,
+            spent_first,
+            relevant_only,
+            ..Scenario::fresh(LaneSetOf::first(cases.len()))
+        };
         self.meter().add("flood", compiled.flood_cost() as u64);
         let mut flood = Flood::run(compiled, lanes, &scenario);
         let mut slots = vec![LaneSetOf::NONE; self.pool.slots.len()];

@@ -11,6 +11,7 @@ mod work;
 
 use std::collections::BTreeMap;
 
+use hashbrown::HashMap;
 use serde::Serialize;
 use tracing::{debug_span, info_span};
 
@@ -88,7 +89,7 @@ pub struct Required {
     pub routes: Vec<WinningRoute>,
     /// The item at each of the locations listed.
     #[serde(skip)]
-    pub(crate) contents: BTreeMap<String, String>,
+    pub(crate) contents: HashMap<String, String>,
     /// What a route had collected before the question was asked.
     #[serde(skip)]
     pub(crate) held: Vec<String>,
@@ -126,7 +127,7 @@ impl Analyzer {
             |&location: &LocationId| options.locations && graph.locations[location].role != LocationRole::Automatic;
         let (mut locations, mut sole_sources) = (Vec::new(), Vec::new());
         for location in graph.locations.indices().filter(is_asked) {
-            match supply.sole_source(compiled, location).filter(|item| items.binary_search(item).is_ok()) {
+            match supply.sole_sources[location].filter(|item| items.binary_search(item).is_ok()) {
                 Some(item) => sole_sources.push((location, item)),
                 None => locations.push(location),
             }
@@ -239,13 +240,14 @@ impl Required {
             blame: None,
             assumptions: graph.assumptions.clone(),
             routes: Vec::new(),
-            contents: BTreeMap::new(),
+            contents: HashMap::new(),
 
             held: graph.start.held.iter().map(|&(item, _)| graph.items[item].name.clone()).collect(),
         }
     }
 
     fn take_in(&mut self, graph: &Graph, statuses: &[QuestionStatus], sole_sources: &[(LocationId, ItemId)]) {
+        self.contents.reserve(sole_sources.len());
         let mut wins_without: Vec<Answer> = vec![Answer::Yes; graph.items.len()];
         for status in statuses {
             match status.question {

@@ -5,13 +5,14 @@
 use fixedbitset::FixedBitSet;
 use hashbrown::{HashMap, HashSet};
 
+use super::refute::Refuter;
 use super::status::QuestionStatus;
 use super::work::Work;
 use crate::analysis::Answer;
 use crate::analysis::withholding::{Question, Supply};
 use crate::model::{ItemId, StepId};
 use crate::play::WhatIf;
-use crate::solve::{Blame, Budget, Hints, Query, Share, Solution, Solver, Strategy, Verdict, Witness};
+use crate::solve::{Blame, Budget, Checkpoints, Hints, Query, Share, Solution, Solver, Strategy, Verdict, Witness};
 
 /// Searches that run side by side. It is fixed, so that the routes found do not depend on the number of threads.
 const BATCH: usize = 16;
@@ -28,7 +29,7 @@ pub struct Certificate {
 }
 
 /// For each item that a search has withheld, the first route that was found round that, if any.
-type Detours = HashMap<ItemId, Option<Vec<StepId>>>;
+type Detours = HashMap<ItemId, Option<Checkpoints>>;
 
 pub struct Prover<'a> {
     pub solver: Solver<'a>,
@@ -79,6 +80,12 @@ impl Prover<'_> {
         self.statuses.iter().filter(|status| status.wins == Answer::Unknown).count()
     }
 
+    fn unsettled_locations_of(&self, item: ItemId) -> usize {
+        let holds_it =
+            |question| matches!(question, Question::Empty(_)) && question.item(self.solver.graph) == Some(item);
+        self.statuses.iter().filter(|status| status.wins == Answer::Unknown && holds_it(status.question)).count()
+    }
+
     pub fn settle_the_rest(&mut self, work: &mut Work) {
         self.ask_each(Share::QUERY, work);
         // With many open, the game is beyond the search, and a longer one would only keep the user waiting.
@@ -90,11 +97,16 @@ impl Prover<'_> {
     }
 
     fn ask_each(&mut self, share: Share, work: &mut Work) {
-        let (solver, first) = (self.solver, self.certificates[0].steps.clone());
+        if self.open() == 0 {
+            return;
+        }
+        let solver = self.solver;
+        // Each question is replayed up to three times: as it was, repaired, and in the game as it is.
+        let first = Checkpoints::new(solver.graph, &self.certificates[0].steps, 3 * self.open());
         // A detour is simplest if it keeps to what the first route collects.
         let mut off_route = FixedBitSet::with_capacity(solver.graph.steps.len());
         off_route.insert_range(..);
-        first.iter().for_each(|step| off_route.remove(step.index()));
+        first.steps().iter().for_each(|step| off_route.remove(step.index()));
         let (mut detours, mut needed) = (Detours::new(), self.steps_for(Answer::No));
         loop {
             let batch = self.next_batch(&detours);
@@ -104,8 +116,8 @@ impl Prover<'_> {
             let query = |&(_, question): &(usize, Question)| {
                 let detour = question.item(solver.graph).and_then(|item| detours.get(&item)?.as_ref());
                 let similar = detour.filter(|_| matches!(question, Question::Empty(_))).unwrap_or(&first);
-                let hints = Hints { similar, avoid: Some(&off_route), needed: Some(&needed) };
-                Query { hints, ..Query::route(question.what_if()) }
+                let hints = Hints { similar: similar.steps(), avoid: Some(&off_route), needed: Some(&needed) };
+                Query { hints, checkpoints: Some(similar), ..Query::route(question.what_if()) }
             };
             let solutions = solver.solve_all(&batch.iter().map(query).collect::<Vec<Query<'_>>>(), share, &self.budget);
             let has_loss = solutions.iter().any(|solution| solution.verdict.wins() == Some(false));
@@ -114,10 +126,17 @@ impl Prover<'_> {
                 if let Some(item) = question.item(solver.graph).filter(|_| was_searched) {
                     let detour = detours.entry(item).or_default();
                     if let (None, Verdict::Wins(Some(witness))) = (&detour, &solution.verdict) {
-                        *detour = Some(witness.steps().to_vec());
+                        *detour =
+                            Some(Checkpoints::new(solver.graph, witness.steps(), self.unsettled_locations_of(item)));
                     }
                 }
-                self.take_in(index, question, solution, work);
+                let is_short_of_level = solution.strategy == Strategy::Bounds && solution.verdict.wins() == Some(false);
+                self.take_in(index, question, solution, &first, work);
+                // What refillables decide of one cap, they most often decide of the next few.
+                if is_short_of_level && self.statuses[index].wins == Answer::Unknown {
+                    Refuter { solver, supply: self.supply, watched: &[], coarse: false }
+                        .refute(&mut self.statuses[index..=index]);
+                }
             }
             if has_loss {
                 needed = self.steps_for(Answer::No);
@@ -138,7 +157,14 @@ impl Prover<'_> {
         next.filter(is_due).take(BATCH).collect()
     }
 
-    fn take_in(&mut self, index: usize, question: Question, solution: Solution, work: &mut Work) {
+    fn take_in(
+        &mut self,
+        index: usize,
+        question: Question,
+        solution: Solution,
+        checkpoints: &Checkpoints,
+        work: &mut Work,
+    ) {
         let (wins, was_open) = (solution.verdict.wins(), self.statuses[index].wins == Answer::Unknown);
 
         self.statuses[index].record(question, wins);
@@ -155,7 +181,7 @@ impl Prover<'_> {
         // A new route may answer other questions too, if it also wins the game as it is.
         if solution.strategy != Strategy::Reuse
             && self.could_learn_from(&witness)
-            && let Some(witness) = Witness::replay(self.solver.graph, &WhatIf::default(), None, witness.steps())
+            && let Some(witness) = checkpoints.replay(self.solver.graph, &WhatIf::default(), witness.steps())
         {
             self.learn(&witness, work);
         }

@@ -56,11 +56,17 @@ impl Refuter<'_> {
     pub fn refute(&self, statuses: &mut [QuestionStatus]) -> Option<Implied> {
         let mut implied: Implied = index_vec![None; self.solver.compiled.graph.items.len()];
         let open = statuses.iter().enumerate().filter(|(_, status)| status.wins == Answer::Unknown);
-        let mut next: Vec<Lane> = open.map(|(index, status)| (index, status.question)).collect();
-        next.retain(|&(_, question)| self.is_worth_a_lane(question));
+        let mut next: Vec<Lane> =
+            open.map(|(index, status)| (index, status.question)).filter(|lane| self.is_worth_a_lane(lane.1)).collect();
         let is_long = self.watched.is_empty() && next.len() > FEW_BATCHES * BATCH;
         let spared = is_long.then(|| self.spared(&next)).flatten();
-        let ends = spared.as_ref().map_or(&self.supply.copies, |spared| &spared.enough);
+        let mut ends = spared.as_ref().map_or(&self.supply.copies, |spared| &spared.enough).clone();
+        for status in statuses.iter() {
+            if let Question::AtMost(item, _) = status.question {
+                ends[item] = ends[item].min(status.enough);
+            }
+        }
+        let ends = &ends;
         next.retain(|&(_, question)| match question {
             Question::AtMost(item, copies) => copies < ends[item],
             Question::Empty(location) => {
@@ -69,11 +75,7 @@ impl Refuter<'_> {
         });
         loop {
             let lanes = self.widen(&next, ends);
-            let batches: Vec<&[Lane]> = if lanes.is_empty() {
-                vec![&[]]
-            } else {
-                lanes.chunks(lanes.len().div_ceil(lanes.len().div_ceil(BATCH))).collect()
-            };
+            let batches = batches(&lanes);
             let outcomes = self.flood_each(&batches);
 
             if !outcomes[0].won.contains(batches[0].len()) {
@@ -185,8 +187,15 @@ impl Refuter<'_> {
         }
     }
 
+    #[inline]
     fn is_worth_a_lane(&self, question: Question) -> bool {
-        !self.supply.is_harmless(self.solver.compiled, question)
+        let scope = &self.solver.compiled.network.relevant;
+        let may_lose = || match question {
+            Question::AtMost(item, _) => scope.items.contains(item.index()),
+            Question::Empty(location) => scope.locations.contains(location.index()),
+        };
+        (!self.watched.is_empty() || may_lose())
+            && !self.supply.is_harmless(self.solver.compiled, question)
             && !matches!(question, Question::AtMost(_, MAX_COPIES..))
     }
 
@@ -198,17 +207,17 @@ impl Refuter<'_> {
             Question::Empty(_) => 1,
         };
         let lanes = |width: u32| next.iter().map(|lane| caps(lane, width) as usize).sum::<usize>();
-        let (capacity, widths) = (next.len().next_multiple_of(BATCH), (2..BATCH as u32).collect::<Vec<u32>>());
+        let (capacity, widths) = (next.len().next_multiple_of(BATCH), || (2..BATCH as u32).collect::<Vec<u32>>());
         let is_whole = self.solver.compiled.exact && lanes(u32::MAX) <= capacity + BATCH;
         let width =
-            if is_whole { u32::MAX } else { 1 + widths.partition_point(|&width| lanes(width) <= capacity) as u32 };
+            if is_whole { u32::MAX } else { 1 + widths().partition_point(|&width| lanes(width) <= capacity) as u32 };
         let higher = |&(index, question): &Lane, more: u32| match question {
             Question::AtMost(item, copies) => (index, Question::AtMost(item, copies + more)),
             Question::Empty(_) => (index, question),
         };
         let is_needed = |&(_, question): &Lane| match question {
             Question::AtMost(item, cap) if is_whole && self.watched.is_empty() => {
-                !self.supply.is_redundant(self.solver.compiled, item, cap, ends[item])
+                !self.supply.is_redundant(item, cap, ends[item])
             }
             _ => true,
         };
@@ -234,6 +243,8 @@ impl Refuter<'_> {
     fn flood(&self, batch: &[Lane], width: usize) -> BatchResult {
         if width <= FEW_LANES {
             self.flood_in(&NARROW, batch, width)
+        } else if width <= LANES / 2 {
+            self.flood_in(&self.solver.lanes.halved(), batch, width)
         } else {
             self.flood_in(self.solver.lanes, batch, width)
         }
@@ -248,6 +259,8 @@ impl Refuter<'_> {
         let mut scenario = self.solver.scenario(LaneSetOf::first(width));
         (scenario.coarse, scenario.until_won) = (self.coarse, self.watched.is_empty());
         scenario.relevant_only = scenario.until_won;
+        scenario.at_most.reserve(batch.len());
+        scenario.empty.reserve(batch.len());
         for (lane, &(_, question)) in batch.iter().enumerate() {
             match question {
                 Question::AtMost(item, copies) => scenario.at_most.push((item, copies, LaneSetOf::only(lane))),
@@ -273,4 +286,18 @@ impl Refuter<'_> {
         }
         any
     }
+}
+
+/// A lane without an item falls far behind, and one without a location seldom does. So the first kind go together, in as
+/// narrow a batch as holds them, while the second run beside them. `lanes` has the items first.
+fn batches(lanes: &[Lane]) -> Vec<&[Lane]> {
+    if lanes.len() < LANES / 2 {
+        return vec![lanes];
+    }
+    let items = lanes.partition_point(|lane| matches!(lane.1, Question::AtMost(..)));
+    // A few locations join the items, if both batches are then half as wide.
+    let split = if lanes.len() <= BATCH { items.max(lanes.len() - LANES / 2) } else { items };
+    let (items, locations) = lanes.split_at(split);
+    let kinds = [items, locations].into_iter().filter(|lanes| !lanes.is_empty());
+    kinds.flat_map(|lanes| lanes.chunks(lanes.len().div_ceil(lanes.len().div_ceil(BATCH)))).collect()
 }

@@ -101,7 +101,7 @@ impl Wiring {
             for watcher in &network.whole.watchers[signal] {
                 match *watcher {
                     Watcher::Add(counter, amount) => self.adds.push((signal.raw(), counter.raw(), amount)),
-                    Watcher::Gain { item, repeats } if !graph.without.contains(&item) => {
+                    Watcher::Gain { item, repeats, .. } if !graph.without.contains(&item) => {
                         let add = |&(counter, weight): &(CounterId, u32)| {
                             (signal.raw(), counter.raw(), weight.saturating_mul(if repeats { u32::MAX } else { 1 }))
                         };

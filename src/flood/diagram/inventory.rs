@@ -45,8 +45,8 @@ impl<'a> Inventory<'a> {
             for watcher in &network.whole.watchers[signal] {
                 match *watcher {
                     Watcher::Add(counter, _) => summands[counter].push(signal),
-                    Watcher::Gain { item, repeats } => sources[item].push((signal, repeats)),
-                    Watcher::GainFrom(at) if let Some(item) = graph.locations[at].item => {
+                    Watcher::Gain { item, repeats, .. } => sources[item].push((signal, repeats)),
+                    Watcher::GainFrom { location, .. } if let Some(item) = graph.locations[location].item => {
                         sources[item].push((signal, false))
                     }
                     _ => {}

@@ -236,8 +236,8 @@ impl<'a> SymbolicFlood<'a> {
         let (diagrams, flood) = (self.flood.cond, &mut self.flood);
         // Only counters have to be told which cases are the new ones.
         let counts =
-            |watcher: &Watcher| matches!(watcher, Watcher::Gain { .. } | Watcher::GainFrom(_) | Watcher::Add(..));
-        if flood.compiled.network.whole.watchers[fact].iter().any(counts) {
+            |watcher: &Watcher| matches!(watcher, Watcher::Gain { .. } | Watcher::GainFrom { .. } | Watcher::Add(..));
+        if flood.scope.watchers[fact].iter().any(counts) {
             return flood.raise(fact, &diagrams.and(&when, &gate));
         }
         let grown = diagrams.widen(flood.signals[fact], when, gate);

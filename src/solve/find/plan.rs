@@ -101,7 +101,12 @@ impl<'a> Planner<'a> {
             let edge = &self.task.compiled.network.edges[id];
             walked.contains(edge.from.index()) && edge.to.is_some_and(|to| !walked.contains(to.index()))
         };
-        self.flood(&scenario).observer.crossed().filter(is_spurious_edge).collect()
+        let record = Record::of_every_crossing(self.task.compiled, self.spurious.clone());
+        Flood::observed(self.task.compiled, &Bit, &scenario, record)
+            .observer
+            .crossed()
+            .filter(is_spurious_edge)
+            .collect()
     }
 
     fn scenario<'s>(&self, state: &'s State, budget: &Budget) -> Scenario<'s, bool>

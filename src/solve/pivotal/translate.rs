@@ -5,7 +5,7 @@ use index_vec::{IndexVec, index_vec};
 
 use super::program::{Atom, Body, Program};
 use crate::compile::{CounterId, EdgeId, Gate, Leaf, NodeId, Signal};
-use crate::flood::{Bit, Flood, Observer, Scenario};
+use crate::flood::{Bit, Flood, Observer, Scenario, Source};
 use crate::model::{EffectId, ItemId, LocationId};
 use crate::solve::{Budget, Solver};
 
@@ -17,11 +17,15 @@ const ATOMS_A_STATE: usize = 256;
 struct Derived {
     edges: Vec<EdgeId>,
     signals: FixedBitSet,
-    summands: Vec<(CounterId, u32, Signal)>,
+    summands: Vec<(CounterId, u32, Source)>,
 }
 
 impl Observer for Derived {
     type Mark = ();
+
+    fn wants_every_crossing(&self) -> bool {
+        true
+    }
 
     fn crossed(&mut self, edge: EdgeId, _: ()) {
         self.edges.push(edge);
@@ -31,7 +35,7 @@ impl Observer for Derived {
         self.signals.grow_and_insert(signal.index());
     }
 
-    fn added(&mut self, counter: CounterId, amount: u32, source: Signal) {
+    fn added(&mut self, counter: CounterId, amount: u32, source: Source) {
         self.summands.push((counter, amount, source));
     }
 }
@@ -59,7 +63,8 @@ pub fn translate(solver: &Solver<'_>, locations: &[LocationId], budget: &Budget)
         index_vec![never; locations.len() + network.gates.len() + network.node_count()];
     let mut summands: IndexVec<CounterId, Vec<(Atom, u32)>> = index_vec![Vec::new(); network.counters.len()];
     for &(counter, amount, source) in &derived.summands {
-        summands[counter].push((of_signal(source), amount));
+        let adds = bodies.push(Body::all([source.signal, source.only_if].map(of_signal)));
+        summands[counter].push((adds, amount));
     }
     for (signal, gate) in network.gates.iter_enumerated().filter(|&(signal, _)| *flood.signal(signal)) {
         let body = match *gate {

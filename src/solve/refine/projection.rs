@@ -54,8 +54,8 @@ pub struct Projection<'a> {
     has_been_in_focus: Vec<bool>,
     seen: HashSet<(u32, Classes)>,
     open: Vec<(u32, Classes)>,
-    /// The jumps to another room that have been followed: the step, the classes of its two ends, and the variables.
-    jumps: HashSet<(StepId, Class, Class, Classes)>,
+    /// The jumps to another room that have been followed: the effect that comes after, the classes of its two ends, and the variables.
+    jumps: HashSet<(EffectId, Class, Class, Classes)>,
     /// What the entry hooks make of the variables, between two places. Many steps join the same two.
     entered: HashMap<(Known, Known, u32, Classes), Outcomes>,
     assigning: IndexVec<EffectId, Option<bool>>,
@@ -172,7 +172,7 @@ impl<'a> Projection<'a> {
                 }
                 to => {
                     for class in self.classes_of(to, &VarKind::Spot) {
-                        self.jump(id, here, room, class, &classes);
+                        self.jump(step.after, here, room, class, &classes);
                     }
                 }
             }
@@ -181,16 +181,16 @@ impl<'a> Projection<'a> {
 
     /// A jump from every room to every other would be too many. So a jump to another room forgets all about where it
     /// began but the class, and is followed once for all rooms of that class.
-    fn jump(&mut self, step: StepId, here: Known, room: u32, to: Class, classes: &Classes) {
+    fn jump(&mut self, after: EffectId, here: Known, room: u32, to: Class, classes: &Classes) {
         let (partition, own) = (self.partition, self.partition.classes[room as usize]);
-        let after = self.graph.steps[step].after;
+
         if to == NOWHERE {
             return self.arrive(after, here, here, room, *classes);
         }
         if to == own {
             self.arrive(after, here, Known::At(Spots::Only(own, room), None), room, *classes);
         }
-        if self.jumps.insert((step, own, to, *classes)) {
+        if self.jumps.insert((after, own, to, *classes)) {
             for &target in partition.members[usize::from(to)]
                 .iter()
                 .filter(|&&target| partition.members[usize::from(own)] != [target])

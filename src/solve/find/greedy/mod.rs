@@ -21,7 +21,8 @@ use crate::flood::Lanes;
 use crate::model::{SpotId, StepId};
 use crate::play::State;
 
-/// The checkpoints of a route lie one segment further apart for each so many items in the game.
+/// The checkpoints of a route lie this many segments apart, and one more for each so many items in the game.
+const LEAST_STRIDE: usize = 4;
 const ITEMS_A_STRIDE: usize = 256;
 
 /// How long to go on before the question is looked at from the other side, since it may well have no route.
@@ -37,6 +38,7 @@ impl Patience {
     pub const BRIEF: Self = Self { dead_ends: 4, stalls: 0 };
     pub const HASTY: Self = Self { dead_ends: 12, stalls: 0 };
     pub const STEADY: Self = Self { dead_ends: 12, stalls: 4 };
+    pub const PERSISTENT: Self = Self { dead_ends: 24, stalls: 16 };
     pub const DOGGED: Self = Self { dead_ends: 256, stalls: usize::MAX };
 }
 
@@ -117,7 +119,7 @@ impl<'a> Greedy<'a> {
             plan: None,
             segments,
             checkpoints: vec![state.clone()],
-            stride: 1 + state.counts.len() / ITEMS_A_STRIDE,
+            stride: LEAST_STRIDE + state.counts.len() / ITEMS_A_STRIDE,
             state,
             route,
             first_wanted: 0,

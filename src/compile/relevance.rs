@@ -1,0 +1,127 @@
+//! Finds what can bear on winning. Most locations hold nothing that any rule on the way reads, so a flood that asks only
+//! whether the game is won can leave much of the network alone.
+
+use fixedbitset::FixedBitSet;
+
+use super::circuit::{CounterId, Gate, Leaf, Signal};
+use super::network::{EdgeId, Network, Rows, Watcher};
+use super::scope::Scope;
+use crate::model::{Graph, ItemId, LocationId};
+
+/// Finds the scopes of what can bear on winning, or on a visit to an open location.
+pub fn find_scopes(graph: &Graph, open_locations: &[LocationId], network: &mut Network) {
+    network.relevant = scope(graph, open_locations, network, |_| true);
+    // A refill up to a maximum has an edge for each size of tank, and those can be most of the circuit.
+    let only_refills = |id: EdgeId| {
+        let edge = &network.edges[id];
+        edge.to == Some(edge.from) && network.leads_on(id) && network.grants[id].is_empty()
+    };
+    if network.edges.indices().any(only_refills) {
+        network.coarse = Some(scope(graph, open_locations, network, |id| !only_refills(id)));
+    }
+}
+
+fn scope(graph: &Graph, open_locations: &[LocationId], network: &Network, is_kept: impl Fn(EdgeId) -> bool) -> Scope {
+    let mut watchers: Vec<(Signal, Watcher)> = Vec::new();
+    for signal in network.gates.indices() {
+        watchers.extend(network.whole.watchers[signal].iter().map(|&watcher| past_gives(network, signal, watcher)));
+    }
+    let ways = open_locations.iter().flat_map(|&location| &graph.locations[location].steps);
+    let ends = ways.map(|&way| network.signal(Leaf::Taken(way))).chain([network.won]).collect();
+    let cone = Cone::new(graph, network, &watchers, ends, &is_kept);
+    watchers.retain(|&(_, watcher)| match watcher {
+        Watcher::Edge { edge, .. } => cone.edges.contains(edge.index()),
+        Watcher::Gain { item, .. } => cone.items.contains(item.index()),
+        Watcher::Add(counter, _) => cone.counters.contains(counter.index()),
+        Watcher::GainFrom { .. } | Watcher::Ladder(_) => true,
+        // A scope makes its own.
+        Watcher::WideAny(_) => false,
+    });
+    Scope::new(graph, network, cone.signals.ones().map(Signal::new), cone.edges, watchers)
+}
+
+/// A location gives its item when its step is taken and it is not empty. The second is fixed from the start, so a gain can
+/// watch the step itself, which saves a gate for each location.
+fn past_gives(network: &Network, signal: Signal, mut watcher: Watcher) -> (Signal, Watcher) {
+    if let Watcher::Gain { only_if, .. } | Watcher::GainFrom { only_if, .. } = &mut watcher
+        && let Gate::All(operands) = &network.gates[signal]
+        && let [first, second] = operands[..]
+    {
+        for (taken, gives) in [(first, second), (second, first)] {
+            if let (Gate::Leaf(Leaf::Taken(_)), Gate::Leaf(Leaf::Gives(_))) =
+                (&network.gates[taken], &network.gates[gives])
+            {
+                *only_if = gives;
+                return (taken, watcher);
+            }
+        }
+    }
+    (signal, watcher)
+}
+
+/// All that some signals, or the way to any spot, depend on.
+struct Cone {
+    signals: FixedBitSet,
+    edges: FixedBitSet,
+    counters: FixedBitSet,
+    items: FixedBitSet,
+}
+
+impl Cone {
+    fn new(
+        graph: &Graph,
+        network: &Network,
+        watchers: &[(Signal, Watcher)],
+        mut signals: Vec<Signal>,
+        is_kept: &dyn Fn(EdgeId) -> bool,
+    ) -> Self {
+        let ids = || network.edges.indices();
+        let granters = ids().flat_map(|edge| network.grants[edge].iter().map(move |&fact| (fact, edge)));
+        let granters: Rows<Signal, EdgeId> = Rows::new(network.gates.len(), granters.collect());
+        let terms = graph.items.indices().flat_map(|item| network.feeds[item].iter().map(move |feed| (feed.0, item)));
+        let terms: Rows<CounterId, ItemId> = Rows::new(network.counters.len(), terms.collect());
+        let (mut sources, mut summands) = (Vec::new(), Vec::new());
+        for &(signal, watcher) in watchers {
+            match watcher {
+                Watcher::Gain { item, only_if, .. } => sources.extend([(item, signal), (item, only_if)]),
+                Watcher::GainFrom { only_if, .. } => signals.extend([signal, only_if]),
+                Watcher::Add(counter, _) => summands.push((counter, signal)),
+                Watcher::Ladder(_) => signals.push(signal),
+                Watcher::WideAny(_) | Watcher::Edge { .. } => {}
+            }
+        }
+        let sources: Rows<ItemId, Signal> = Rows::new(graph.items.len(), sources);
+        let summands: Rows<CounterId, Signal> = Rows::new(network.counters.len(), summands);
+        let mut edges: Vec<EdgeId> = ids().filter(|&id| network.leads_on(id)).collect();
+        // What can be earned is read off to see whether a win costs too much.
+        let mut counters = network.funds.clone();
+
+        let mut cone = Self {
+            signals: FixedBitSet::with_capacity(network.gates.len()),
+            edges: FixedBitSet::with_capacity(network.edges.len()),
+            counters: FixedBitSet::with_capacity(network.counters.len()),
+            items: FixedBitSet::with_capacity(graph.items.len()),
+        };
+        while !(signals.is_empty() && edges.is_empty() && counters.is_empty()) {
+            if let Some(signal) = signals.pop().filter(|signal| !cone.signals.put(signal.index())) {
+                signals.extend(network.gates[signal].operands());
+                edges.extend(&granters[signal]);
+                if let Gate::Leaf(leaf) = network.gates[signal] {
+                    counters.extend(network.counter_of(leaf));
+                }
+            }
+            if let Some(edge) = edges.pop().filter(|&edge| is_kept(edge) && !cone.edges.put(edge.index())) {
+                signals.push(network.edges[edge].gate);
+                // A probe has to see every way in which a step can end, or none.
+                edges.extend(network.edges[edge].step.iter().flat_map(|&step| &network.collecting[step]));
+            }
+            if let Some(counter) = counters.pop().filter(|counter| !cone.counters.put(counter.index())) {
+                signals.extend(&summands[counter]);
+                for &item in terms[counter].iter().filter(|item| !cone.items.put(item.index())) {
+                    signals.extend(&sources[item]);
+                }
+            }
+        }
+        cone
+    }
+}
