@@ -76,7 +76,9 @@ impl Analyzer {
     /// Compiles the game now, rather than for the first question that needs it.
     pub fn prepare(&self) {
         self.supply();
+        self.compiled().relevant_scope(true);
         if !self.compiled().exact {
+            self.compiled().relevant_scope(false);
             self.solver().step_facts();
         }
     }

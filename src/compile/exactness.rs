@@ -51,7 +51,7 @@ pub fn mark_sure_edges(graph: &Graph, context: &Context, draft: &mut Draft) -> L
     }
     // Other questions take an exact game to give its items only at locations, and to run no effect for them.
     let only_locations_give = !draft.circuit.leaves.keys().any(|leaf| matches!(leaf, Leaf::Gained { .. }))
-        && graph.items.iter().all(|item| item.collect == EffectId::NOTHING);
+        && graph.items.iter().all(|item| !item.has_effect());
     let is_exact = only_locations_give && !home.contains(&false) && draft.edges.iter().all(|edge| edge.is_sure);
     if is_exact { LowerBound::Exact } else { LowerBound::Partial }
 }

@@ -108,12 +108,12 @@ impl Usage {
 
     /// Whether holding `item` can change what a player may do: something reads or spends it, or it has an effect.
     pub fn matters(&self, graph: &Graph, item: ItemId) -> bool {
-        graph.items[item].collect != EffectId::NOTHING || self.all.depends_on(self.slots.item(item))
+        graph.items[item].has_effect() || self.all.depends_on(self.slots.item(item))
     }
 
     /// Whether a further copy of `item` could make a play illegal, or end otherwise.
     pub fn may_harm(&self, graph: &Graph, item: ItemId) -> bool {
-        graph.items[item].collect != EffectId::NOTHING || self.all.may_mind(self.slots.item(item))
+        graph.items[item].has_effect() || self.all.may_mind(self.slots.item(item))
     }
 
     /// Whether a further copy of `item` could make a play legal, or end otherwise.

@@ -13,7 +13,7 @@ use super::lower::{Draft, DraftEdge, Term};
 use super::network::{
     Change, Counter, Edge, EdgeId, FilterId, Guess, Ladder, LadderId, Network, NodeId, Rows, Watcher,
 };
-use super::scope::Scope;
+use super::scope::Scopes;
 use super::{CompileOptions, Context};
 use crate::model::{Graph, ItemId, LocationId, StepId, VarKind};
 
@@ -93,7 +93,7 @@ pub fn merge(mut draft: Draft, graph: &Graph, context: &Context, options: Compil
         grants,
         edges,
         ladders,
-        whole: Scope::default(),
+        watchers: Rows::new(gates.len(), watchers),
         gates,
         leaves,
         feeds: Rows::new(graph.items.len(), feeds.collect()),
@@ -101,8 +101,7 @@ pub fn merge(mut draft: Draft, graph: &Graph, context: &Context, options: Compil
         gained,
         funds: (0..context.currencies.len()).map(CounterId::new).collect(),
         won,
-        relevant: Scope::default(),
-        coarse: None,
+        scopes: Scopes::default(),
         arriving: OnceLock::new(),
         away: draft.away.iter().map(|&(node, var)| (cliques[node], var)).collect(),
         purchases: draft.purchases,
@@ -117,7 +116,6 @@ pub fn merge(mut draft: Draft, graph: &Graph, context: &Context, options: Compil
         };
     }
 
-    network.whole = Scope::new(graph, &network, network.gates.indices(), (0..network.edges.len()).collect(), watchers);
     network
 }
 

@@ -36,7 +36,7 @@ use serde::Serialize;
 use tracing::info_span;
 
 use self::exactness::LowerBound;
-use crate::model::{EffectId, Graph, ItemId, LocationId, SpotId};
+use crate::model::{Graph, ItemId, LocationId, SpotId};
 
 #[derive(Clone, Copy, Debug)]
 pub struct CompileOptions {
@@ -95,7 +95,7 @@ impl Compiled {
 
     /// Each way for one of `items` that has an effect to lie in an open location.
     pub fn effect_placements(&self, items: impl Iterator<Item = ItemId>) -> impl Iterator<Item = (LocationId, ItemId)> {
-        let with_effects = items.filter(|&item| self.graph.items[item].collect != EffectId::NOTHING);
+        let with_effects = items.filter(|&item| self.graph.items[item].has_effect());
         with_effects.flat_map(|item| self.open_locations.iter().map(move |&location| (location, item)))
     }
 
@@ -130,8 +130,7 @@ pub fn compile_open(original: &Graph, open_locations: Vec<LocationId>, options: 
     let lower_bound = exactness::mark_sure_edges(&graph, &context, &mut draft);
     let (exact, has_lower_bound) = (lower_bound == LowerBound::Exact, lower_bound != LowerBound::None);
     let unmerged = Size { spots: draft.places.len(), edges: draft.edges.len() };
-    let mut network = merge::merge(draft, &graph, &context, options);
-    relevance::find_scopes(&graph, &open_locations, &mut network);
+    let network = merge::merge(draft, &graph, &context, options);
     tracing::info!(nodes = network.node_count(), edges = network.edges.len(), signals = network.gates.len(), exact);
     Compiled {
         graph,

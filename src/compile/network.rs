@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::circuit::{CounterId, Gate, Leaf, PurchaseId, Signal};
 use super::modes::Mode;
-use super::scope::Scope;
+use super::scope::Scopes;
 use crate::model::{ItemId, LocationId, RuleId, SpotId, StepId, VarId};
 
 index_vec::define_index_type! { pub struct NodeId = u32; }
@@ -53,11 +53,9 @@ pub struct Network {
     pub funds: Vec<CounterId>,
     pub purchases: IndexVec<PurchaseId, Purchase>,
     pub won: Signal,
-    pub whole: Scope,
-    /// The part that can bear on winning.
-    pub relevant: Scope,
-    /// The same for a flood that leaves refillables out, if that is less.
-    pub coarse: Option<Scope>,
+    /// Wide ORs aside, which each scope lists for itself.
+    pub watchers: Rows<Signal, Watcher>,
+    pub(super) scopes: Scopes,
     pub(super) arriving: OnceLock<Rows<NodeId, EdgeId>>,
     /// Nodes inside a round trip, with the variable that holds the way back. The network has no edge for that way, so
     /// a flood that starts at one must start at the far end too.
@@ -233,6 +231,10 @@ impl Network {
     #[inline(always)]
     pub fn edges_from(&self, node: NodeId) -> Range<u32> {
         self.first_edge[node.index()]..self.first_edge[node.index() + 1]
+    }
+
+    pub(super) fn all_watchers(&self) -> impl Iterator<Item = (Signal, Watcher)> {
+        self.gates.indices().flat_map(|signal| self.watchers[signal].iter().map(move |&watcher| (signal, watcher)))
     }
 
     /// The edges that lead into `node` from another.

@@ -3,29 +3,17 @@
 
 use fixedbitset::FixedBitSet;
 
+use super::Compiled;
 use super::circuit::{CounterId, Gate, Leaf, Signal};
 use super::network::{EdgeId, Network, Rows, Watcher};
 use super::scope::Scope;
-use crate::model::{Graph, ItemId, LocationId};
+use crate::model::{Graph, ItemId};
 
-/// Finds the scopes of what can bear on winning, or on a visit to an open location.
-pub fn find_scopes(graph: &Graph, open_locations: &[LocationId], network: &mut Network) {
-    network.relevant = scope(graph, open_locations, network, |_| true);
-    // A refill up to a maximum has an edge for each size of tank, and those can be most of the circuit.
-    let only_refills = |id: EdgeId| {
-        let edge = &network.edges[id];
-        edge.to == Some(edge.from) && network.leads_on(id) && network.grants[id].is_empty()
-    };
-    if network.edges.indices().any(only_refills) {
-        network.coarse = Some(scope(graph, open_locations, network, |id| !only_refills(id)));
-    }
-}
-
-fn scope(graph: &Graph, open_locations: &[LocationId], network: &Network, is_kept: impl Fn(EdgeId) -> bool) -> Scope {
-    let mut watchers: Vec<(Signal, Watcher)> = Vec::new();
-    for signal in network.gates.indices() {
-        watchers.extend(network.whole.watchers[signal].iter().map(|&watcher| past_gives(network, signal, watcher)));
-    }
+/// What can bear on winning, or on a visit to an open location, by way of the edges that are kept.
+pub fn relevant(compiled: &Compiled, is_kept: impl Fn(EdgeId) -> bool) -> Scope {
+    let Compiled { graph, open_locations, network, .. } = compiled;
+    let mut watchers: Vec<(Signal, Watcher)> =
+        network.all_watchers().map(|(signal, watcher)| past_gives(network, signal, watcher)).collect();
     let ways = open_locations.iter().flat_map(|&location| &graph.locations[location].steps);
     let ends = ways.map(|&way| network.signal(Leaf::Taken(way))).chain([network.won]).collect();
     let cone = Cone::new(graph, network, &watchers, ends, &is_kept);
@@ -33,9 +21,7 @@ fn scope(graph: &Graph, open_locations: &[LocationId], network: &Network, is_kep
         Watcher::Edge { edge, .. } => cone.edges.contains(edge.index()),
         Watcher::Gain { item, .. } => cone.items.contains(item.index()),
         Watcher::Add(counter, _) => cone.counters.contains(counter.index()),
-        Watcher::GainFrom { .. } | Watcher::Ladder(_) => true,
-        // A scope makes its own.
-        Watcher::WideAny(_) => false,
+        Watcher::GainFrom { .. } | Watcher::Ladder(_) | Watcher::WideAny(_) => true,
     });
     Scope::new(graph, network, cone.signals.ones().map(Signal::new), cone.edges, watchers)
 }
@@ -104,7 +90,9 @@ impl Cone {
         };
         while !(signals.is_empty() && edges.is_empty() && counters.is_empty()) {
             if let Some(signal) = signals.pop().filter(|signal| !cone.signals.put(signal.index())) {
-                signals.extend(network.gates[signal].operands());
+                signals.extend(
+                    network.gates[signal].operands().iter().filter(|operand| !cone.signals.contains(operand.index())),
+                );
                 edges.extend(&granters[signal]);
                 if let Gate::Leaf(leaf) = network.gates[signal] {
                     counters.extend(network.counter_of(leaf));

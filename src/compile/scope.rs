@@ -1,13 +1,52 @@
 //! The part of the network that a flood works with, in the tables that it reads.
 
+use std::sync::OnceLock;
+
 use fixedbitset::FixedBitSet;
 
+use super::Compiled;
 use super::circuit::{CounterId, Gate, Leaf, Signal};
 use super::network::{EdgeId, Network, NodeId, Rows, Watcher};
+use super::relevance::relevant;
 use crate::model::{FlagId, Graph, ItemId};
 
 /// Working out an OR of more operands than this, each time that one grows, would make a flood quadratic.
 const WIDE: usize = 128;
+
+/// Most questions need only one of these, so each is made on first use.
+#[derive(Debug, Default)]
+pub struct Scopes {
+    whole: OnceLock<Scope>,
+    relevant: OnceLock<Scope>,
+    /// `None` if it would be no smaller.
+    coarse: OnceLock<Option<Scope>>,
+}
+
+impl Compiled {
+    pub fn whole_scope(&self) -> &Scope {
+        let network = &self.network;
+        network.scopes.whole.get_or_init(|| {
+            let edges = (0..network.edges.len()).collect();
+            Scope::new(&self.graph, network, network.gates.indices(), edges, network.all_watchers().collect())
+        })
+    }
+
+    /// The part that can bear on winning. With `coarse`, for a flood that leaves refillables out.
+    pub fn relevant_scope(&self, coarse: bool) -> &Scope {
+        let network = &self.network;
+        // A refill up to a maximum has an edge for each size of tank, and those can be most of the circuit.
+        let only_refills = |id: EdgeId| {
+            let edge = &network.edges[id];
+            edge.to == Some(edge.from) && network.leads_on(id) && network.grants[id].is_empty()
+        };
+        let without_refills =
+            || network.edges.indices().any(only_refills).then(|| relevant(self, |id| !only_refills(id)));
+        if coarse && let Some(scope) = network.scopes.coarse.get_or_init(without_refills) {
+            return scope;
+        }
+        network.scopes.relevant.get_or_init(|| relevant(self, |_| true))
+    }
+}
 
 #[derive(Debug, Default)]
 pub struct Scope {

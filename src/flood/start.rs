@@ -5,7 +5,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::{Condition, Flood, Observer, Scenario, Source};
 use crate::compile::{Gate, Leaf, Levels, Signal, Store, Watcher};
-use crate::model::{EffectId, FlagId, ItemId, LocationId, NONE, SpotId, VarId};
+use crate::model::{FlagId, ItemId, LocationId, NONE, SpotId, VarId};
 use crate::play::State;
 
 /// The cases that start with the same number of an item, and may end with the same.
@@ -100,9 +100,7 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
             Leaf::Capped(item) => stocked(item, &|stock| lack || stock.ceiling < u32::MAX),
             Leaf::Empty(_) if lack => cond.always(),
             Leaf::Lies(location, item) if lying(location) == Some(item) => cond.always(),
-            Leaf::Inert(location)
-                if lying(location).is_none_or(|item| graph.items[item].collect == EffectId::NOTHING) =>
-            {
+            Leaf::Inert(location) if lying(location).is_none_or(|item| !graph.items[item].has_effect()) => {
                 cond.always()
             }
             Leaf::Takeable(location) => match lying(location) {

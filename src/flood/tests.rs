@@ -59,11 +59,12 @@ fn every_scope_and_every_lane_wins_as_the_whole_flood_does() {
 
 #[test]
 fn the_scopes_leave_out_side_quests_and_refills() {
-    let Compiled { graph, network, .. } = compiled(&cellar("true"));
+    let game = compiled(&cellar("true"));
+    let [precise, coarse] = [false, true].map(|coarse| game.relevant_scope(coarse));
     let is_read =
-        |name: &str| network.relevant.items.contains(graph.items.position(|item| item.name == name).unwrap().index());
+        |name: &str| precise.items.contains(game.graph.items.position(|item| item.name == name).unwrap().index());
     assert!(is_read("Tank") && !is_read("Stamp"));
-    assert!(network.coarse.as_ref().unwrap().edges.count_ones(..) < network.relevant.edges.count_ones(..));
+    assert!(coarse.edges.count_ones(..) < precise.edges.count_ones(..));
 }
 
 #[test]

@@ -37,6 +37,9 @@ pub(super) struct Arrival<W, M> {
     fresh: bool,
 }
 
+/// Each number of further copies that may be gained, lowest first, with its cases.
+type Allowances<W> = SmallVec<[(u32, W); 1]>;
+
 type Arrivals<C, O> = SmallVec<[Arrival<<C as Condition>::When, <O as Observer>::Mark>; 1]>;
 
 #[derive(Clone)]
@@ -50,8 +53,8 @@ pub struct Flood<'a, C: Condition, O: Observer = ()> {
     pub(super) arrivals: IndexVec<NodeId, Arrivals<C, O>>,
     pub(super) tallies: IndexVec<CounterId, Tally<C::When>>,
     pub(super) sorted_thresholds: IndexVec<CounterId, Option<Box<SortedThresholds<C::When>>>>,
-    /// For an item with a cap, each number of further copies that may be gained, lowest first, with its cases.
-    pub(super) allowances: IndexVec<ItemId, SmallVec<[(u32, C::When); 1]>>,
+    /// Empty for an item with no cap.
+    pub(super) allowances: IndexVec<ItemId, Allowances<C::When>>,
     impossible: FixedBitSet,
     pub(super) unbought: IndexVec<PurchaseId, C::When>,
     pub(super) spent_first: &'a [u32],
@@ -121,11 +124,7 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
             coarse,
             until_won: scenario.until_won,
 
-            scope: match &network.coarse {
-                _ if !scenario.relevant_only => &network.whole,
-                Some(scope) if coarse => scope,
-                _ => &network.relevant,
-            },
+            scope: if scenario.relevant_only { compiled.relevant_scope(coarse) } else { compiled.whole_scope() },
             edges: Queue::new(network.edges.len()),
             counters: Queue::new(network.counters.len()),
             ladders: Queue::new(network.ladders.len()),

@@ -145,6 +145,12 @@ pub struct Item {
     pub span: Option<Span>,
 }
 
+impl Item {
+    pub fn has_effect(&self) -> bool {
+        self.collect != EffectId::NOTHING
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ItemKind {
     Pickup,

@@ -76,7 +76,7 @@ impl<'g> Play<'g> {
         let have = state.counts.clone();
         // The start cannot be refused, so a withheld copy that a starting item would give is just not gained.
         let mut run = Run::new(self, &mut state, Withholding::GivesNothing);
-        for (id, item) in graph.items.iter_enumerated().filter(|(_, item)| item.collect != EffectId::NOTHING) {
+        for (id, item) in graph.items.iter_enumerated().filter(|(_, item)| item.has_effect()) {
             for _ in held[id]..have[id] {
                 run.effect(item.collect);
             }

@@ -20,7 +20,7 @@ const MAX_DEPTH: usize = 500;
 pub fn check_collect_loops(graph: &Graph, reading: &mut Reading) {
     let mut gives = DiGraph::<(), ()>::new();
     graph.items.iter().for_each(|_| _ = gives.add_node(()));
-    for (id, item) in graph.items.iter_enumerated().filter(|(_, item)| item.collect != EffectId::NOTHING) {
+    for (id, item) in graph.items.iter_enumerated().filter(|(_, item)| item.has_effect()) {
         for part in graph.exprs.parts([Part::Effect(item.collect)]) {
             if let Part::Effect(effect) = part
                 && let Effect::Collect(given) = graph.exprs[effect]

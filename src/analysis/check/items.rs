@@ -11,8 +11,8 @@ use super::survey::Survey;
 use crate::analysis::Analyzer;
 use crate::flood::{self, Flood, LANES, LaneSet, Scenario};
 use crate::model::{
-    Effect, EffectId, Graph, ItemId, ItemKind, Location, LocationRole, Part, Rule, RuleId, Span, Step, StepId,
-    StepKind, Value, VarKind,
+    Effect, Graph, ItemId, ItemKind, Location, LocationRole, Part, Rule, RuleId, Span, Step, StepId, StepKind, Value,
+    VarKind,
 };
 
 /// Where some pickups have no place yet, has the start hand out any number of them, and says whether it did. Whatever a
@@ -29,7 +29,7 @@ pub fn offer_unplaced(graph: &mut Graph, findings: &mut Vec<Finding>) -> bool {
     };
     for &item in &items {
         // What an item does to the context matters where it is gained, which could be anywhere.
-        let from = (graph.items[item].collect == EffectId::NOTHING).then_some(graph.start.spot);
+        let from = (!graph.items[item].has_effect()).then_some(graph.start.spot);
         let effect = graph.exprs.effect(Effect::Collect(item));
         graph.add_step(Step { effect, ..Step::new(StepKind::Action, graph.items[item].name.clone(), from) });
     }
@@ -62,7 +62,7 @@ pub fn lint(analyzer: &Analyzer, as_set: &Survey, widest: &Survey, findings: &mu
         graph.items.iter_enumerated().filter(|(_, item)| matches!(item.kind, ItemKind::Pickup | ItemKind::Event));
     for (id, item) in placed {
         let is_explained = || graph.without.contains(&id) || locked.iter().any(|&(_, own)| own == id);
-        if !is_wanted[id] && item.collect == EffectId::NOTHING && supply[id] > 0 {
+        if !is_wanted[id] && !item.has_effect() && supply[id] > 0 {
             findings.push(one_of_many(Lint::UNUSED_ITEM, "no rule asks for", item.name.clone(), item.span));
         } else if is_wanted[id] && !widest.held[id] && !is_explained() {
             let finding = one_of_many(Lint::UNOBTAINABLE_ITEM, "no play obtains", item.name.clone(), item.span);

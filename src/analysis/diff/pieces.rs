@@ -263,7 +263,7 @@ impl<'a> Taker<'a> {
         let (graph, names) = (self.naming.graph, self.naming.names);
         for (id, item) in graph.items.iter_enumerated() {
             let name = &names.items[id];
-            if item.collect != EffectId::NOTHING {
+            if item.has_effect() {
                 let collect = self.naming.effect(item.collect);
                 self.fact(PieceKind::Other, format!("the effect of collecting {name}"), None, [collect]).span =
                     item.span;

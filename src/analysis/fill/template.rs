@@ -12,7 +12,7 @@ use crate::compile::{Compiled, Leaf, Signal};
 use crate::flood::{
     self, Alignment, Condition, FEW_LANES, Flood, LANES, LaneSet, LaneSetOf, Lanes, LanesOf, NARROW, Scenario,
 };
-use crate::model::{EffectId, Graph, ItemId, LocationId, StepId};
+use crate::model::{Graph, ItemId, LocationId, StepId};
 use crate::solve::find::StepFacts;
 use crate::solve::{Meter, Share};
 
@@ -119,7 +119,7 @@ impl Template {
     }
 
     fn has_effect(&self, item: ItemId) -> bool {
-        self.blank().items[item].collect != EffectId::NOTHING
+        self.blank().items[item].has_effect()
     }
 
     /// An upper bound on what any placement lets a player reach who finds no more than `found`.

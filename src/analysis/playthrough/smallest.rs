@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 
 use super::selection::{Locations, Selection};
 use crate::flood::{self, Bit, Condition, Flood, LANES, LaneSet, Scenario};
-use crate::model::{EffectId, ItemId, LocationId};
+use crate::model::{ItemId, LocationId};
 use crate::solve::{Budget, Exhausted, Share};
 
 /// The search recurses once for each pickup that it chooses.
@@ -120,7 +120,7 @@ impl Search<'_, '_> {
             let location = &solver.graph.locations[id];
             let is_plain = |&item: &ItemId| {
                 let mut ways = location.steps.iter().map(|&way| solver.graph.item_of(&solver.graph.steps[way]));
-                solver.graph.items[item].collect == EffectId::NOTHING && ways.all(|given| given == Some(item))
+                !solver.graph.items[item].has_effect() && ways.all(|given| given == Some(item))
             };
             if let Some(item) = location.item.filter(is_plain) {
                 holding.entry(item).or_default().push(id);

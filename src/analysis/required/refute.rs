@@ -189,7 +189,7 @@ impl Refuter<'_> {
 
     #[inline]
     fn is_worth_a_lane(&self, question: Question) -> bool {
-        let scope = &self.solver.compiled.network.relevant;
+        let scope = self.solver.compiled.relevant_scope(self.coarse);
         let may_lose = || match question {
             Question::AtMost(item, _) => scope.items.contains(item.index()),
             Question::Empty(location) => scope.locations.contains(location.index()),

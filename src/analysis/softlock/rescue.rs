@@ -6,7 +6,7 @@ use super::Inquiry;
 use crate::analysis::tricks::{Trick, open_settings};
 use crate::analysis::{Analyzer, Answer};
 use crate::flood::{self, Flood, LaneSet, Scenario};
-use crate::model::{EffectId, Graph, ItemId, ItemKind, SettingId};
+use crate::model::{Graph, ItemId, ItemKind, SettingId};
 use crate::play::WhatIf;
 use crate::solve::space::Rules;
 use crate::solve::{self, Budget, Query, Share, Solver, states_in};
@@ -100,7 +100,7 @@ impl Inquiry<'_> {
         let (analyzer, system) = (self.analyzer, self.system);
         let is_wanted = |&item: &ItemId| {
             let slot = system.slice.slots.item(item);
-            let has_effect = analyzer.graph.items[item].collect != EffectId::NOTHING;
+            let has_effect = analyzer.graph.items[item].has_effect();
             (system.start.counts[item] < system.slice.caps[slot] || has_effect)
                 && !analyzer.graph.without.contains(&item)
         };

@@ -98,7 +98,7 @@ impl Wiring {
                     self.given.extend(empty_handed.signal(signal).then_some(signal.raw()))
                 }
             }
-            for watcher in &network.whole.watchers[signal] {
+            for watcher in &network.watchers[signal] {
                 match *watcher {
                     Watcher::Add(counter, amount) => self.adds.push((signal.raw(), counter.raw(), amount)),
                     Watcher::Gain { item, repeats, .. } if !graph.without.contains(&item) => {

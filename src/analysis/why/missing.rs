@@ -6,7 +6,7 @@ use crate::analysis::{Analyzer, Counts};
 use crate::flood::{
     self, Bit, Condition, Diagram, Diagrams, Flood, Inventory, LaneSet, Range, Scenario, SymbolicFlood,
 };
-use crate::model::{EffectId, ItemId, ItemKind};
+use crate::model::{ItemId, ItemKind};
 use crate::play::WhatIf;
 use crate::solve::{Budget, Query, Share};
 
@@ -47,7 +47,7 @@ impl Analyzer {
             let mut tests = compiled.network.feeds[item]
                 .iter()
                 .flat_map(|&(counter, _)| &compiled.network.counters[counter].thresholds);
-            let has_effect = graph.items[item].collect != EffectId::NOTHING && !plain.gained(item);
+            let has_effect = graph.items[item].has_effect() && !plain.gained(item);
             *plain.won() || has_effect || tests.any(|&test| !plain.signal(test))
         };
         let mut varied = inventory.order();

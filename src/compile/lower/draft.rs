@@ -113,7 +113,7 @@ impl Draft {
             places: index_vec![Place::Prelude],
             nodes: index_vec![Default::default(); graph.spots.len()],
             hubs: HashMap::new(),
-            edges: Vec::new(),
+            edges: Vec::with_capacity(2 * graph.steps.len()),
             filters,
             ladders: Table::new(),
             counters: funds.collect(),

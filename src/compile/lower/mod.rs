@@ -25,8 +25,8 @@ use super::classify::{Context, Store};
 use super::network::{Guess, NodeId};
 use super::{CompileOptions, Mode, Move};
 use crate::model::{
-    Compare, DatumId, Effect, EffectId, Graph, ItemId, LocationId, Part, PartTable, Rule, RuleId, SpotId, StepId,
-    Value, ValueId, VarId, Withholding,
+    Compare, DatumId, Effect, Graph, ItemId, LocationId, Part, PartTable, Rule, RuleId, SpotId, StepId, Value, ValueId,
+    VarId, Withholding,
 };
 use effect::{Path, Run};
 use plain::Shape;
@@ -40,7 +40,7 @@ pub fn lower(
     open_locations: &[LocationId],
     options: CompileOptions,
 ) -> Draft {
-    let has_effect = |&item: &ItemId| graph.items[item].collect != EffectId::NOTHING;
+    let has_effect = |&item: &ItemId| graph.items[item].has_effect();
     let mut lowering = Lowering {
         graph,
         context,

@@ -14,7 +14,7 @@ impl Lowering<'_> {
 
     /// The items with an effect that `step` may give.
     pub(super) fn items_with_effects(&self, step: &Step) -> Vec<ItemId> {
-        let has_effect = |&item: &ItemId| self.graph.items[item].collect != EffectId::NOTHING;
+        let has_effect = |&item: &ItemId| self.graph.items[item].has_effect();
         match self.open_location_of(step) {
             Some(_) => self.pool_with_effects.clone(),
             None => self.graph.item_of(step).filter(has_effect).into_iter().collect(),

@@ -28,7 +28,7 @@ impl Lowering<'_> {
         }
         let start = self.context.modes.of(|var| graph.variables[var].start);
         let mut stage: Vec<(Mode, NodeId)> = start.map(|mode| (mode, NodeId::new(0))).into_iter().collect();
-        for (id, item) in graph.items.iter_enumerated().filter(|(_, item)| item.collect != EffectId::NOTHING) {
+        for (id, item) in graph.items.iter_enumerated().filter(|(_, item)| item.has_effect()) {
             let [one, more] = [1, 2].map(|copies| self.draft.circuit.leaf(Leaf::StartsWith(id, copies)));
             let none = self.draft.circuit.leaf(Leaf::StartsWithout(id));
             let mut next = Vec::new();

@@ -42,7 +42,7 @@ impl<'a> Inventory<'a> {
             if let Gate::Leaf(Leaf::Fewer(item, copies) | Leaf::StartsWith(item, copies)) = *gate {
                 thresholds[item].push(copies);
             }
-            for watcher in &network.whole.watchers[signal] {
+            for watcher in &network.watchers[signal] {
                 match *watcher {
                     Watcher::Add(counter, _) => summands[counter].push(signal),
                     Watcher::Gain { item, repeats, .. } => sources[item].push((signal, repeats)),

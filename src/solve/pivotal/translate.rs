@@ -6,7 +6,7 @@ use index_vec::{IndexVec, index_vec};
 use super::program::{Atom, Body, Program};
 use crate::compile::{CounterId, EdgeId, Gate, Leaf, NodeId, Signal};
 use crate::flood::{Bit, Flood, Observer, Scenario, Source};
-use crate::model::{EffectId, ItemId, LocationId};
+use crate::model::{ItemId, LocationId};
 use crate::solve::{Budget, Solver};
 
 /// How many atoms are derived in the time that a search looks at one state.
@@ -43,7 +43,7 @@ impl Observer for Derived {
 /// `None` if a program cannot say it: the game is not exact, has levels or prices, or tests that a location is empty.
 pub fn translate(solver: &Solver<'_>, locations: &[LocationId], budget: &Budget) -> Option<Program> {
     let (compiled, graph, network) = (solver.compiled, &solver.compiled.graph, &solver.compiled.network);
-    let is_plain = |item: ItemId| graph.items[item].collect == EffectId::NOTHING && !graph.without.contains(&item);
+    let is_plain = |item: ItemId| !graph.items[item].has_effect() && !graph.without.contains(&item);
     let ways = locations.iter().flat_map(|&location| &graph.locations[location].steps);
     if !compiled.exact
         || !compiled.context.levels.is_empty()

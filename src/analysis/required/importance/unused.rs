@@ -10,7 +10,7 @@ use super::MinimalSets;
 use super::plays::{Holder, Plays};
 use crate::analysis::flatten::Flat;
 use crate::flood::{Condition, Diagram, Diagrams, Range, Window};
-use crate::model::{EffectId, Graph, ItemId, ItemKind, LocationId, LocationRole};
+use crate::model::{Graph, ItemId, ItemKind, LocationId, LocationRole};
 use crate::solve::Budget;
 
 /// The most steps for the diagrams of the whole proof, and of one question.
@@ -35,7 +35,7 @@ impl MinimalSets<'_> {
         let mut also: Vec<ItemId> = held_at(LocationRole::Event).collect();
         also.extend(held_at(LocationRole::Check).filter(|&item| graph.items[item].kind != ItemKind::Pickup));
         // An inventory says nothing of what collecting its items has done.
-        let has_effect = |item: ItemId| graph.items[item].collect != EffectId::NOTHING;
+        let has_effect = |item: ItemId| graph.items[item].has_effect();
         if self.undecided().is_empty()
             || !self.solver.compiled.exact
             || held_at(LocationRole::Automatic).any(|item| also.contains(&item))
