@@ -110,7 +110,7 @@ pub fn merge(mut draft: Draft, graph: &Graph, context: &Context, options: Compil
     };
     for id in network.edges.indices() {
         network.edges[id].done = match (network.edges[id].to, &network.grants[id]) {
-            (Some(to), []) => network.settled(to),
+            (Some(to), []) => network.reached(to),
             (_, &[fact]) if !network.leads_on(id) => fact,
             _ => Signal::FALSE,
         };

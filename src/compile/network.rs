@@ -82,7 +82,7 @@ pub struct Edge {
     pub filter: FilterId,
     /// The step that it begins. Edges of steps that collect nothing may be merged, and then name one of them.
     pub step: Option<StepId>,
-    /// Where this holds, crossing it brings nothing new: its only fact, or that the node it only leads to is settled.
+    /// Where this holds, crossing it brings nothing new but levels: its only fact, or that the node it only leads to is reached.
     pub done: Signal,
 
     /// Whether it is part of the lower bound: see `exactness`.
@@ -250,9 +250,9 @@ impl Network {
         edge.to.is_some_and(|to| to != edge.from || self.filters[edge.filter].may_raise())
     }
 
-    /// After those of the circuit, a flood has a signal for each node. It holds where another arrival would change nothing.
+    /// After those of the circuit, a flood has a signal for each node. It holds where the node is reached.
     #[inline(always)]
-    pub fn settled(&self, node: NodeId) -> Signal {
+    pub fn reached(&self, node: NodeId) -> Signal {
         Signal::new(self.gates.len() + node.index())
     }
 

@@ -24,22 +24,28 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
     /// Each mode and levels with which some case reaches `spot`.
     pub fn levels_at(&self, spot: SpotId) -> impl Iterator<Item = (Mode, Levels)> {
         let nodes = self.compiled.network.nodes[spot].iter();
-        nodes.flat_map(|&(mode, node)| self.arrivals[node].iter().map(move |arrival| (mode, arrival.levels)))
+        nodes.flat_map(|&(mode, node)| self.arrivals_at(node).map(move |(_, levels, _)| (mode, levels)))
     }
 
     /// When `spot` is reached, in any mode.
     pub fn reached(&self, spot: SpotId) -> C::When {
-        let arrivals = self.compiled.network.nodes[spot].iter().flat_map(|&(_, node)| &self.arrivals[node]);
-        arrivals.fold(self.cond.never(), |union, arrival| self.cond.or(&union, &arrival.when))
+        let nodes = self.compiled.network.nodes[spot].iter();
+        nodes.fold(self.cond.never(), |union, &(_, node)| self.cond.or(&union, &self.arrived(node)))
     }
 
     /// When `node` is reached.
     pub fn arrived(&self, node: NodeId) -> C::When {
-        self.arrivals[node].iter().fold(self.cond.never(), |union, arrival| self.cond.or(&union, &arrival.when))
+        self.signals[self.compiled.network.reached(node)].clone()
+    }
+
+    /// Whether any case reaches `node`.
+    #[inline(always)]
+    pub(super) fn has_reached(&self, node: NodeId) -> bool {
+        !self.cond.is_never(&self.signals[self.compiled.network.reached(node)])
     }
 
     pub(super) fn nodes_reached(&self) -> Vec<NodeId> {
-        self.arrivals.indices().filter(|&node| !self.arrivals[node].is_empty()).collect()
+        (0..self.compiled.network.node_count()).map(NodeId::new).filter(|&node| self.has_reached(node)).collect()
     }
 
     /// For each node, when open edges that are `usable` lead from it to one of `ends`. It leaves refillables out.

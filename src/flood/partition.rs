@@ -7,7 +7,7 @@
 
 use std::rc::Rc;
 
-use fixedbitset::FixedBitSet;
+use fixedbitset::{Block, FixedBitSet};
 
 use super::probe::spoiled_by;
 use super::{Bit, Flood, Observer, Scenario, Source};
@@ -25,12 +25,13 @@ pub fn is_lost_by_cases(
     let _span = tracing::debug_span!("cases").entered();
     let network = &compiled.network;
     let leaves = network.gates.indices().filter(|&signal| matches!(network.gates[signal], Gate::Leaf(_)));
+    let nodes = (0..network.node_count()).map(|node| network.reached(NodeId::new(node)));
     let scenario = Scenario { coarse: true, until_won: true, ..scenario.clone() };
     let mut cases = Cases {
         scenario: &scenario,
         harmful,
 
-        leaves: leaves.collect(),
+        covered: leaves.chain(nodes).collect(),
         covers: Vec::new(),
         pending: Vec::new(),
         may_flood,
@@ -68,7 +69,8 @@ struct Cases<'s, 'a> {
     scenario: &'s Scenario<'a, bool>,
     harmful: &'s FixedBitSet,
 
-    leaves: Vec<Signal>,
+    /// The leaves, and the signal of each node.
+    covered: Vec<Signal>,
     /// The leaves and nodes of each case. One that has no more than another needs no looking at.
     covers: Vec<FixedBitSet>,
     /// A case, the index of its cover, and a step that leads out of it.
@@ -132,13 +134,12 @@ impl<'a> Cases<'_, 'a> {
             steps.iter().for_each(|&step| fuller.admit(step));
             fuller.until_won = false;
             fuller.settle();
-            let is_crossed = |id: EdgeId| {
-                !fuller.observer.held.contains(id.index()) && !fuller.arrivals[network.edges[id].from].is_empty()
-            };
+            let is_crossed =
+                |id: EdgeId| !fuller.observer.held.contains(id.index()) && fuller.has_reached(network.edges[id].from);
             let leads_home = fuller.leading_to(home, is_crossed);
             let is_round_trip = |&id: &EdgeId| {
                 let edge = &network.edges[id];
-                case.arrivals[edge.from].is_empty() || edge.to.is_none_or(|to| leads_home[to])
+                !case.has_reached(edge.from) || edge.to.is_none_or(|to| leads_home[to])
             };
             let tried = steps.len();
             steps.retain(|&step| network.collecting[step].iter().all(is_round_trip));
@@ -157,10 +158,10 @@ impl<'a> Cases<'_, 'a> {
     }
 
     fn cover(&self, case: &Case<'_>) -> FixedBitSet {
-        let leaves = self.leaves.iter().map(|&leaf| case.signals[leaf]);
-        let mut cover = FixedBitSet::with_capacity(self.leaves.len() + case.arrivals.len());
-        let bits = leaves.chain(case.arrivals.iter().map(|arrivals| !arrivals.is_empty()));
-        cover.extend(bits.enumerate().filter(|&(_, holds)| holds).map(|(index, _)| index));
+        let mut cover = FixedBitSet::with_capacity(self.covered.len());
+        for (word, signals) in cover.as_mut_slice().iter_mut().zip(self.covered.chunks(Block::BITS as usize)) {
+            *word = signals.iter().rev().fold(0, |word, &signal| word << 1 | Block::from(case.signals[signal]));
+        }
         cover
     }
 

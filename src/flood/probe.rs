@@ -170,9 +170,9 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
                         network.signal(Leaf::Taken(*step))
                     };
                     let open = cond.and(cases, &self.signals[gate]);
-                    let arrivals = self.arrivals[network.edges[edge].from].iter();
+                    let arrivals = self.arrivals_at(network.edges[edge].from);
                     let before: SmallVec<[_; 2]> =
-                        arrivals.map(|one| (cond.and(&one.when, &open), one.levels, one.mark)).collect();
+                        arrivals.map(|(when, levels, mark)| (cond.and(&when, &open), levels, mark)).collect();
                     for (when, levels, mark) in before.into_iter().filter(|one| !cond.is_never(&one.0)) {
                         self.cross(edge, when, levels, mark, |_, to, levels, when, mark| {
                             landings.push((to, levels, when, mark))
@@ -206,10 +206,14 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
         // The network has no edge back from a round trip, so a step that ends inside one forgets nothing.
         let away = landings.iter().filter(|landing| network.away.iter().any(|&(inside, _)| inside == landing.0));
         let away = away.fold(cond.never(), |union, landing| cond.or(&union, &landing.2));
-        for (node, arrivals) in self.arrivals.iter_mut_enumerated() {
-            let kept = arrivals.drain(..).map(|one| (node, one.levels, cond.and(&one.when, &away), one.mark));
-            landings.extend(kept.filter(|landing| !cond.is_never(&landing.2)));
+        if !cond.is_never(&away) {
+            for node in self.nodes_reached() {
+                let kept =
+                    self.arrivals_at(node).map(|(when, levels, mark)| (node, levels, cond.and(&when, &away), mark));
+                landings.extend(kept.filter(|landing| !cond.is_never(&landing.2)));
+            }
         }
+        self.arrivals.iter_mut().for_each(SmallVec::clear);
         self.signals.raw[network.gates.len()..].fill(cond.never());
         self.withdraw(Leaf::Won, &cond.always());
         self.evaluate_gates();

@@ -34,7 +34,7 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
             for &watcher in &watchers[signal] {
                 match watcher {
                     Watcher::WideAny(gate) => self.raise(gate, &new),
-                    Watcher::Edge { from, .. } if self.arrivals[from].is_empty() => {}
+                    Watcher::Edge { from, .. } if !self.has_reached(from) => {}
                     Watcher::Edge { edge, .. } => self.edges.push(edge),
                     Watcher::Gain { item, repeats, only_if } => {
                         self.gain(item, repeats, &new, Source { signal, only_if })

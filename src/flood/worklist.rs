@@ -50,7 +50,9 @@ pub struct Flood<'a, C: Condition, O: Observer = ()> {
     pub(super) signals: IndexVec<Signal, C::When>,
     /// How many more of its operands must grow before a gate can hold. With several cases, it may take more.
     pub(super) missing: IndexVec<Signal, i32>,
+    /// Empty in a coarse flood, which needs only each node's signal and one mark.
     pub(super) arrivals: IndexVec<NodeId, Arrivals<C, O>>,
+    marks: IndexVec<NodeId, O::Mark>,
     pub(super) tallies: IndexVec<CounterId, Tally<C::When>>,
     pub(super) sorted_thresholds: IndexVec<CounterId, Option<Box<SortedThresholds<C::When>>>>,
     /// Empty for an item with no cap.
@@ -104,7 +106,8 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
             missing: index_vec![0; network.gates.len()],
 
             signals: index_vec![cond.never(); network.gates.len() + network.node_count()],
-            arrivals: (0..network.node_count()).map(|_| SmallVec::new()).collect(),
+            arrivals: (0..if coarse { 0 } else { network.node_count() }).map(|_| SmallVec::new()).collect(),
+            marks: index_vec![O::Mark::default(); network.node_count()],
             tallies: network.counters.iter().map(|counter| Tally::new(cond, counter.most)).collect(),
             sorted_thresholds: network
                 .counters
@@ -209,6 +212,12 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
         // Most nodes have one arrival, which is kept out of the list.
         let mut carried = Vec::new();
         let mut single;
+        // Where levels count, a node that is reached may yet be reached better.
+        let done_below = match (self.observer.wants_every_crossing(), self.coarse) {
+            (true, _) => 0,
+            (false, false) => network.gates.len(),
+            (false, true) => usize::MAX,
+        };
         loop {
             // With a level, only the fresh arrivals that have at least that much are carried.
             let (node, exits, least): (_, &[Exit], _) = if let Some(edge) = self.edges.pop() {
@@ -223,11 +232,14 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
             };
             least.inspect(|_| self.observer.popped(node));
             let mut last = None;
-            for arrival in &mut self.arrivals[node] {
-                if least.is_none_or(|least| arrival.levels[0] >= least && std::mem::take(&mut arrival.fresh)) {
-                    let when =
-                        over.as_ref().map_or_else(|| arrival.when.clone(), |over| cond.and_not(&arrival.when, over));
-                    if !cond.is_never(&when) {
+            if self.coarse {
+                last = without(cond, &self.signals[network.reached(node)], over.as_ref())
+                    .map(|when| (when, Levels::default(), self.marks[node]));
+            } else {
+                for arrival in &mut self.arrivals[node] {
+                    if least.is_none_or(|least| arrival.levels[0] >= least && std::mem::take(&mut arrival.fresh))
+                        && let Some(when) = without(cond, &arrival.when, over.as_ref())
+                    {
                         carried.extend(last.replace((when, arrival.levels, arrival.mark)));
                     }
                 }
@@ -236,7 +248,7 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
                 for exit in exits {
                     self.observer.tested(exit.edge);
                     let open = cond.and(&when, &self.signals[exit.gate]);
-                    let done = if self.observer.wants_every_crossing() { Signal::FALSE } else { exit.done };
+                    let done = if exit.done.index() < done_below { exit.done } else { Signal::FALSE };
                     if cond.is_never(&cond.and_not(&open, &self.signals[done])) {
                         continue;
                     }
@@ -307,11 +319,16 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
 
     #[inline(always)]
     pub(super) fn arrive(&mut self, node: NodeId, levels: Levels, mut when: C::When, mark: O::Mark) {
-        let (cond, arrivals) = (self.cond, &mut self.arrivals[node]);
+        let (cond, reached) = (self.cond, &mut self.signals[self.compiled.network.reached(node)]);
         if self.coarse {
-            let settled = &mut self.signals[self.compiled.network.settled(node)];
-            *settled = cond.or(settled, &when);
+            if !cond.is_never(&cond.and_not(&when, reached)) {
+                (*reached, self.marks[node]) = (cond.or(reached, &when), mark);
+                self.queue(node);
+            }
+            return;
         }
+        *reached = cond.or(reached, &when);
+        let arrivals = &mut self.arrivals[node];
         for known in arrivals.iter() {
             if covers(&known.levels, &levels) {
                 when = cond.and_not(&when, &known.when);
@@ -332,6 +349,13 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
             }
             _ => self.join(node, levels, when, mark),
         }
+    }
+
+    /// How a node is reached. A coarse flood has one arrival at most, whose levels mean nothing.
+    pub(super) fn arrivals_at(&self, node: NodeId) -> impl Iterator<Item = (C::When, Levels, O::Mark)> {
+        let only =
+            (self.coarse && self.has_reached(node)).then(|| (self.arrived(node), Levels::default(), self.marks[node]));
+        self.arrivals.get(node).into_iter().flatten().map(|one| (one.when.clone(), one.levels, one.mark)).chain(only)
     }
 
     /// Adds an arrival that none of the node's others beats.
@@ -405,4 +429,14 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
             }
         }
     }
+}
+
+/// The cases of `when` that are not `over`, if there are any.
+#[inline(always)]
+fn without<C: Condition>(cond: &C, when: &C::When, over: Option<&C::When>) -> Option<C::When> {
+    let left = match over {
+        Some(over) => cond.and_not(when, over),
+        None => when.clone(),
+    };
+    if cond.is_never(&left) { None } else { Some(left) }
 }

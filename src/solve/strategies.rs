@@ -102,8 +102,9 @@ impl Run<'_> {
         } else {
             // Where a similar route fails, the game is as likely as not to be lost.
             self.find(Patience::NONE)?;
-            self.upper_bound(Strategy::Bounds)?;
             self.probe_nearby()?;
+            // This flood follows refillables, and takes about as long as a repair.
+            self.upper_bound(Strategy::Bounds)?;
         }
         self.probe(Suspects::Each, true)?;
         self.add_up_prices()?;

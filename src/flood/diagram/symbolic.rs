@@ -105,7 +105,7 @@ impl<'a> SymbolicFlood<'a> {
             .collect::<Vec<_>>()
         {
             for (level, when) in
-                self.flood.arrivals[node].iter().map(|one| (one.levels[0], one.when)).collect::<Vec<_>>()
+                self.flood.arrivals_at(node).map(|(when, levels, ())| (levels[0], when)).collect::<Vec<_>>()
             {
                 self.arrive(node, Base::Zero, level, when, Diagram::ALWAYS);
             }
@@ -121,7 +121,7 @@ impl<'a> SymbolicFlood<'a> {
         }
         for node in self.level_sets.indices() {
             let reached = self.reached(node);
-            self.flood.arrivals[node].iter_mut().for_each(|arrival| arrival.when = reached);
+            self.flood.signals[compiled.network.reached(node)] = reached;
         }
     }
 
@@ -274,7 +274,7 @@ impl<'a> SymbolicFlood<'a> {
         let priority = if node < self.first_spot { u32::MAX } else { diagrams.likelihood(grown) };
         self.jobs.push(Job { priority, base, level, node: Reverse(node) });
         // The circuit wakes only the edges of nodes that have an arrival.
-        if self.flood.arrivals[node].is_empty() {
+        if !self.flood.has_reached(node) {
             self.flood.arrive(node, Levels::default(), grown, ());
         }
     }
