@@ -297,7 +297,6 @@ impl LiveCopy {
             ids.clear();
         }
         grants.dedup();
-
         let grants = Rows::new(kept.len(), grants);
         (kept, grants)
     }

@@ -53,7 +53,7 @@ pub struct Network {
     pub funds: Vec<CounterId>,
     pub purchases: IndexVec<PurchaseId, Purchase>,
     pub won: Signal,
-    /// Wide ORs aside, which each scope lists for itself.
+    /// What each signal sets off. Here no gain has an `only_if`, and no wide OR is listed: a scope adds those.
     pub watchers: Rows<Signal, Watcher>,
     pub(super) scopes: Scopes,
     pub(super) arriving: OnceLock<Rows<NodeId, EdgeId>>,
@@ -82,9 +82,9 @@ pub struct Edge {
     pub filter: FilterId,
     /// The step that it begins. Edges of steps that collect nothing may be merged, and then name one of them.
     pub step: Option<StepId>,
-    /// Where this holds, crossing it brings nothing new but levels: its only fact, or that the node it only leads to is reached.
+    /// Where this holds, a crossing can bring only better levels. It is the edge's fact, or the signal of its end, if the
+    /// edge has just one of those. Otherwise it is `FALSE`.
     pub done: Signal,
-
     /// Whether it is part of the lower bound: see `exactness`.
     pub is_sure: bool,
 }
@@ -150,7 +150,7 @@ pub enum Watcher {
     Gain {
         item: ItemId,
         repeats: bool,
-        /// An input that must hold as well.
+        /// An input that must hold as well, or `TRUE`.
         only_if: Signal,
     },
     /// Gains whatever lies in an open location.

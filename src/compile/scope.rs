@@ -18,7 +18,7 @@ const WIDE: usize = 128;
 pub struct Scopes {
     whole: OnceLock<Scope>,
     relevant: OnceLock<Scope>,
-    /// `None` if it would be no smaller.
+    /// `None` if no edge only refills.
     coarse: OnceLock<Option<Scope>>,
 }
 

@@ -71,6 +71,7 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
 
     /// The most that the refillable in `slot` holds anywhere, in any case.
     pub fn highest(&self, slot: usize) -> i32 {
+        assert!(!self.coarse, "a coarse flood has no levels");
         self.arrivals.iter().flatten().map(|arrival| arrival.levels[slot]).max().unwrap_or(i32::MIN)
     }
 }

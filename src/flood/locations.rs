@@ -1,7 +1,6 @@
 //! Reads locations off a flood, and hands it the items of those that were compiled empty.
 
 use super::{Condition, Flood, Observer, Source};
-
 use crate::model::{ItemId, LocationId};
 
 impl<C: Condition, O: Observer> Flood<'_, C, O> {

@@ -30,7 +30,6 @@ pub fn is_lost_by_cases(
     let mut cases = Cases {
         scenario: &scenario,
         harmful,
-
         covered: leaves.chain(nodes).collect(),
         covers: Vec::new(),
         pending: Vec::new(),
@@ -68,7 +67,6 @@ impl Observer for Barrier {
 struct Cases<'s, 'a> {
     scenario: &'s Scenario<'a, bool>,
     harmful: &'s FixedBitSet,
-
     /// The leaves, and the signal of each node.
     covered: Vec<Signal>,
     /// The leaves and nodes of each case. One that has no more than another needs no looking at.

@@ -65,9 +65,9 @@ fn fatal_among<const WORDS: usize, A: Alignment>(
     let mut scenario = scenario.in_each(LaneSetOf::first(steps.len()));
     let probe = Probe::new(compiled, lanes, each, &mut scenario);
     let mut flood = Flood::begun(compiled, lanes, &scenario, ());
-    let start = flood.start_nodes();
+    let start = flood.start_node();
     flood.settle();
-    let safe = probe.leap_unless_back(&mut flood, &start);
+    let safe = probe.leap_unless_back(&mut flood, start);
     let may_win = lanes.or(flood.won(), &safe);
     steps.iter().enumerate().filter(|&(lane, _)| !may_win.contains(lane)).map(|(_, &step)| step).collect()
 }
@@ -115,12 +115,16 @@ impl<W: Clone> Probe<W> {
 
     /// Takes each step, forgets every other place, and floods on until the game is won.
     pub fn leap<C: Condition<When = W>, O: Observer>(self, flood: &mut Flood<'_, C, O>) {
-        self.leap_unless_back(flood, &[]);
+        self.leap_unless_back(flood, None);
     }
 
-    /// The same, except in the cases where the step spoils nothing and there is a way back to one of the nodes of `start`.
-    /// Those are left as well off as at first, and are returned.
-    fn leap_unless_back<C: Condition<When = W>, O: Observer>(self, flood: &mut Flood<'_, C, O>, start: &[NodeId]) -> W {
+    /// The same, except in the cases where the step spoils nothing and there is a way back to `start`.
+    /// Those are returned, and not flooded on. They are all but sure to win, and a mistake costs only a proof.
+    fn leap_unless_back<C: Condition<When = W>, O: Observer>(
+        self,
+        flood: &mut Flood<'_, C, O>,
+        start: Option<NodeId>,
+    ) -> W {
         let (cond, compiled) = (flood.cond, flood.compiled);
         self.steps.iter().for_each(|(step, when)| flood.reopen(*step, when));
         let mut landings = flood.take(&self.steps);
@@ -134,8 +138,10 @@ impl<W: Clone> Probe<W> {
                 flood.withdraw(Leaf::Open(*step), when);
             }
         }
-        if flood.coarse && !start.is_empty() {
-            let leads_back = flood.leading_to(start, |_| true);
+        if flood.coarse
+            && let Some(start) = start
+        {
+            let leads_back = flood.leading_to(&[start], |_| true);
             safe = landings
                 .iter()
                 .fold(safe, |safe, (node, _, when, _)| cond.or(&safe, &cond.and(when, &leads_back[*node])));
@@ -163,7 +169,8 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
             landings.clear();
             for (step, cases) in steps {
                 for &edge in &network.collecting[*step] {
-                    // The gate of a refill is not worked out in a coarse flood, but the step still ends there.
+                    // A step still ends at an edge whose gate is out of scope, as a refill's is in a coarse flood. If all of its
+                    // edges are, it is never taken.
                     let gate = if self.is_in_scope(edge) {
                         network.edges[edge].gate
                     } else {
@@ -187,17 +194,18 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
         }
     }
 
-    /// Where the player of a flood that has just begun stands, once the starting items' effects have run.
-    fn start_nodes(&self) -> Vec<NodeId> {
+    /// Where the player of a flood that has just begun stands, if that is one node and no starting item may change it.
+    fn start_node(&self) -> Option<NodeId> {
         let Compiled { graph, context, network, .. } = self.compiled;
-        match self.nodes_reached()[..] {
-            [node] if node == network.prelude => {
-                let mode = context.modes.of(|var| graph.variables[var].start);
-                mode.and_then(|mode| network.node(graph.start.spot, mode)).into_iter().collect()
-            }
-            [node] => vec![node],
-            _ => Vec::new(),
+        let [node] = self.nodes_reached()[..] else { return None };
+        if node != network.prelude {
+            return Some(node);
         }
+        let has_effects = graph.start.have.iter().any(|&(item, _)| graph.items[item].has_effect());
+        if has_effects && network.nodes[graph.start.spot].len() > 1 {
+            return None;
+        }
+        network.node(graph.start.spot, context.modes.of(|var| graph.variables[var].start)?)
     }
 
     /// Forgets every place but `landings`, and takes in the leaves that were withdrawn. Nothing is spread yet.

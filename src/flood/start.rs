@@ -235,7 +235,6 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
             || {
                 for &signal in &self.scope.junctions {
                     let gate = &self.compiled.network.gates[signal];
-
                     let mut missing = if matches!(gate, Gate::All(_)) { gate.operands().len() as i32 } else { 1 };
                     for &operand in gate.operands() {
                         missing -= i32::from(!self.cond.is_never(&self.signals[operand]));

@@ -48,7 +48,8 @@ pub struct Flood<'a, C: Condition, O: Observer = ()> {
     pub(super) compiled: &'a Compiled,
     pub observer: O,
     pub(super) signals: IndexVec<Signal, C::When>,
-    /// How many more of its operands must grow before a gate can hold. With several cases, it may take more.
+    /// A gate waits until this is down to zero: the operands that it needs, less each time that one has grown. In a single
+    /// case it then holds, and with several it may. Wide ORs do not use it.
     pub(super) missing: IndexVec<Signal, i32>,
     /// Empty in a coarse flood, which needs only each node's signal and one mark.
     pub(super) arrivals: IndexVec<NodeId, Arrivals<C, O>>,
@@ -73,7 +74,6 @@ pub struct Flood<'a, C: Condition, O: Observer = ()> {
     improved: BinaryHeap<(i32, Reverse<NodeId>)>,
     pub(super) coarse: bool,
     pub(super) until_won: bool,
-
     pub(super) scope: &'a Scope,
     pub(super) edges: Queue<EdgeId>,
     pub(super) counters: Queue<CounterId>,
@@ -101,10 +101,8 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
         let mut flood = Self {
             cond,
             compiled,
-
             observer,
             missing: index_vec![0; network.gates.len()],
-
             signals: index_vec![cond.never(); network.gates.len() + network.node_count()],
             arrivals: (0..if coarse { 0 } else { network.node_count() }).map(|_| SmallVec::new()).collect(),
             marks: index_vec![O::Mark::default(); network.node_count()],
@@ -126,7 +124,6 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
             improved: BinaryHeap::new(),
             coarse,
             until_won: scenario.until_won,
-
             scope: if scenario.relevant_only { compiled.relevant_scope(coarse) } else { compiled.whole_scope() },
             edges: Queue::new(network.edges.len()),
             counters: Queue::new(network.counters.len()),
@@ -212,7 +209,7 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
         // Most nodes have one arrival, which is kept out of the list.
         let mut carried = Vec::new();
         let mut single;
-        // Where levels count, a node that is reached may yet be reached better.
+        // Where levels count, a node that is reached may yet be reached better. Its signal comes after those of the circuit.
         let done_below = match (self.observer.wants_every_crossing(), self.coarse) {
             (true, _) => 0,
             (false, false) => network.gates.len(),
@@ -277,7 +274,6 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
     ) {
         let (cond, network) = (self.cond, &self.compiled.network);
         let edge = &network.edges[id];
-
         let filter = (!self.coarse && edge.filter != FilterId::FREE).then(|| &network.filters[edge.filter]);
         if filter.is_some_and(|filter| !covers(&levels, &filter.needs)) || !self.observer.admits(id) {
             return;

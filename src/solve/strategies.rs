@@ -9,7 +9,6 @@ use super::find::{Greedy, Halt, PROBE_FLOODS, Patience, Task, Tour, Trail};
 use super::meter::Search;
 use super::space::{self, Decision};
 use super::{Blame, Budget, Query, Share, Solution, Solver, Strategy, Verdict, refine};
-
 use crate::flood::{self, Bit, Flood, Scenario, Suspects};
 use crate::model::StepId;
 
@@ -102,9 +101,8 @@ impl Run<'_> {
         } else {
             // Where a similar route fails, the game is as likely as not to be lost.
             self.find(Patience::NONE)?;
-            self.probe_nearby()?;
-            // This flood follows refillables, and takes about as long as a repair.
             self.upper_bound(Strategy::Bounds)?;
+            self.probe_nearby()?;
         }
         self.probe(Suspects::Each, true)?;
         self.add_up_prices()?;

@@ -241,7 +241,6 @@ impl Required {
             assumptions: graph.assumptions.clone(),
             routes: Vec::new(),
             contents: HashMap::new(),
-
             held: graph.start.held.iter().map(|&(item, _)| graph.items[item].name.clone()).collect(),
         }
     }

@@ -136,6 +136,7 @@ impl Prover<'_> {
                 if is_short_of_level && self.statuses[index].wins == Answer::Unknown {
                     Refuter { solver, supply: self.supply, watched: &[], coarse: false }
                         .refute(&mut self.statuses[index..=index]);
+                    self.statuses[index].trust_bound();
                 }
             }
             if has_loss {

@@ -6,13 +6,11 @@ use index_vec::{IndexVec, index_vec};
 use super::status::QuestionStatus;
 use crate::analysis::Answer;
 use crate::analysis::withholding::{Question, Supply};
-
-use crate::play::MAX_COPIES;
-
 use crate::flood::{
     Alignment, Bit, FEW_LANES, Flood, LANES, LaneSet, LaneSetOf, LanesOf, NARROW, Scenario, steps_used,
 };
 use crate::model::ItemId;
+use crate::play::MAX_COPIES;
 use crate::solve::Solver;
 
 /// For each watched item that might be gained, the copies of others that any play holds when it first gains one.
@@ -21,7 +19,6 @@ pub type Implied = IndexVec<ItemId, Option<Vec<(ItemId, u32)>>>;
 pub struct Refuter<'a> {
     pub solver: Solver<'a>,
     pub supply: &'a Supply,
-
     /// The items whose implications are wanted.
     pub watched: &'a [ItemId],
     /// Whether to leave refillables out.
@@ -187,6 +184,8 @@ impl Refuter<'_> {
         }
     }
 
+    /// A what-if that withholds nothing which the win depends on floods as the plain game does. In an exact game, that is
+    /// the proof that it wins.
     #[inline]
     fn is_worth_a_lane(&self, question: Question) -> bool {
         let scope = self.solver.compiled.relevant_scope(self.coarse);

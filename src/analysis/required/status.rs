@@ -66,6 +66,11 @@ impl QuestionStatus {
         (shown.cap() < self.enough).then_some(shown)
     }
 
+    /// For when a sharper upper bound has been flooded, whose count is again the likeliest.
+    pub fn trust_bound(&mut self) {
+        self.is_above_bound = false;
+    }
+
     /// Forgets the searches that settled nothing.
     pub fn reopen(&mut self) {
         self.open_from = u32::MAX;

@@ -1,7 +1,6 @@
 //! The smallest sets of further starting items with which a game that cannot be won could be.
 
 use crate::analysis::formula::Factoring;
-
 use crate::analysis::{Analyzer, Counts};
 use crate::flood::{
     self, Bit, Condition, Diagram, Diagrams, Flood, Inventory, LaneSet, Range, Scenario, SymbolicFlood,

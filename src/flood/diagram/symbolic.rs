@@ -273,7 +273,7 @@ impl<'a> SymbolicFlood<'a> {
         // The starting items' effects are over before play begins.
         let priority = if node < self.first_spot { u32::MAX } else { diagrams.likelihood(grown) };
         self.jobs.push(Job { priority, base, level, node: Reverse(node) });
-        // The circuit wakes only the edges of nodes that have an arrival.
+        // The circuit wakes only the edges of nodes that it knows to be reached.
         if !self.flood.has_reached(node) {
             self.flood.arrive(node, Levels::default(), grown, ());
         }

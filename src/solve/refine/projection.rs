@@ -183,7 +183,6 @@ impl<'a> Projection<'a> {
     /// began but the class, and is followed once for all rooms of that class.
     fn jump(&mut self, after: EffectId, here: Known, room: u32, to: Class, classes: &Classes) {
         let (partition, own) = (self.partition, self.partition.classes[room as usize]);
-
         if to == NOWHERE {
             return self.arrive(after, here, here, room, *classes);
         }

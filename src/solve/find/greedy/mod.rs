@@ -21,7 +21,7 @@ use crate::flood::Lanes;
 use crate::model::{SpotId, StepId};
 use crate::play::State;
 
-/// The checkpoints of a route lie this many segments apart, and one more for each so many items in the game.
+/// The saved states of a route lie this many segments apart, and one more for each so many items in the game.
 const LEAST_STRIDE: usize = 4;
 const ITEMS_A_STRIDE: usize = 256;
 
@@ -83,7 +83,7 @@ pub struct Greedy<'a> {
     /// Where the last segment starts.
     state: State,
     /// Where every `stride`th segment starts. A state grows with the game, and so does the route, so keeping all would be quadratic.
-    checkpoints: Vec<State>,
+    saved: Vec<State>,
     stride: usize,
     route: Vec<StepId>,
     /// No pickup of the similar route before this index is in the plan.
@@ -118,7 +118,7 @@ impl<'a> Greedy<'a> {
             budget,
             plan: None,
             segments,
-            checkpoints: vec![state.clone()],
+            saved: vec![state.clone()],
             stride: LEAST_STRIDE + state.counts.len() / ITEMS_A_STRIDE,
             state,
             route,
@@ -162,7 +162,7 @@ impl<'a> Greedy<'a> {
         if self.segments.is_empty() {
             self.state = self.task.start();
             self.segments.push(Segment::new(&self.state, 0, Some(0)));
-            self.checkpoints.push(self.state.clone());
+            self.saved.push(self.state.clone());
         }
     }
 
@@ -172,7 +172,7 @@ impl<'a> Greedy<'a> {
 
     /// Where a segment starts.
     fn state_at(&self, segment: usize) -> State {
-        let mut state = self.checkpoints[segment / self.stride].clone();
+        let mut state = self.saved[segment / self.stride].clone();
         for &step in &self.route[self.segments[segment - segment % self.stride].steps..self.segments[segment].steps] {
             self.task.play.take(&mut state, step).expect("it was taken before");
         }
@@ -306,7 +306,7 @@ impl<'a> Greedy<'a> {
             plan.remove(&subgoal);
         }
         if self.segments.len().is_multiple_of(self.stride) {
-            self.checkpoints.push(state.clone());
+            self.saved.push(state.clone());
         }
         self.state = state;
         self.segments.push(Segment::new(&self.state, self.route.len(), resume_at));

@@ -107,7 +107,7 @@ impl<'a> Greedy<'a> {
             self.plan = None;
             self.state = self.state_at(segments.saturating_sub(1));
         }
-        self.checkpoints.truncate(segments.div_ceil(self.stride));
+        self.saved.truncate(segments.div_ceil(self.stride));
         self.segments.truncate(segments);
         self.banned.retain(|&(_, shown_for)| shown_for <= segments);
         self.route.truncate(self.segments.last().map_or(0, |segment| segment.steps));
