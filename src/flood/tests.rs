@@ -21,6 +21,7 @@ context: {{air: {{max: 10 + 10 * $count(Tank), start: 10}}}}
 collect: {{Tank: ^air += 15}}
 spots:
   Hall:
+    actions: {{Breathe: {{do: ^air = 10}}}}
     exits: [Cellar, {{to: Gate, price: {{air: 15}}}}]
     locations: {{Mat: Stamp, Desk: Stamp, Prize: {{item: Ribbon, req: 'Stamp{{2}}'}}}}
   Cellar: {{locations: {{Rack: Tank}}, exits: [{{to: Hall, req: {way_out}}}]}}

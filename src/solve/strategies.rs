@@ -101,14 +101,26 @@ impl Run<'_> {
         } else {
             // Where a similar route fails, the game is as likely as not to be lost.
             self.find(Patience::NONE)?;
-            self.upper_bound(Strategy::Bounds)?;
-            self.probe_nearby()?;
+            // Following refillables takes as long as a repair, so it waits for one if they are not what went wrong.
+            if self.greedy.is_trapped {
+                self.probe_nearby()?;
+                self.upper_bound(self.bounds_or_probe())?;
+            } else {
+                self.upper_bound(Strategy::Bounds)?;
+                self.probe_nearby()?;
+            }
         }
         self.probe(Suspects::Each, true)?;
         self.add_up_prices()?;
-        self.find(Patience::STEADY)?;
-        self.refine()?;
-        self.refute_by_cases()?;
+        if refine::applies(self.solver.compiled) {
+            self.find(Patience::STEADY)?;
+            self.refine()?;
+            self.refute_by_cases()?;
+        } else {
+            // Cases take no longer than a steady search, and here no refinement could sharpen them.
+            self.refute_by_cases()?;
+            self.find(Patience::STEADY)?;
+        }
         self.refute(Share::FIRST_REFUTATION)?;
         // A probe that follows refillables takes as long as dozens of dead ends.
         self.find(Patience::PERSISTENT)?;
@@ -123,6 +135,11 @@ impl Run<'_> {
 
     fn closed(&self) -> Vec<StepId> {
         self.scenario.closed.iter().map(|&(step, _)| step).collect()
+    }
+
+    /// Which strategy has shown it, if the flood now loses.
+    fn bounds_or_probe(&self) -> Strategy {
+        if self.scenario.closed.is_empty() { Strategy::Bounds } else { Strategy::Probe }
     }
 
     fn metered<T>(&self, method: &'static str, share: Share, work: impl FnOnce(&Budget) -> T) -> T {
@@ -193,7 +210,7 @@ impl Run<'_> {
         let Some(fatal) =
             flood::close_fatal_steps(self.solver.compiled, self.solver.lanes, &mut self.scenario, suspects)
         else {
-            return ControlFlow::Break((Strategy::Probe, Verdict::Loses));
+            return ControlFlow::Break((self.bounds_or_probe(), Verdict::Loses));
         };
         self.greedy.ban(&fatal);
         ControlFlow::Continue(!fatal.is_empty())

@@ -14,7 +14,7 @@ use self::partition::{Partition, Rooms};
 use self::projection::Projection;
 use super::find::{Focus, Planner, Task};
 use super::{Budget, minimise};
-use crate::compile::{Leaf, Signal, Store};
+use crate::compile::{Compiled, Leaf, Signal, Store};
 use crate::model::{Effect, EffectId, Graph, Part, SpotId, StepId, VarId, VarKind};
 use crate::play::State;
 
@@ -31,6 +31,11 @@ struct Refiner<'a> {
     rooms: Rooms,
     /// The facts that a real play or a projection brings about.
     possible: HashSet<Fact>,
+}
+
+/// Whether the game has a variable that holds places.
+pub fn applies(compiled: &Compiled) -> bool {
+    compiled.context.stores.iter().any(|store| matches!(store, Store::Places(_)))
 }
 
 /// Adds to the task's impossible facts, and says whether it found any.

@@ -64,8 +64,8 @@ impl Segment {
 
 #[derive(Clone, Copy, Debug)]
 enum DeadEnd {
-    /// The flood proves it.
-    Lost,
+    /// The flood proves it, and `is_coarse` if it is known to with refillables left out.
+    Lost { is_coarse: bool },
     /// Probing proves it.
     Doomed,
     /// Nothing is left to try, though the flood still has hope.
@@ -104,6 +104,8 @@ pub struct Greedy<'a> {
     is_probed: bool,
     /// Where the game went nowhere. Another order of the same segments would not either.
     stuck: HashSet<State>,
+    /// Whether patience ran out in a state that the coarse flood proves lost.
+    pub is_trapped: bool,
 }
 
 impl<'a> Greedy<'a> {
@@ -130,6 +132,7 @@ impl<'a> Greedy<'a> {
             sequels,
             spree: (0, 0),
             is_probed: false,
+            is_trapped: false,
             lanes,
             stuck,
         }
@@ -141,10 +144,17 @@ impl<'a> Greedy<'a> {
             if self.task.play.wins(&self.state) {
                 return Some(std::mem::take(&mut self.route));
             }
-            match self.advance(&mut patience.stalls) {
+            let progress = match std::mem::take(&mut self.is_trapped) {
+                true => Err(DeadEnd::Lost { is_coarse: true }),
+                false => self.advance(&mut patience.stalls),
+            };
+            match progress {
                 Ok(true) => {}
                 Ok(false) => break,
-                Err(_) if patience.dead_ends == 0 => break,
+                Err(dead_end) if patience.dead_ends == 0 => {
+                    self.is_trapped = matches!(dead_end, DeadEnd::Lost { is_coarse: true });
+                    break;
+                }
                 Err(dead_end) => {
                     patience.dead_ends -= 1;
                     self.back_out(dead_end);
@@ -193,7 +203,7 @@ impl<'a> Greedy<'a> {
             self.spurious.clear();
             return self.replan();
         }
-        self.plan.as_ref().map(|_| ()).ok_or(DeadEnd::Lost)
+        self.plan.as_ref().map(|_| ()).ok_or(DeadEnd::Lost { is_coarse: false })
     }
 
     /// Plans without the edges that the last walk could not follow, and says whether there were any new ones.
@@ -253,6 +263,9 @@ impl<'a> Greedy<'a> {
             // A plan that leaves refillables out is quick to make, and most often enough.
             let planner = Planner { coarse: true, ..self.planner() };
             self.set_plan(planner.plan(&self.state, &self.budget));
+            if self.plan.is_none() && self.spurious.is_clear() {
+                return Err(DeadEnd::Lost { is_coarse: true });
+            }
             is_planned_here = self.task.compiled.context.levels.is_empty();
         }
         if self.plan.is_none() {

@@ -12,12 +12,12 @@ impl<'a> Greedy<'a> {
     pub(super) fn back_out(&mut self, dead_end: DeadEnd) {
         let before = &self.segments[..self.segments.len() - 1];
         let keep = match dead_end {
-            DeadEnd::Lost => {
+            DeadEnd::Lost { is_coarse } => {
                 let may_win = |segment: usize, coarse: bool| {
                     let planner = Planner { coarse, ..planner(self.task, &self.banned, segment + 1) };
                     planner.may_win(&self.state_at(segment), &self.budget)
                 };
-                let coarse = self.task.compiled.context.levels.is_empty() || !may_win(before.len(), true);
+                let coarse = is_coarse || self.task.compiled.context.levels.is_empty() || !may_win(before.len(), true);
                 // If it is refillables that lose the game, it may well have been lost from the start.
                 let is_hopeless = !coarse && self.suspects.is_empty() && !may_win(0, false);
                 if is_hopeless { 0 } else { recent_partition_point(before.len(), |segment| may_win(segment, coarse)) }
@@ -104,7 +104,7 @@ impl<'a> Greedy<'a> {
 
     fn go_back_to(&mut self, segments: usize) {
         if segments < self.segments.len() {
-            self.plan = None;
+            (self.plan, self.is_trapped) = (None, false);
             self.state = self.state_at(segments.saturating_sub(1));
         }
         self.saved.truncate(segments.div_ceil(self.stride));
