@@ -26,7 +26,7 @@ pub use network::{
     Change, Counter, Edge, EdgeId, Filter, FilterId, LEVELS, LadderId, Levels, Network, NodeId, Purchase, Rows,
     Watcher, covers,
 };
-pub use scope::{Exit, Scope};
+pub use scope::{OutEdge, Scope};
 pub use slots::{Slot, Slots};
 
 use std::sync::{Arc, OnceLock};

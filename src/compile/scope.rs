@@ -48,6 +48,7 @@ impl Compiled {
     }
 }
 
+/// Some of the signals and edges of a network. A flood does not work out the rest.
 #[derive(Debug, Default)]
 pub struct Scope {
     /// The leaves that hold when a flood starts, unless the scenario withdraws them.
@@ -64,7 +65,7 @@ pub struct Scope {
     pub readers: Rows<Signal, Signal>,
     pub watchers: Rows<Signal, Watcher>,
     pub edges: FixedBitSet,
-    pub leaving: Rows<NodeId, Exit>,
+    pub leaving: Rows<NodeId, OutEdge>,
     /// The locations whose being empty makes some signal false.
     pub locations: FixedBitSet,
     /// The items whose count, or whose cap, some signal depends on.
@@ -73,14 +74,14 @@ pub struct Scope {
 
 /// As much of an edge as it takes to see that crossing it would bring nothing new.
 #[derive(Clone, Copy, Debug)]
-pub struct Exit {
+pub struct OutEdge {
     pub edge: EdgeId,
     pub gate: Signal,
     /// See [`Edge::done`](super::network::Edge::done).
     pub done: Signal,
 }
 
-impl Exit {
+impl OutEdge {
     #[inline(always)]
     pub fn of(network: &Network, id: EdgeId) -> Self {
         Self { edge: id, gate: network.edges[id].gate, done: network.edges[id].done }
@@ -129,13 +130,13 @@ impl Scope {
             }
         }
         let is_counted = |item: &ItemId| network.feeds[*item].iter().any(|feed| counters.contains(feed.0.index()));
-        scope
-            .items
-            .extend(graph.items.indices().filter(|item| has_open_location || is_counted(item)).map(ItemId::index));
+        // Any item may lie in an open location, where its cap decides whether the location can be visited.
+        let counted = graph.items.indices().filter(|item| has_open_location || is_counted(item));
+        scope.items.extend(counted.map(ItemId::index));
         scope.summands = watchers.iter().filter(|one| matches!(one.1, Watcher::Add(..))).map(|one| one.0).collect();
         scope.summands.sort_unstable();
         scope.summands.dedup();
-        let leaving = edges.ones().map(EdgeId::new).map(|edge| (network.edges[edge].from, Exit::of(network, edge)));
+        let leaving = edges.ones().map(EdgeId::new).map(|edge| (network.edges[edge].from, OutEdge::of(network, edge)));
         Self {
             readers: Rows::new(gates.len(), readers),
             watchers: Rows::new(gates.len(), watchers),

@@ -4,7 +4,7 @@ use fixedbitset::FixedBitSet;
 use hashbrown::HashSet;
 use index_vec::{IndexVec, index_vec};
 
-use super::{Bit, Flood, Observer, Scenario, Source};
+use super::{Bit, Contributor, Flood, Observer, Scenario};
 use crate::compile::{
     Change, Class, Compiled, CounterId, EdgeId, Filter, Gate, Leaf, Levels, PurchaseId, Signal, covers,
 };
@@ -98,7 +98,7 @@ impl Observer for Record {
         self.raised[signal] = Some((self.turn, by.flatten()));
     }
 
-    fn added(&mut self, counter: CounterId, amount: u32, source: Source) {
+    fn added(&mut self, counter: CounterId, amount: u32, source: Contributor) {
         self.additions[counter].push((amount, source.signal));
     }
 }

@@ -1,6 +1,6 @@
 //! Reads locations off a flood, and hands it the items of those that were compiled empty.
 
-use super::{Condition, Flood, Observer, Source};
+use super::{Condition, Contributor, Flood, Observer};
 use crate::model::{ItemId, LocationId};
 
 impl<C: Condition, O: Observer> Flood<'_, C, O> {
@@ -12,7 +12,7 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
 
     /// Gains copies of items, and floods on. No `collect` effect runs, and no cap applies.
     pub fn give(&mut self, gifts: impl IntoIterator<Item = (ItemId, u32, C::When)>) {
-        gifts.into_iter().for_each(|(item, copies, when)| self.hold(item, copies, &when, Source::GIVEN));
+        gifts.into_iter().for_each(|(item, copies, when)| self.hold(item, copies, &when, Contributor::GIVEN));
         self.settle();
     }
 }

@@ -5,6 +5,7 @@
 
 mod access;
 mod agenda;
+mod arrivals;
 mod condition;
 mod counter;
 mod derivation;
@@ -31,7 +32,7 @@ pub use derivation::{Derivation, Record, steps_used};
 pub use diagram::{Diagram, Diagrams, Family, Inventory, Listing, Primes, Range, SymbolicFlood, Variable, Window};
 pub use each::each;
 pub use lanes::{Alignment, FEW_LANES, LANES, LaneSet, LaneSetOf, Lanes, LanesOf, NARROW, Simd};
-pub use observer::{Observer, Source};
+pub use observer::{Contributor, Observer};
 pub use partition::is_lost_by_cases;
 pub use points::{is_win_too_dear, spent_first};
 pub use probe::{Probe, Suspects, close_fatal_steps};

@@ -4,13 +4,13 @@ use crate::compile::{CounterId, EdgeId, NodeId, Signal};
 
 /// Why a counter was added to: both of these signals held.
 #[derive(Clone, Copy)]
-pub struct Source {
+pub struct Contributor {
     pub signal: Signal,
     /// An input.
     pub only_if: Signal,
 }
 
-impl Source {
+impl Contributor {
     /// For what the scenario gives.
     pub const GIVEN: Self = Self::of(Signal::TRUE);
 
@@ -45,7 +45,7 @@ pub trait Observer {
     fn crossed(&mut self, edge: EdgeId, from: Self::Mark) -> Self::Mark;
     /// `by` is the crossing that granted it, if one did.
     fn raised(&mut self, signal: Signal, by: Option<Self::Mark>);
-    fn added(&mut self, counter: CounterId, amount: u32, source: Source);
+    fn added(&mut self, counter: CounterId, amount: u32, source: Contributor);
 }
 
 impl Observer for () {
@@ -53,5 +53,5 @@ impl Observer for () {
 
     fn crossed(&mut self, _: EdgeId, _: ()) {}
     fn raised(&mut self, _: Signal, _: Option<()>) {}
-    fn added(&mut self, _: CounterId, _: u32, _: Source) {}
+    fn added(&mut self, _: CounterId, _: u32, _: Contributor) {}
 }

@@ -10,7 +10,7 @@ use std::rc::Rc;
 use fixedbitset::{Block, FixedBitSet};
 
 use super::probe::spoiled_by;
-use super::{Bit, Flood, Observer, Scenario, Source};
+use super::{Bit, Contributor, Flood, Observer, Scenario};
 use crate::compile::{Compiled, CounterId, EdgeId, Gate, Leaf, NodeId, Signal};
 use crate::model::StepId;
 
@@ -61,7 +61,7 @@ impl Observer for Barrier {
 
     fn crossed(&mut self, _: EdgeId, _: ()) {}
     fn raised(&mut self, _: Signal, _: Option<()>) {}
-    fn added(&mut self, _: CounterId, _: u32, _: Source) {}
+    fn added(&mut self, _: CounterId, _: u32, _: Contributor) {}
 }
 
 struct Cases<'s, 'a> {

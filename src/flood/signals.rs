@@ -1,6 +1,6 @@
 //! Carries granted facts through the circuit and the counters, to the edges that they open.
 
-use super::{Condition, Flood, Observer, Source};
+use super::{Condition, Contributor, Flood, Observer};
 use crate::compile::{CounterId, Gate, Leaf, Scope, Signal, Watcher};
 use crate::model::ItemId;
 
@@ -37,14 +37,14 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
                     Watcher::Edge { from, .. } if !self.has_reached(from) => {}
                     Watcher::Edge { edge, .. } => self.edges.push(edge),
                     Watcher::Gain { item, repeats, only_if } => {
-                        self.gain(item, repeats, &new, Source { signal, only_if })
+                        self.gain(item, repeats, &new, Contributor { signal, only_if })
                     }
                     Watcher::GainFrom { location, only_if } => {
                         if let Some(item) = self.compiled.graph.locations[location].item {
-                            self.gain(item, false, &new, Source { signal, only_if });
+                            self.gain(item, false, &new, Contributor { signal, only_if });
                         }
                     }
-                    Watcher::Add(counter, amount) => self.add(counter, amount, &new, Source::of(signal)),
+                    Watcher::Add(counter, amount) => self.add(counter, amount, &new, Contributor::of(signal)),
                     Watcher::Ladder(ladder) => self.ladders.push(ladder),
                 }
             }
@@ -107,7 +107,7 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
 
     /// Gains one copy, or as many as are allowed if the source can be used again.
     #[inline(always)]
-    fn gain(&mut self, item: ItemId, repeats: bool, when: &C::When, source: Source) {
+    fn gain(&mut self, item: ItemId, repeats: bool, when: &C::When, source: Contributor) {
         let cond = self.cond;
         let mut gaining = cond.and(when, &self.signals[source.only_if]);
         if let Some((0, full)) = self.allowances[item].first() {
@@ -162,14 +162,14 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
     }
 
     #[inline(always)]
-    pub(super) fn hold(&mut self, item: ItemId, copies: u32, when: &C::When, source: Source) {
+    pub(super) fn hold(&mut self, item: ItemId, copies: u32, when: &C::When, source: Contributor) {
         for &(counter, weight) in &self.compiled.network.feeds[item] {
             self.add(counter, copies.saturating_mul(weight), when, source);
         }
     }
 
     #[inline(always)]
-    pub(super) fn add(&mut self, counter: CounterId, amount: u32, when: &C::When, source: Source) {
+    pub(super) fn add(&mut self, counter: CounterId, amount: u32, when: &C::When, source: Contributor) {
         if amount == 0 || self.cond.is_never(when) {
             return;
         }

@@ -3,7 +3,7 @@
 use index_vec::IndexVec;
 use smallvec::{SmallVec, smallvec};
 
-use super::{Condition, Flood, Observer, Scenario, Source};
+use super::{Condition, Contributor, Flood, Observer, Scenario};
 use crate::compile::{Gate, Leaf, Levels, Signal, Store, Watcher};
 use crate::model::{FlagId, ItemId, LocationId, NONE, SpotId, VarId};
 use crate::play::State;
@@ -70,7 +70,7 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
         for (signal, when) in summands.collect::<Vec<_>>() {
             for &watcher in &self.scope.watchers[signal] {
                 if let Watcher::Add(counter, amount) = watcher {
-                    self.add(counter, amount, &when, Source::of(signal));
+                    self.add(counter, amount, &when, Contributor::of(signal));
                 }
             }
         }
@@ -160,7 +160,7 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
         let (network, count) = (&self.compiled.network, stock.count());
         for &(counter, weight) in network.feeds[item].iter().filter(|_| count > 0) {
             let copies = if network.counters[counter].is_funds { count - stock.held } else { count };
-            self.add(counter, copies.saturating_mul(weight), &stock.when, Source::GIVEN);
+            self.add(counter, copies.saturating_mul(weight), &stock.when, Contributor::GIVEN);
         }
         if stock.ceiling < u32::MAX {
             self.allow_copies(item, stock.ceiling.saturating_sub(count), &stock.when);
@@ -173,7 +173,7 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
         compiled.context.facts(value_of).for_each(|fact| self.preset(fact, when));
         for (currency, &counter) in compiled.context.currencies.iter().zip(&compiled.network.funds) {
             let funds = currency.var.map_or_else(|| keys(currency.worth[0].0), |var| value_of(var).max(0) as u32);
-            self.add(counter, funds, when, Source::GIVEN);
+            self.add(counter, funds, when, Contributor::GIVEN);
         }
         std::array::from_fn(|slot| compiled.context.levels.get(slot).map_or(0, |&var| value_of(var)))
     }

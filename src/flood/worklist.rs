@@ -15,32 +15,18 @@ use index_vec::{IndexVec, index_vec};
 use smallvec::SmallVec;
 
 use super::agenda::Agenda;
+use super::arrivals::Arrivals;
 use super::counter::{SortedThresholds, Tally};
 use super::queue::{Ascending, Queue};
 use super::{Condition, Observer, Scenario};
 use crate::compile::{
-    Change, Compiled, CounterId, EdgeId, Exit, FilterId, LEVELS, LadderId, Leaf, Levels, NodeId, PurchaseId, Scope,
+    Change, Compiled, CounterId, EdgeId, FilterId, LEVELS, LadderId, Leaf, Levels, NodeId, OutEdge, PurchaseId, Scope,
     Signal, covers,
 };
 use crate::model::{ItemId, StepId};
 
-/// With several refillables, a node that has this many combinations takes the best of each instead.
-const MAX_COMBINATIONS: usize = 512;
-
-/// Levels with which a node can be reached. A case is in no arrival that another of its arrivals beats.
-#[derive(Clone)]
-pub(super) struct Arrival<W, M> {
-    pub when: W,
-    pub levels: Levels,
-    pub mark: M,
-    /// Whether it has grown since the node's edges last saw it.
-    fresh: bool,
-}
-
 /// Each number of further copies that may be gained, lowest first, with its cases.
 type Allowances<W> = SmallVec<[(u32, W); 1]>;
-
-type Arrivals<C, O> = SmallVec<[Arrival<<C as Condition>::When, <O as Observer>::Mark>; 1]>;
 
 #[derive(Clone)]
 pub struct Flood<'a, C: Condition, O: Observer = ()> {
@@ -53,7 +39,7 @@ pub struct Flood<'a, C: Condition, O: Observer = ()> {
     pub(super) missing: IndexVec<Signal, i32>,
     /// Empty in a coarse flood, which needs only each node's signal and one mark.
     pub(super) arrivals: IndexVec<NodeId, Arrivals<C, O>>,
-    marks: IndexVec<NodeId, O::Mark>,
+    pub(super) marks: IndexVec<NodeId, O::Mark>,
     pub(super) tallies: IndexVec<CounterId, Tally<C::When>>,
     pub(super) sorted_thresholds: IndexVec<CounterId, Option<Box<SortedThresholds<C::When>>>>,
     /// Empty for an item with no cap.
@@ -69,9 +55,9 @@ pub struct Flood<'a, C: Condition, O: Observer = ()> {
     pub(super) gates: Ascending<Signal>,
     pub(super) agenda: Agenda<C::When>,
     /// Nodes that some case has reached for the first time.
-    nodes: Queue<NodeId>,
+    pub(super) nodes: Queue<NodeId>,
     /// Nodes reached again with better levels, by the first of those.
-    improved: BinaryHeap<(i32, Reverse<NodeId>)>,
+    pub(super) improved: BinaryHeap<(i32, Reverse<NodeId>)>,
     pub(super) coarse: bool,
     pub(super) until_won: bool,
     pub(super) scope: &'a Scope,
@@ -217,8 +203,8 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
         };
         loop {
             // With a level, only the fresh arrivals that have at least that much are carried.
-            let (node, exits, least): (_, &[Exit], _) = if let Some(edge) = self.edges.pop() {
-                single = [Exit::of(network, edge)];
+            let (node, out_edges, least): (_, &[OutEdge], _) = if let Some(edge) = self.edges.pop() {
+                single = [OutEdge::of(network, edge)];
                 (network.edges[edge].from, &single, None)
             } else if let Some(node) = self.nodes.pop() {
                 (node, &self.scope.leaving[node], Some(i32::MIN))
@@ -242,15 +228,15 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
                 }
             }
             while let Some((when, levels, mark)) = last.take().or_else(|| carried.pop()) {
-                for exit in exits {
-                    self.observer.tested(exit.edge);
-                    let open = cond.and(&when, &self.signals[exit.gate]);
-                    let done = if exit.done.index() < done_below { exit.done } else { Signal::FALSE };
+                for out in out_edges {
+                    self.observer.tested(out.edge);
+                    let open = cond.and(&when, &self.signals[out.gate]);
+                    let done = if out.done.index() < done_below { out.done } else { Signal::FALSE };
                     if cond.is_never(&cond.and_not(&open, &self.signals[done])) {
                         continue;
                     }
                     self.cross(
-                        exit.edge,
+                        out.edge,
                         open,
                         levels,
                         mark,
@@ -310,92 +296,6 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
             if carries {
                 return;
             }
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn arrive(&mut self, node: NodeId, levels: Levels, mut when: C::When, mark: O::Mark) {
-        let (cond, reached) = (self.cond, &mut self.signals[self.compiled.network.reached(node)]);
-        if self.coarse {
-            if !cond.is_never(&cond.and_not(&when, reached)) {
-                (*reached, self.marks[node]) = (cond.or(reached, &when), mark);
-                self.queue(node);
-            }
-            return;
-        }
-        *reached = cond.or(reached, &when);
-        let arrivals = &mut self.arrivals[node];
-        for known in arrivals.iter() {
-            if covers(&known.levels, &levels) {
-                when = cond.and_not(&when, &known.when);
-            }
-        }
-        if cond.is_never(&when) {
-            return;
-        }
-        // Most arrivals are a node's first, or have the levels of its only one.
-        match &mut arrivals[..] {
-            [] => {
-                arrivals.push(Arrival { when, levels, mark, fresh: true });
-                self.queue(node);
-            }
-            [only] if only.levels == levels => {
-                (only.when, only.fresh) = (cond.or(&only.when, &when), true);
-                self.queue(node);
-            }
-            _ => self.join(node, levels, when, mark),
-        }
-    }
-
-    /// How a node is reached. A coarse flood has one arrival at most, whose levels mean nothing.
-    pub(super) fn arrivals_at(&self, node: NodeId) -> impl Iterator<Item = (C::When, Levels, O::Mark)> {
-        let only =
-            (self.coarse && self.has_reached(node)).then(|| (self.arrived(node), Levels::default(), self.marks[node]));
-        self.arrivals.get(node).into_iter().flatten().map(|one| (one.when.clone(), one.levels, one.mark)).chain(only)
-    }
-
-    /// Adds an arrival that none of the node's others beats.
-    #[inline(always)]
-    fn join(&mut self, node: NodeId, mut levels: Levels, when: C::When, mark: O::Mark) {
-        let (cond, arrivals) = (self.cond, &mut self.arrivals[node]);
-        if arrivals.len() >= MAX_COMBINATIONS && self.compiled.context.levels.len() > 1 {
-            levels = std::array::from_fn(|slot| {
-                arrivals.iter().map(|known| known.levels[slot]).fold(levels[slot], i32::max)
-            });
-        }
-        let mut unseen = when.clone();
-        let mut joined = None;
-        let mut index = 0;
-        while let Some(known) = arrivals.get_mut(index) {
-            unseen = cond.and_not(&unseen, &known.when);
-            if known.levels == levels {
-                known.when = cond.or(&known.when, &when);
-                joined = Some(std::mem::replace(&mut known.fresh, true));
-            } else if covers(&levels, &known.levels) {
-                known.when = cond.and_not(&known.when, &when);
-                if cond.is_never(&known.when) {
-                    arrivals.swap_remove(index);
-                    continue;
-                }
-            }
-            index += 1;
-        }
-        if joined.is_none() {
-            arrivals.push(Arrival { when, levels, mark, fresh: true });
-        }
-        if !cond.is_never(&unseen) {
-            self.queue(node);
-        } else if joined != Some(true) {
-            self.improved.push((levels[0], Reverse(node)));
-        }
-    }
-
-    /// For a node that some case has reached for the first time.
-    #[inline(always)]
-    fn queue(&mut self, node: NodeId) {
-        match self.agenda.wave_of_node(node) {
-            Some(wave) => wave.nodes.push(node),
-            None => self.nodes.push(node),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::Solver;
 use crate::compile::{CounterId, EdgeId, Network, Signal};
-use crate::flood::{self, Bit, Condition, Flood, LANES, LaneSet, Observer, Scenario, Source};
+use crate::flood::{self, Bit, Condition, Contributor, Flood, LANES, LaneSet, Observer, Scenario};
 use crate::play::WhatIf;
 
 /// Keeps a flood to the edges that one play can cross, all of them, one after another.
@@ -19,7 +19,7 @@ impl Observer for SureEdges<'_> {
 
     fn raised(&mut self, _: Signal, _: Option<()>) {}
 
-    fn added(&mut self, _: CounterId, _: u32, _: Source) {}
+    fn added(&mut self, _: CounterId, _: u32, _: Contributor) {}
 }
 
 impl Solver<'_> {

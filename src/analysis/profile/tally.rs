@@ -10,7 +10,7 @@ use super::{HotSpot, LargeState, WORST};
 use crate::analysis::Analyzer;
 use crate::analysis::rule_text::RuleText;
 use crate::compile::{CounterId, EdgeId, NodeId, Signal};
-use crate::flood::{Flood, LANES, LaneSet, Lanes, Observer, Scenario, Source};
+use crate::flood::{Contributor, Flood, LANES, LaneSet, Lanes, Observer, Scenario};
 use crate::model::{RuleId, SpotId, StepId, VarId};
 
 pub struct Counts {
@@ -36,7 +36,7 @@ impl Observer for Counts {
 
     fn crossed(&mut self, _: EdgeId, (): ()) {}
     fn raised(&mut self, _: Signal, _: Option<()>) {}
-    fn added(&mut self, _: CounterId, _: u32, _: Source) {}
+    fn added(&mut self, _: CounterId, _: u32, _: Contributor) {}
 }
 
 pub struct Tally<'a> {

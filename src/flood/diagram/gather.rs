@@ -8,7 +8,7 @@ use index_vec::{IndexVec, index_vec};
 use super::inventory::MAX_COUNT;
 use super::{Diagram, Diagrams, Inventory, SymbolicFlood};
 use crate::compile::Signal;
-use crate::flood::{Condition, Flood, Scenario, Source};
+use crate::flood::{Condition, Contributor, Flood, Scenario};
 use crate::model::ItemId;
 
 /// "Any 50 of these 100" is a huge diagram. Sources are counted only while their number times the count is below
@@ -88,7 +88,7 @@ impl<'a> Inventory<'a> {
                     let new = diagrams.and_not(&held, &std::mem::replace(added, held));
                     network.feeds[*item]
                         .iter()
-                        .for_each(|&(counter, weight)| symbolic.flood.add(counter, weight, &new, Source::GIVEN));
+                        .for_each(|&(counter, weight)| symbolic.flood.add(counter, weight, &new, Contributor::GIVEN));
                     grew |= new != Diagram::NEVER;
                 }
                 *seen = now;

@@ -5,7 +5,7 @@ use index_vec::{IndexVec, index_vec};
 
 use super::program::{Atom, Body, Program};
 use crate::compile::{CounterId, EdgeId, Gate, Leaf, NodeId, Signal};
-use crate::flood::{Bit, Flood, Observer, Scenario, Source};
+use crate::flood::{Bit, Contributor, Flood, Observer, Scenario};
 use crate::model::{ItemId, LocationId};
 use crate::solve::{Budget, Solver};
 
@@ -17,7 +17,7 @@ const ATOMS_A_STATE: usize = 256;
 struct Derived {
     edges: Vec<EdgeId>,
     signals: FixedBitSet,
-    summands: Vec<(CounterId, u32, Source)>,
+    summands: Vec<(CounterId, u32, Contributor)>,
 }
 
 impl Observer for Derived {
@@ -35,7 +35,7 @@ impl Observer for Derived {
         self.signals.grow_and_insert(signal.index());
     }
 
-    fn added(&mut self, counter: CounterId, amount: u32, source: Source) {
+    fn added(&mut self, counter: CounterId, amount: u32, source: Contributor) {
         self.summands.push((counter, amount, source));
     }
 }
