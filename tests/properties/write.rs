@@ -14,6 +14,14 @@ pub fn yaml(game: &Game) -> String {
         out += &format!("tricks: [{}]\n", tricks.join(", "));
     }
     let items = || game.items.iter().enumerate().map(|(id, item)| (game.item_name(id), item));
+    // The twin runs the effects of starting items in the order of their numbers, and that goes for `--have` too.
+    let may_start = |id: usize| game.items[id].have > 0 || game.locations.contains(&Some(id));
+    let ordered: Vec<usize> =
+        (0..game.items.len()).filter(|&id| !game.items[id].collect.is_empty() && may_start(id)).collect();
+    if ordered.len() > 1 {
+        let kind = |id: usize| if game.items[id].is_event { "event" } else { "pickup" };
+        out += &section("items", ordered.iter().map(|&id| format!("{}: {}", game.item_name(id), kind(id))));
+    }
     let have = items().filter(|(_, item)| item.have > 0).map(|(name, item)| format!("{name}: {}", item.have));
     out += &section("have", have);
     out += &section("settings", game.settings.iter().enumerate().map(|(id, on)| format!("option{id}: {on}")));
