@@ -89,7 +89,9 @@ fn slow_real_edits_to_axiom_verge_2_are_found_and_only_loosen() {
         let diff = confirmed([old.path(), new.path()], &LoadOptions::default());
         assert_eq!(diff.edits.len(), 1, "{name}: {diff}");
         assert!(diff.changes.iter().chain(&diff.spots).all(|change| change.change == Direction::Looser), "{name}");
-        assert!(!diff.proved, "{name}");
+        // In that corridor, the way by Wall West and Wall East needs only the rock to be broken as well.
+        let proof = (name == "uhrum-corridor-without-hook").then_some(Proof::HarmlessEdits);
+        assert_eq!((diff.proved, diff.proof), (proof.is_some(), proof), "{name}");
     }
 }
 
