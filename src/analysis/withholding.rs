@@ -87,7 +87,8 @@ impl Supply {
         let sole_sources = graph.locations.indices().map(|location| sole_source(compiled, &copies, location)).collect();
         let mut supply = Self { copies, matters, thresholds, gives_what_matters, sole_sources };
         for item in graph.items.indices() {
-            if !supply.is_monotone(compiled, Question::AtMost(item, 0)) {
+            // One cap answers for another only if more copies never do harm.
+            if supply.thresholds[item].is_some() && !supply.is_monotone(compiled, Question::AtMost(item, 0)) {
                 supply.thresholds[item] = None;
             }
         }

@@ -109,7 +109,7 @@ pub fn merge(mut draft: Draft, graph: &Graph, context: &Context, options: Compil
         filters: draft.filters.entries,
     };
     for id in network.edges.indices() {
-        network.edges[id].done = match (network.edges[id].to, &network.grants[id]) {
+        network.edges[id].redundant_if = match (network.edges[id].to, &network.grants[id]) {
             (Some(to), []) => network.reached(to),
             (_, &[fact]) if !network.leads_on(id) => fact,
             _ => Signal::FALSE,
@@ -289,8 +289,9 @@ impl LiveCopy {
             for &(index, gate) in &leaving[from] {
                 let DraftEdge { to, filter, step, is_sure, grants: ref facts, .. } = edges[index];
                 let entry = ids.entry((to, gate, filter, step.filter(|&step| kept_apart(step)), is_sure));
-                let id = *entry
-                    .or_insert_with(|| kept.push(Edge { from, to, gate, filter, step, done: Signal::FALSE, is_sure }));
+                let id = *entry.or_insert_with(|| {
+                    kept.push(Edge { from, to, gate, filter, step, redundant_if: Signal::FALSE, is_sure })
+                });
                 grants.extend(facts.iter().filter_map(|&fact| Some((id, self.copies[fact]?))));
             }
             grants[first..].sort_unstable();

@@ -84,7 +84,7 @@ pub struct Edge {
     pub step: Option<StepId>,
     /// Where this holds, a crossing can bring only better levels. It is the edge's fact, or the signal of its end, if the
     /// edge has just one of those. Otherwise it is `FALSE`.
-    pub done: Signal,
+    pub redundant_if: Signal,
     /// Whether it is part of the lower bound: see `exactness`.
     pub is_sure: bool,
 }
@@ -163,9 +163,9 @@ pub enum Watcher {
 }
 
 impl Counter {
-    /// Its only threshold, if anything at all reaches that. Most counters are so, and need no counting.
+    /// Its threshold, if the only one is "at least 1". Any addition then makes that hold, so no tally is kept.
     #[inline(always)]
-    pub fn presence(&self) -> Option<Signal> {
+    pub fn unit_threshold(&self) -> Option<Signal> {
         match self.thresholds[..] {
             [only] if self.most == 1 && !self.is_funds => Some(only),
             _ => None,

@@ -13,7 +13,7 @@ use crate::model::{Graph, ItemId};
 pub fn relevant(compiled: &Compiled, is_kept: impl Fn(EdgeId) -> bool) -> Scope {
     let Compiled { graph, open_locations, network, .. } = compiled;
     let mut watchers: Vec<(Signal, Watcher)> =
-        network.all_watchers().map(|(signal, watcher)| past_gives(network, signal, watcher)).collect();
+        network.all_watchers().map(|(signal, watcher)| bypass_gives_gate(network, signal, watcher)).collect();
     let ways = open_locations.iter().flat_map(|&location| &graph.locations[location].steps);
     let ends = ways.map(|&way| network.signal(Leaf::Taken(way))).chain([network.won]).collect();
     let cone = Cone::new(graph, network, &watchers, ends, &is_kept);
@@ -28,7 +28,7 @@ pub fn relevant(compiled: &Compiled, is_kept: impl Fn(EdgeId) -> bool) -> Scope 
 
 /// A location gives its item when its step is taken and it is not empty. The second is fixed from the start, so a gain can
 /// watch the step itself, which saves a gate for each location.
-fn past_gives(network: &Network, signal: Signal, mut watcher: Watcher) -> (Signal, Watcher) {
+fn bypass_gives_gate(network: &Network, signal: Signal, mut watcher: Watcher) -> (Signal, Watcher) {
     if let Watcher::Gain { only_if, .. } | Watcher::GainFrom { only_if, .. } = &mut watcher
         && let Gate::All(operands) = &network.gates[signal]
         && let [first, second] = operands[..]
@@ -45,7 +45,8 @@ fn past_gives(network: &Network, signal: Signal, mut watcher: Watcher) -> (Signa
     (signal, watcher)
 }
 
-/// All that some signals, or the way to any spot, depend on.
+/// The cone of influence of some signals and of every edge that leads on. It is closed under the operands of a gate, the
+/// edges that grant a fact, the gate of an edge, and what adds to a counter, so nothing outside can change anything inside.
 struct Cone {
     signals: FixedBitSet,
     edges: FixedBitSet,

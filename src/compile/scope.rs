@@ -77,14 +77,14 @@ pub struct Scope {
 pub struct OutEdge {
     pub edge: EdgeId,
     pub gate: Signal,
-    /// See [`Edge::done`](super::network::Edge::done).
-    pub done: Signal,
+    /// See [`Edge::redundant_if`](super::network::Edge::redundant_if).
+    pub redundant_if: Signal,
 }
 
 impl OutEdge {
     #[inline(always)]
     pub fn of(network: &Network, id: EdgeId) -> Self {
-        Self { edge: id, gate: network.edges[id].gate, done: network.edges[id].done }
+        Self { edge: id, gate: network.edges[id].gate, redundant_if: network.edges[id].redundant_if }
     }
 }
 

@@ -23,6 +23,7 @@ pub trait Alignment: Copy + Debug + Eq + Send + Sync + 'static {}
 #[repr(align(64))]
 pub struct CacheLine;
 
+/// The same for a set of half a cache line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(32))]
 pub struct HalfLine;

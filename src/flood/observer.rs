@@ -32,7 +32,7 @@ pub trait Observer {
     /// A node's edges are about to be tried.
     fn popped(&mut self, _node: NodeId) {}
 
-    /// Otherwise a flood may pass over an edge that would bring nothing new.
+    /// Whether `crossed` must also hear of the crossings that bring nothing new, which a flood otherwise skips.
     fn wants_every_crossing(&self) -> bool {
         false
     }

@@ -30,7 +30,7 @@ pub fn is_lost_by_cases(
     let mut cases = Cases {
         scenario: &scenario,
         harmful,
-        covered: leaves.chain(nodes).collect(),
+        cover_signals: leaves.chain(nodes).collect(),
         covers: Vec::new(),
         pending: Vec::new(),
         may_flood,
@@ -68,7 +68,7 @@ struct Cases<'s, 'a> {
     scenario: &'s Scenario<'a, bool>,
     harmful: &'s FixedBitSet,
     /// The leaves, and the signal of each node.
-    covered: Vec<Signal>,
+    cover_signals: Vec<Signal>,
     /// The leaves and nodes of each case. One that has no more than another needs no looking at.
     covers: Vec<FixedBitSet>,
     /// A case, the index of its cover, and a step that leads out of it.
@@ -156,8 +156,8 @@ impl<'a> Cases<'_, 'a> {
     }
 
     fn cover(&self, case: &Case<'_>) -> FixedBitSet {
-        let mut cover = FixedBitSet::with_capacity(self.covered.len());
-        for (word, signals) in cover.as_mut_slice().iter_mut().zip(self.covered.chunks(Block::BITS as usize)) {
+        let mut cover = FixedBitSet::with_capacity(self.cover_signals.len());
+        for (word, signals) in cover.as_mut_slice().iter_mut().zip(self.cover_signals.chunks(Block::BITS as usize)) {
             *word = signals.iter().rev().fold(0, |word, &signal| word << 1 | Block::from(case.signals[signal]));
         }
         cover

@@ -67,8 +67,8 @@ fn fatal_among<const WORDS: usize, A: Alignment>(
     let mut flood = Flood::begun(compiled, lanes, &scenario, ());
     let start = flood.start_node();
     flood.settle();
-    let safe = probe.leap_unless_back(&mut flood, start);
-    let may_win = lanes.or(flood.won(), &safe);
+    let goes_back = probe.leap_unless_back(&mut flood, start);
+    let may_win = lanes.or(flood.won(), &goes_back);
     steps.iter().enumerate().filter(|&(lane, _)| !may_win.contains(lane)).map(|(_, &step)| step).collect()
 }
 
@@ -118,8 +118,8 @@ impl<W: Clone> Probe<W> {
         self.leap_unless_back(flood, None);
     }
 
-    /// The same, except in the cases where the step spoils nothing and there is a way back to `start`.
-    /// Those are returned, and not flooded on. They are all but sure to win, and a mistake costs only a proof.
+    /// The same, except in the cases where the step spoils nothing and there is a way back to `start`. Those are returned,
+    /// and not flooded on. Taking them to win can only leave a fatal step open, and never close one that a win takes.
     fn leap_unless_back<C: Condition<When = W>, O: Observer>(
         self,
         flood: &mut Flood<'_, C, O>,
@@ -128,7 +128,7 @@ impl<W: Clone> Probe<W> {
         let (cond, compiled) = (flood.cond, flood.compiled);
         self.steps.iter().for_each(|(step, when)| flood.reopen(*step, when));
         let mut landings = flood.take(&self.steps);
-        let (mut safe, mut harmed) = (cond.never(), cond.never());
+        let (mut goes_back, mut harmed) = (cond.never(), cond.never());
         for ((step, when), spoiled) in self.steps.iter().zip(self.spoiled) {
             for leaf in spoiled {
                 harmed = cond.or(&harmed, &cond.and(when, flood.signal(compiled.network.signal(leaf))));
@@ -142,16 +142,16 @@ impl<W: Clone> Probe<W> {
             && let Some(start) = start
         {
             let leads_back = flood.leading_to(&[start], |_| true);
-            safe = landings
-                .iter()
-                .fold(safe, |safe, (node, _, when, _)| cond.or(&safe, &cond.and(when, &leads_back[*node])));
-            safe = cond.and_not(&safe, &harmed);
-            landings.iter_mut().for_each(|landing| landing.2 = cond.and_not(&landing.2, &safe));
+            goes_back = landings.iter().fold(goes_back, |goes_back, (node, _, when, _)| {
+                cond.or(&goes_back, &cond.and(when, &leads_back[*node]))
+            });
+            goes_back = cond.and_not(&goes_back, &harmed);
+            landings.iter_mut().for_each(|landing| landing.2 = cond.and_not(&landing.2, &goes_back));
         }
         flood.move_to(landings);
         flood.until_won = true;
         flood.open(self.later);
-        safe
+        goes_back
     }
 }
 

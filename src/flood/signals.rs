@@ -174,8 +174,8 @@ impl<C: Condition, O: Observer> Flood<'_, C, O> {
             return;
         }
         self.observer.added(counter, amount, source);
-        if let Some(presence) = self.compiled.network.counters[counter].presence() {
-            return self.raise(presence, when);
+        if let Some(unit_threshold) = self.compiled.network.counters[counter].unit_threshold() {
+            return self.raise(unit_threshold, when);
         }
         self.tallies[counter].add(self.cond, amount, when);
         if let Some(sorted) = &mut self.sorted_thresholds[counter] {

@@ -34,8 +34,9 @@ pub struct Flood<'a, C: Condition, O: Observer = ()> {
     pub(super) compiled: &'a Compiled,
     pub observer: O,
     pub(super) signals: IndexVec<Signal, C::When>,
-    /// A gate waits until this is down to zero: the operands that it needs, less each time that one has grown. In a single
-    /// case it then holds, and with several it may. Wide ORs do not use it.
+    /// Dowling and Gallier's counters: how many more operands a gate needs, less one each time that an operand grows. In a
+    /// single case an operand grows once, so at zero the gate holds. With several cases, zero or less means only that it may.
+    /// Wide ORs do not use it.
     pub(super) missing: IndexVec<Signal, i32>,
     /// Empty in a coarse flood, which needs only each node's signal and one mark.
     pub(super) arrivals: IndexVec<NodeId, Arrivals<C, O>>,
@@ -196,7 +197,7 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
         let mut carried = Vec::new();
         let mut single;
         // Where levels count, a node that is reached may yet be reached better. Its signal comes after those of the circuit.
-        let done_below = match (self.observer.wants_every_crossing(), self.coarse) {
+        let skips_below = match (self.observer.wants_every_crossing(), self.coarse) {
             (true, _) => 0,
             (false, false) => network.gates.len(),
             (false, true) => usize::MAX,
@@ -231,8 +232,9 @@ impl<'a, C: Condition, O: Observer> Flood<'a, C, O> {
                 for out in out_edges {
                     self.observer.tested(out.edge);
                     let open = cond.and(&when, &self.signals[out.gate]);
-                    let done = if out.done.index() < done_below { out.done } else { Signal::FALSE };
-                    if cond.is_never(&cond.and_not(&open, &self.signals[done])) {
+                    let redundant_if =
+                        if out.redundant_if.index() < skips_below { out.redundant_if } else { Signal::FALSE };
+                    if cond.is_never(&cond.and_not(&open, &self.signals[redundant_if])) {
                         continue;
                     }
                     self.cross(

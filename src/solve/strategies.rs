@@ -101,7 +101,7 @@ impl Run<'_> {
         } else {
             // Where a similar route fails, the game is as likely as not to be lost.
             self.find(Patience::NONE)?;
-            // Following refillables takes as long as a repair, so it waits for one if they are not what went wrong.
+            // The upper bound with refillables is a dear flood. If the route lost even without them, a repair comes first.
             if self.greedy.is_trapped {
                 self.probe_nearby()?;
                 self.upper_bound(self.bounds_or_probe())?;
@@ -112,12 +112,12 @@ impl Run<'_> {
         }
         self.probe(Suspects::Each, true)?;
         self.add_up_prices()?;
-        if refine::applies(self.solver.compiled) {
+        if !refine::place_variables(self.solver.compiled).is_empty() {
             self.find(Patience::STEADY)?;
             self.refine()?;
             self.refute_by_cases()?;
         } else {
-            // Cases take no longer than a steady search, and here no refinement could sharpen them.
+            // The proof by cases waits for a search only so that refinement can sharpen it, and here none could.
             self.refute_by_cases()?;
             self.find(Patience::STEADY)?;
         }

@@ -5,7 +5,7 @@ use crate::play::{Play, State, WhatIf};
 
 /// The most states that are kept of one route. A state grows with the game, so one for each step would be quadratic.
 const CHECKPOINTS: usize = 64;
-/// Making them takes a replay, which a few that are half as long do not make up for.
+/// Making checkpoints costs one whole replay, and saves about half of each later one, so fewer replays than this get none.
 const REPLAYS_A_CHECKPOINT: usize = 3;
 
 /// A route that wins. Only a replay on the graph as it was written makes one.
@@ -79,11 +79,12 @@ impl Checkpoints {
         &self.steps
     }
 
-    /// The same as [`Witness::replay`] of a fresh game.
+    /// The same as [`Witness::replay`] of a fresh game. `graph` must be the one that they were made on.
     pub fn replay(&self, graph: &Graph, what_if: &WhatIf, steps: &[StepId]) -> Option<Witness> {
         let play = Play::new(graph, what_if);
         let shared = self.steps.iter().zip(steps).take_while(|(own, other)| own == other).count();
-        // Counts only rise and flags stay set, so this holds of the first so many states.
+        // Counts only rise and flags stay set. So if a state is within every cap and has visited no emptied location, no step
+        // before it met the what-if, and the same goes for all earlier states.
         let is_unaffected = |(done, state): &(usize, State)| {
             *done <= shared
                 && what_if.have.is_empty()

@@ -206,10 +206,10 @@ impl Refuter<'_> {
             Question::Empty(_) => 1,
         };
         let lanes = |width: u32| next.iter().map(|lane| caps(lane, width) as usize).sum::<usize>();
-        let (capacity, widths) = (next.len().next_multiple_of(BATCH), || (2..BATCH as u32).collect::<Vec<u32>>());
+        let (capacity, widths) = (next.len().next_multiple_of(BATCH), (2..BATCH as u32).collect::<Vec<u32>>());
         let is_whole = self.solver.compiled.exact && lanes(u32::MAX) <= capacity + BATCH;
         let width =
-            if is_whole { u32::MAX } else { 1 + widths().partition_point(|&width| lanes(width) <= capacity) as u32 };
+            if is_whole { u32::MAX } else { 1 + widths.partition_point(|&width| lanes(width) <= capacity) as u32 };
         let higher = |&(index, question): &Lane, more: u32| match question {
             Question::AtMost(item, copies) => (index, Question::AtMost(item, copies + more)),
             Question::Empty(_) => (index, question),
@@ -287,8 +287,8 @@ impl Refuter<'_> {
     }
 }
 
-/// A lane without an item falls far behind, and one without a location seldom does. So the first kind go together, in as
-/// narrow a batch as holds them, while the second run beside them. `lanes` has the items first.
+/// A lane that caps an item often reaches things later than the rest, which makes its batch flood them again. One that
+/// empties a location seldom does. So caps share a batch, as narrow as holds them. `lanes` has the caps first.
 fn batches(lanes: &[Lane]) -> Vec<&[Lane]> {
     if lanes.len() < LANES / 2 {
         return vec![lanes];

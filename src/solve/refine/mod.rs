@@ -33,16 +33,15 @@ struct Refiner<'a> {
     possible: HashSet<Fact>,
 }
 
-/// Whether the game has a variable that holds places.
-pub fn applies(compiled: &Compiled) -> bool {
-    compiled.context.stores.iter().any(|store| matches!(store, Store::Places(_)))
+/// The variables that hold places. Without any, there is nothing to refine.
+pub fn place_variables(compiled: &Compiled) -> Vec<VarId> {
+    compiled.graph.variables.indices().filter(|&var| matches!(compiled.context.stores[var], Store::Places(_))).collect()
 }
 
 /// Adds to the task's impossible facts, and says whether it found any.
 pub fn refine(task: &Task<'_>, closed: &[StepId], budget: &Budget) -> bool {
     let (compiled, graph) = (task.compiled, &task.compiled.graph);
-    let is_place = |&var: &VarId| matches!(compiled.context.stores[var], Store::Places(_));
-    let variables: Vec<VarId> = graph.variables.indices().filter(is_place).collect();
+    let variables = place_variables(compiled);
     if variables.is_empty() || budget.left() < LEAST_STATES_A_STEP * graph.steps.len() as u64 {
         return false;
     }
